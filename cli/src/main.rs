@@ -1,0 +1,3 @@
+//! The pentaform command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Generates SDKs in five languages from a bound schema.

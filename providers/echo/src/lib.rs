@@ -1,0 +1,1 @@
+//! A provider for tests that serves any schema by echoing inputs.

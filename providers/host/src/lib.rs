@@ -1,0 +1,1 @@
+//! The built-in provider of files, directories, commands and passwords.

@@ -1,0 +1,1 @@
+//! Drives unmodified Terraform provider plugins over gRPC.

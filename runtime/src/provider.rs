@@ -1,0 +1,151 @@
+//! What the engine asks of a provider.
+//!
+//! Calls block, and many run at once on different threads. Values use schema names, have been
+//! checked against the schema and have their defaults. They may carry secret marks: a provider
+//! looks under them, and need not put them back, since the engine marks outputs itself. Lifecycle
+//! rules (ordering, protection, tainting, moves) are the engine's, never a provider's.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use pentaform_schema::ResourceId;
+use serde::{Deserialize, Serialize};
+
+use crate::{Path, Properties, Value};
+
+/// Starts providers for one package.
+pub trait ProviderFactory: Send + Sync {
+    /// Starts one instance with a wholly known configuration. Dropping it ends it.
+    fn start(&self, config: &Properties, log: Log) -> Result<Arc<dyn Provider>, Failure>;
+
+    /// The physical key of the object that these inputs describe, such as a file's absolute path,
+    /// where the provider has such keys and this one is known. Equal keys mean the same object.
+    fn key(&self, _resource: ResourceId, _inputs: &Properties) -> Option<String> {
+        None
+    }
+}
+
+/// Where a provider sends its warnings. Secrets in them are masked.
+pub type Log = Arc<dyn Fn(String) + Send + Sync>;
+
+pub trait Provider: Send + Sync {
+    /// Says what applying `request` would do, and changes nothing. Inputs may be unknown.
+    fn plan(&self, request: &Request) -> Result<Planned, Failure>;
+
+    /// Creates the object (`request.prior` is `None`, also for the new half of a replacement) or
+    /// updates it. Inputs are known, and are the ones that `planned` was made from.
+    fn apply(&self, request: &Request, planned: &Planned) -> Result<Object, Failure>;
+
+    /// Succeeds if the object is already gone.
+    fn delete(&self, resource: ResourceId, object: &Object) -> Result<(), Failure>;
+
+    /// The object as it is now. `None` only when it is certainly gone.
+    fn read(&self, resource: ResourceId, object: &Object) -> Result<Option<Object>, Failure>;
+
+    /// Finds an existing object by id. `hints` are the state inputs that the program gave.
+    fn find(
+        &self,
+        resource: ResourceId,
+        id: &str,
+        hints: &Properties,
+    ) -> Result<Option<Object>, Failure>;
+
+    /// Calls a function with known arguments. A method's receiver is the argument `__self__`.
+    fn invoke(
+        &self,
+        function: pentaform_schema::FunctionId,
+        arguments: &Properties,
+    ) -> Result<Value, Failure>;
+}
+
+/// A resource as the program wants it, and as it was left.
+#[derive(Debug, Clone)]
+pub struct Request {
+    pub resource: ResourceId,
+    /// The logical name.
+    pub name: String,
+    pub inputs: Properties,
+    pub prior: Option<Arc<Object>>,
+    /// The inputs that `prior` was made from; empty without it.
+    pub prior_inputs: Properties,
+    /// Where `inputs` holds prior values because of `ignoreChanges`. These have no wildcard.
+    pub ignored: Vec<Path>,
+}
+
+/// A real object, as stored in state.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+pub struct Object {
+    pub id: Option<String>,
+    pub outputs: Properties,
+    /// Whatever else the provider needs, in its own form. The engine only stores it.
+    #[serde(default, skip_serializing_if = "serde_json::Value::is_null")]
+    pub private: serde_json::Value,
+}
+
+pub struct Planned {
+    pub change: Change,
+    /// The id and outputs afterwards, unknown where they cannot be told yet. For a replacement
+    /// they are the new object's. With [`Change::None`] the engine uses the prior object's.
+    pub id: Value,
+    pub outputs: Properties,
+    /// Handed back to [`Provider::apply`].
+    pub private: Box<dyn Any + Send + Sync>,
+}
+
+/// The lists name top-level properties.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Change {
+    None,
+    Create,
+    Update {
+        changed: Vec<String>,
+    },
+    Replace {
+        changed: Vec<String>,
+        /// Those of `changed` that cannot be changed in place.
+        forced_by: Vec<String>,
+    },
+}
+
+/// Why a call failed, and what it left behind.
+#[derive(Debug, Default)]
+pub struct Failure {
+    pub problems: Vec<Problem>,
+    pub outcome: Outcome,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Problem {
+    /// The input at fault, by schema names; empty for none. The engine spells it for the user.
+    pub path: Path,
+    pub message: String,
+}
+
+#[derive(Debug, Default)]
+pub enum Outcome {
+    /// The object is as it was before the call.
+    #[default]
+    Unchanged,
+    /// The call got part of the way, and left this.
+    Partial(Box<Object>),
+    /// Nobody knows, as when a plugin dies during the call.
+    Unknown,
+}
+
+impl Failure {
+    pub fn new(message: impl ToString) -> Failure {
+        Failure::at(Path::default(), message)
+    }
+
+    pub fn at(path: Path, message: impl ToString) -> Failure {
+        let message = message.to_string();
+        Failure {
+            problems: vec![Problem { path, message }],
+            outcome: Outcome::Unchanged,
+        }
+    }
+
+    pub fn with_outcome(self, outcome: Outcome) -> Failure {
+        Failure { outcome, ..self }
+    }
+}

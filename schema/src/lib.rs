@@ -1,0 +1,5 @@
+//! Reads, checks, binds and imports package schemas.
+
+mod model;
+
+pub use model::*;

@@ -1,0 +1,3 @@
+//! Project chores: tools, tests and the schema corpus.
+
+fn main() {}
