@@ -1,0 +1,117 @@
+//! Declaring resources and calling functions, by token.
+
+use serde_json::json;
+
+use super::Bag;
+use crate::session::{self, Node, checked, here};
+use crate::wire::{Expr, Wire};
+use crate::{Context, Data, Error, InvokeOptions, Options, Output, Presence, Result, output};
+
+/// A `resource` node.
+#[derive(Debug, Clone, Copy)]
+pub struct ResourceHandle {
+    pub(crate) node: Node,
+}
+
+impl ResourceHandle {
+    /// Declares a resource or, given `lookup`, reads the one with that id.
+    #[track_caller]
+    pub fn declare(
+        _: &Context,
+        token: &str,
+        name: &str,
+        lookup: Option<Expr>,
+        inputs: Bag,
+        options: Options,
+    ) -> Self {
+        let mut fields = json!({ "token": token, "name": name, "at": here() });
+        fields["inputs"] = checked(inputs.into_fields());
+        fields["options"] = options.into_wire();
+        if let Some(id) = lookup {
+            fields["lookup"] = checked(id);
+        }
+        let node = Node::new("resource", fields);
+        Self { node }
+    }
+
+    /// One of its outputs.
+    pub fn get<T: Data, P: Presence>(self, name: &str) -> Output<T, P> {
+        Output::from_node(output::property(self.node, name))
+    }
+
+    /// The id that its provider gave it.
+    pub fn id(self) -> Output<String> {
+        self.identity("id")
+    }
+
+    /// Its URN.
+    pub fn urn(self) -> Output<String> {
+        self.identity("urn")
+    }
+
+    /// It, as the value of a property.
+    pub fn reference<T: Data>(self) -> Output<T> {
+        self.identity("reference")
+    }
+
+    /// Calls one of its methods.
+    #[track_caller]
+    pub fn call<T: Data>(self, token: &str, args: Bag) -> Output<T> {
+        let args = args.set("__self__", self.reference::<crate::Value>());
+        Output::from_node(invocation(token, args, InvokeOptions::new()))
+    }
+
+    fn identity<T: Data>(self, op: &str) -> Output<T> {
+        Output::from_node(Node::new(op, json!({ "resource": self.node.id })))
+    }
+}
+
+#[track_caller]
+fn invocation(token: &str, args: Bag, options: InvokeOptions) -> Node {
+    let mut fields = json!({ "token": token, "at": here() });
+    fields["args"] = checked(args.into_fields());
+    fields["options"] = options.into_wire();
+    Node::new("invoke", fields)
+}
+
+/// The output form of a function.
+#[track_caller]
+pub fn invoke_output<T: Data>(
+    _: &Context,
+    token: &str,
+    args: Bag,
+    options: InvokeOptions,
+) -> Output<T> {
+    Output::from_node(invocation(token, args, options))
+}
+
+/// The plain form of a function.
+#[track_caller]
+pub fn invoke<T: Data>(_: &Context, token: &str, args: Bag, options: InvokeOptions) -> Result<T> {
+    match T::decode(&wait(invocation(token, args, options))?) {
+        Ok(result) => Ok(result),
+        Err(mismatch) => Err(Error::new(format!(
+            "the result of `{token}` does not fit its schema: {mismatch}"
+        ))),
+    }
+}
+
+#[track_caller]
+fn wait(node: Node) -> Result<Wire> {
+    session::send(&json!({ "type": "wait", "node": node.id }));
+    let mut answer = session::receive();
+    if answer["type"] == "exit" {
+        // The engine has stopped the run and says why.
+        std::process::exit(0);
+    }
+    match answer["error"].as_str() {
+        Some(message) => Err(Error::new(message)),
+        None => Ok(answer["value"].take()),
+    }
+}
+
+/// A setting of a package.
+pub fn config<T: Data, P: Presence>(package: &str, key: &str) -> Output<T, P> {
+    let fields = json!({ "package": package, "key": key });
+    Output::from_node(Node::new("config", fields))
+}

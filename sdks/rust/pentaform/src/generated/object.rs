@@ -1,0 +1,86 @@
+//! The contents of args, and of known objects.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use crate::input::AnyInput;
+use crate::wire::{self, Expr, Mismatch, Wire};
+use crate::{Data, session};
+
+/// The properties that have been set on args, by their schema names.
+#[derive(Clone, Default)]
+pub struct Bag(BTreeMap<&'static str, Expr>);
+
+impl Bag {
+    /// No properties.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets a property.
+    pub fn set(self, name: &'static str, value: impl AnyInput) -> Self {
+        self.insert(name, value.into_expr())
+    }
+
+    // Apart from `set`, so that a program does not compile it once per type of input.
+    fn insert(mut self, name: &'static str, value: Expr) -> Self {
+        self.0.insert(name, value);
+        self
+    }
+
+    /// As the value of a property.
+    pub fn into_object(self) -> Expr {
+        wire::object(self.0)
+    }
+
+    pub(crate) fn into_fields(self) -> Expr {
+        wire::fields(self.0)
+    }
+}
+
+/// The state of a required property that has been set. Until then its state is a type with the
+/// property's name, which is how the compiler's message can name it.
+pub enum Set {}
+
+/// Holds for the state of a required property once it is set.
+#[diagnostic::on_unimplemented(
+    message = "the required property `{Self}` is not set",
+    label = "these args are not complete"
+)]
+pub trait Given {}
+
+impl Given for Set {}
+
+/// A known object. A property is decoded when it is read, so a bad one harms only its reader.
+#[derive(Clone)]
+pub struct Object(Wire);
+
+impl Object {
+    /// Checks only that `wire` is an object.
+    pub fn decode(wire: &Wire) -> Result<Self, Mismatch> {
+        if wire["object"].is_object() {
+            Ok(Self(wire.clone()))
+        } else {
+            Err(Mismatch::new("an object", wire))
+        }
+    }
+
+    /// Reads a property. If the provider broke its schema, the program fails with a message.
+    pub fn get<T: Data>(&self, name: &str) -> T {
+        T::decode(&self.0["object"][name]).unwrap_or_else(|mismatch| {
+            let message = format!("the property `{name}` does not fit its schema: {mismatch}");
+            session::fail(&message, None)
+        })
+    }
+
+    /// All of it, with any properties that the schema lacks.
+    pub fn into_expr(self) -> Expr {
+        Ok(self.0)
+    }
+}
+
+impl fmt::Debug for Object {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&wire::to_json(&self.0), formatter)
+    }
+}

@@ -1,0 +1,51 @@
+//! Describes infrastructure to the Pentaform engine.
+//!
+//! A program passes a closure to [`run`] and declares resources in it, using the SDKs that
+//! `pentaform` generates. Each property takes an [`Input`]: a plain value, or an [`Output`] that
+//! stands for one that the engine will work out.
+//!
+//! ```no_run
+//! use std::process::ExitCode;
+//!
+//! fn main() -> ExitCode {
+//!     pentaform::run(|ctx| {
+//!         let user = pentaform::env("USER").or("stranger");
+//!         ctx.output("greeting", pentaform::format!("hello, {}", user));
+//!         Ok(())
+//!     })
+//! }
+//! ```
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod all;
+mod asset;
+mod collections;
+mod config;
+mod data;
+mod error;
+mod format;
+#[doc(hidden)]
+pub mod generated;
+mod input;
+mod json;
+mod options;
+mod output;
+mod program;
+mod resource;
+mod session;
+mod wire;
+
+pub use all::{All, all};
+pub use asset::{Archive, Asset};
+pub use collections::{List, Map};
+pub use config::{Config, Setting};
+pub use data::Data;
+pub use error::{Error, Result};
+pub use input::{Input, Untyped, untyped};
+pub use options::{Alias, InvokeOptions, Options};
+pub use output::{Optional, OptionalOutput, Output, Presence, Present, env, secret, unsecret};
+pub use program::{Context, run};
+pub use resource::{ProviderResource, Reference, Resource};
+pub use serde_json::{self, Value};

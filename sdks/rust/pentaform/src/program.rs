@@ -1,0 +1,120 @@
+//! Running a program: its body first, and then the callbacks that the engine asks for.
+
+use std::backtrace::{Backtrace, BacktraceStatus};
+use std::cell::Cell;
+use std::marker::PhantomData;
+use std::panic::{self, AssertUnwindSafe};
+use std::process::ExitCode;
+
+use serde_json::json;
+
+use crate::session::{self, checked, here, place};
+use crate::wire::Wire;
+use crate::{Config, Input, Result, Value};
+
+/// The stack that a program describes.
+pub struct Context {
+    hello: Wire,
+    not_send: PhantomData<*const ()>,
+}
+
+impl Context {
+    /// The project's name.
+    pub fn project(&self) -> &str {
+        self.hello["project"].as_str().unwrap_or_default()
+    }
+
+    /// The stack's name.
+    pub fn stack(&self) -> &str {
+        self.hello["stack"].as_str().unwrap_or_default()
+    }
+
+    /// The stack's settings.
+    pub fn config(&self) -> Config<'_> {
+        Config::new(self.stack(), &self.hello)
+    }
+
+    /// Declares a stack output, which `pentaform output` prints.
+    #[track_caller]
+    pub fn output(&self, name: impl AsRef<str>, value: impl Input<Value>) {
+        let (name, value) = (name.as_ref(), checked(value.into_expr()));
+        session::send(&json!({ "type": "output", "name": name, "value": value, "at": here() }));
+    }
+}
+
+/// Runs `program` against the engine that started this process. Return the result from `main`.
+///
+/// If `program` returns an error or panics, nothing is changed.
+pub fn run(program: impl FnOnce(&Context) -> Result) -> ExitCode {
+    let ctx = match session::open() {
+        Ok(hello) => Context {
+            hello,
+            not_send: PhantomData,
+        },
+        Err(error) => {
+            eprintln!("error: {error}");
+            return ExitCode::FAILURE;
+        }
+    };
+    record_panics();
+    guarded(|| program(&ctx));
+    session::send(&json!({ "type": "done" }));
+    serve_callbacks(&ctx);
+    session::close();
+    ExitCode::SUCCESS
+}
+
+fn serve_callbacks(ctx: &Context) {
+    loop {
+        let message = session::receive();
+        if message["type"] == "exit" {
+            return;
+        }
+        let node = &message["node"];
+        let Some(callback) = node.as_u64().and_then(session::take_callback) else {
+            let kind = &message["type"];
+            session::fail(&format!("the engine sent an unexpected {kind}"), None);
+        };
+        match guarded(|| callback(ctx, &message["value"])) {
+            Ok(value) => session::send(&json!({ "type": "return", "node": node, "value": value })),
+            Err(number) => session::fail(&number.to_string(), None),
+        }
+    }
+}
+
+thread_local! {
+    static LAST_PANIC: Cell<Option<(String, Option<Wire>)>> = const { Cell::new(None) };
+}
+
+/// Keeps a panic of the program's thread for the engine to show, instead of printing it.
+fn record_panics() {
+    let print = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        if !session::is_open() {
+            return print(info);
+        }
+        let payload = info.payload();
+        let text = (payload.downcast_ref::<&str>().copied())
+            .or_else(|| payload.downcast_ref::<String>().map(String::as_str));
+        let mut message = format!("panicked: {}", text.unwrap_or("no message"));
+        let backtrace = Backtrace::capture();
+        if backtrace.status() == BacktraceStatus::Captured {
+            message = format!("{message}\n{backtrace}");
+        }
+        let at = info.location().map(place);
+        if cfg!(panic = "abort") {
+            session::fail(&message, at);
+        }
+        LAST_PANIC.set(Some((message, at)));
+    }));
+}
+
+/// Runs the user's code, and ends the program if that fails.
+fn guarded<T>(code: impl FnOnce() -> Result<T>) -> T {
+    let (message, at) = match panic::catch_unwind(AssertUnwindSafe(code)) {
+        Ok(Ok(value)) => return value,
+        Ok(Err(error)) => (error.message, Some(place(error.at))),
+        Err(_) => LAST_PANIC.take().unwrap_or(("panicked".into(), None)),
+    };
+    session::fail(&message, at)
+}
