@@ -1,1 +1,25 @@
-//! Generates SDKs in five languages from a bound schema.
+//! Generates SDKs in five languages: a bound model in, files out.
+//!
+//! A [`Backend`] is a language's naming [`Rules`](names::Rules), a lowering and templates. What
+//! backends share is here: every name ([`names`]), what an SDK holds ([`layout`]), clean
+//! descriptions ([`doc`]), literals ([`text`]) and putting files on disk ([`writer`]).
+
+mod backend;
+mod csharp;
+pub mod doc;
+mod error;
+mod go;
+mod language;
+pub mod layout;
+pub mod names;
+pub mod program;
+mod python;
+mod rust;
+pub mod templates;
+pub mod text;
+mod typescript;
+pub mod writer;
+
+pub use backend::{Backend, File, Folder, Options, generate};
+pub use error::Error;
+pub use language::Language;

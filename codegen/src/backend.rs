@@ -1,0 +1,95 @@
+//! What a language provides, and the run that asks it.
+
+use std::sync::Arc;
+
+use pentaform_schema::Model;
+use rayon::prelude::*;
+
+use crate::layout::{Only, Package, Sdk, Selection};
+use crate::names::Rules;
+use crate::program::Program;
+use crate::{Error, Language, templates};
+
+pub trait Backend: Sync {
+    fn rules(&self) -> &'static Rules;
+
+    /// One package's SDK, with paths inside its folder. The core is in `../pentaform`, and another
+    /// package in `../<its folder>`.
+    fn package(&self, sdk: &Sdk, package: &Package) -> Result<Vec<File>, Error>;
+
+    /// `program` as one source file with one entry function, at its path in a project. `entry` is
+    /// lower-case letters and digits, starts with a letter and is no keyword.
+    fn program(&self, sdk: &Sdk, program: &Program, entry: &str) -> Result<File, Error>;
+
+    /// A project's main file, which runs the one of `entries` that the stack setting names.
+    fn main(&self, entries: &[String], setting: &str) -> Result<File, Error>;
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct File {
+    /// Relative, with `/` between its parts.
+    pub path: String,
+    pub bytes: Vec<u8>,
+}
+
+impl File {
+    pub fn new(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> File {
+        File {
+            path: path.into(),
+            bytes: bytes.into(),
+        }
+    }
+}
+
+/// One language's core, or its SDK of one package.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Folder {
+    /// `<language>/<package>`.
+    pub path: String,
+    /// Sorted by path.
+    pub files: Vec<File>,
+}
+
+impl Folder {
+    pub fn new(path: String, mut files: Vec<File>) -> Folder {
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        Folder { path, files }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Options {
+    pub languages: Vec<Language>,
+    pub only: Only,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            languages: Language::ALL.to_vec(),
+            only: Only::new(),
+        }
+    }
+}
+
+/// For each language, its core and the SDKs of the model's root packages and of what they refer to.
+pub fn generate(model: &Arc<Model>, options: &Options) -> Result<Vec<Folder>, Error> {
+    let selection = Arc::new(Selection::new(model, &options.only)?);
+    let languages = Language::ALL
+        .into_par_iter()
+        .filter(|language| options.languages.contains(language));
+    let folders: Vec<Vec<Folder>> = languages
+        .map(|language| folders(&Sdk::new(model, language, &selection), language))
+        .collect::<Result<_, _>>()?;
+    Ok(folders.into_iter().flatten().collect())
+}
+
+fn folders(sdk: &Sdk, language: Language) -> Result<Vec<Folder>, Error> {
+    let core = templates::embedded(&format!("sdks/{language}/pentaform"));
+    let mut folders = vec![Folder::new(format!("{language}/pentaform"), core)];
+    for package in &sdk.packages {
+        let path = format!("{language}/{}", sdk.names.package(package.id).folder);
+        folders.push(Folder::new(path, language.backend().package(sdk, package)?));
+    }
+    Ok(folders)
+}

@@ -1,0 +1,130 @@
+//! What one language's SDKs hold, arranged as a backend walks it: packages, modules, declarations.
+
+mod selection;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use pentaform_schema::{Decl, Model, ObjectId, PackageId};
+
+use self::selection::closure;
+pub use self::selection::{Only, Selection, declaration_in, references};
+use crate::Language;
+use crate::names::{ModuleId, Names};
+
+pub struct Sdk {
+    pub model: Arc<Model>,
+    pub names: Names,
+    /// The root packages, and the others as far as they are referred to.
+    pub packages: Vec<Package>,
+    modules: BTreeMap<ModuleId, Module>,
+    selection: Arc<Selection>,
+}
+
+#[derive(Debug)]
+pub struct Package {
+    pub id: PackageId,
+    /// Sorted by path, so the root is first. A module that only holds others is among them.
+    pub modules: Vec<ModuleId>,
+    /// The other packages that it names.
+    pub dependencies: Vec<PackageId>,
+    /// Groups of two or more of its modules that all lead to each other.
+    pub cycles: Vec<Vec<ModuleId>>,
+}
+
+#[derive(Debug, Default)]
+pub struct Module {
+    /// Sorted by name.
+    pub children: Vec<ModuleId>,
+    /// Resources, functions, objects, enums, then unions. Methods go with their resources.
+    pub declarations: Vec<Decl>,
+    /// The other modules that its declarations name, in any package.
+    pub refers_to: BTreeSet<ModuleId>,
+}
+
+impl Sdk {
+    pub fn new(model: &Arc<Model>, language: Language, selection: &Arc<Selection>) -> Sdk {
+        let names = Names::new(model, language);
+        let mut modules: BTreeMap<ModuleId, Module> = BTreeMap::new();
+        for &decl in &selection.declarations {
+            let id = names.module_of(decl);
+            let module = modules.entry(id).or_default();
+            module.declarations.push(decl);
+            let named = references(model, decl)
+                .into_iter()
+                .map(|it| names.module_of(it));
+            module.refers_to.extend(named.filter(|&other| other != id));
+        }
+        let parent = |id: ModuleId| names.module(id).parent;
+        let held = closure(modules.keys().copied().collect(), |id| {
+            Vec::from_iter(parent(id))
+        });
+        let mut held = Vec::from_iter(held);
+        held.sort_by_key(|&id| &names.module(id).path);
+        let mut by_package: BTreeMap<PackageId, Vec<ModuleId>> = BTreeMap::new();
+        for id in held {
+            by_package
+                .entry(names.module(id).package)
+                .or_default()
+                .push(id);
+            modules.entry(id).or_default();
+            if let Some(parent) = parent(id) {
+                modules.entry(parent).or_default().children.push(id);
+            }
+        }
+        let packages = by_package.into_iter().map(|(id, own)| {
+            let named = own.iter().flat_map(|module| &modules[module].refers_to);
+            let named: BTreeSet<_> = named.map(|&module| names.module(module).package).collect();
+            Package {
+                id,
+                dependencies: named.into_iter().filter(|&other| other != id).collect(),
+                cycles: cycles(&own, &modules),
+                modules: own,
+            }
+        });
+        Sdk {
+            model: Arc::clone(model),
+            packages: packages.collect(),
+            names,
+            modules,
+            selection: Arc::clone(selection),
+        }
+    }
+
+    pub fn module(&self, id: ModuleId) -> &Module {
+        &self.modules[&id]
+    }
+
+    /// Whether a selected resource or function takes this type, at any depth.
+    pub fn is_input(&self, decl: Decl) -> bool {
+        self.selection.inputs.contains(&decl)
+    }
+
+    /// Whether a selected resource or function, or the config, gives this type, at any depth.
+    pub fn is_output(&self, decl: Decl) -> bool {
+        self.selection.outputs.contains(&decl)
+    }
+
+    /// Whether the object is a variant of a selected union.
+    pub fn is_variant(&self, object: ObjectId) -> bool {
+        self.selection.variants.contains(&object)
+    }
+}
+
+fn cycles(own: &[ModuleId], modules: &BTreeMap<ModuleId, Module>) -> Vec<Vec<ModuleId>> {
+    let next = |id| Vec::from_iter(modules[&id].refers_to.iter().copied());
+    let reach: BTreeMap<_, _> = own
+        .iter()
+        .map(|&id| (id, closure(next(id), next)))
+        .collect();
+    let groups = own
+        .iter()
+        .filter(|id| reach[id].contains(id))
+        .filter_map(|id| {
+            let is_mutual =
+                |other: &ModuleId| reach[id].contains(other) && reach[other].contains(id);
+            let group: Vec<ModuleId> = own.iter().copied().filter(is_mutual).collect();
+            (group.len() > 1 && group[0] == *id).then_some(group)
+        });
+    groups.collect()
+}

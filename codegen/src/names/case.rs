@@ -1,0 +1,186 @@
+//! Turns any text into an ASCII identifier.
+
+use std::borrow::Cow;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Case {
+    /// `target_group_arns`
+    Snake,
+    /// `TARGET_GROUP_ARNS`
+    UpperSnake,
+    /// `targetgrouparns`
+    Flat,
+    /// `TargetGroupARNs`
+    Pascal,
+    /// `targetGroupARNs`
+    Camel,
+    /// The schema's spelling if it is a JavaScript identifier that does not start with `__`, or
+    /// else `Camel`. No other case starts with anything but a letter.
+    Schema,
+}
+
+/// Words whose capitals mark no break. Their first letter may have either case.
+const MIXED_WORDS: [&str; 18] = [
+    "DDoS", "ETag", "GBps", "GiB", "IPsec", "IPv4", "IPv6", "IoT", "KBps", "KiB", "MBps", "MiB",
+    "OAuth", "PiB", "QoS", "TiB", "VCpu", "VSwitch",
+];
+
+impl Case {
+    pub fn apply(self, text: &str) -> String {
+        if self == Case::Schema && is_javascript_identifier(text) {
+            return text.to_owned();
+        }
+        let text = legible(text);
+        let words = || pieces(&text).flat_map(words).collect::<Vec<_>>();
+        match self {
+            Case::Snake => words().join("_").to_ascii_lowercase(),
+            Case::UpperSnake => words().join("_").to_ascii_uppercase(),
+            Case::Flat => words().concat().to_ascii_lowercase(),
+            Case::Pascal => raised(&text),
+            Case::Camel | Case::Schema => {
+                let mut name = raised(&text);
+                let starts_low = text.starts_with(|c: char| c.is_ascii_lowercase());
+                let length = if starts_low { 1 } else { words()[0].len() };
+                name[..length].make_ascii_lowercase();
+                name
+            }
+        }
+    }
+}
+
+fn is_javascript_identifier(text: &str) -> bool {
+    let allowed = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '$';
+    text.chars().all(allowed)
+        && text.starts_with(|c: char| !c.is_ascii_digit())
+        && !text.starts_with("__")
+}
+
+/// ASCII text whose first piece starts with a letter.
+pub(super) fn legible(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() && text.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        return text.into();
+    }
+    let mut ascii = deunicode::deunicode_with_tofu(text, " ");
+    if pieces(&ascii).next().is_none() {
+        ascii = spell_symbols(&ascii, |_| true);
+    }
+    let from_first_piece = ascii.trim_start_matches(|c: char| !c.is_ascii_alphanumeric());
+    match from_first_piece.chars().next() {
+        None => "empty".into(),
+        Some('0'..='9') => format!("n{from_first_piece}").into(),
+        Some(_) => from_first_piece.to_owned().into(),
+    }
+}
+
+/// The runs of letters and digits.
+pub(super) fn pieces(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|piece| !piece.is_empty())
+}
+
+/// The pieces with their first letters raised. An underscore keeps two numbers apart.
+fn raised(text: &str) -> String {
+    let mut name = String::with_capacity(text.len());
+    for piece in pieces(text) {
+        let is_digit = |c: char| c.is_ascii_digit();
+        if name.ends_with(is_digit) && piece.starts_with(is_digit) {
+            name.push('_');
+        }
+        name.push_str(&piece[..1].to_ascii_uppercase());
+        name.push_str(&piece[1..]);
+    }
+    name
+}
+
+/// Splits a piece at its capitals. Digits stay with the word before them.
+fn words(piece: &str) -> Vec<&str> {
+    if !piece.contains(|c: char| c.is_ascii_lowercase()) {
+        return vec![piece];
+    }
+    let mut words = Vec::new();
+    let mut rest = piece;
+    while !rest.is_empty() {
+        let (word, after) = rest.split_at(first_word_length(rest.as_bytes()));
+        words.push(word);
+        rest = after;
+    }
+    words
+}
+
+fn first_word_length(text: &[u8]) -> usize {
+    let is_upper = |at: usize| text.get(at).is_some_and(u8::is_ascii_uppercase);
+    let is_lower = |at: usize| text.get(at).is_some_and(u8::is_ascii_lowercase);
+    let next_capital = |from: usize| (from..text.len()).find(|&at| is_upper(at));
+    if let Some(length) = mixed_word_length(text) {
+        return next_capital(length).unwrap_or(text.len());
+    }
+    // An acronym, perhaps with its first letter lowered (`aRN`), ends before the capital that
+    // starts the next word. A lone `s` is its plural.
+    let mut end = 1;
+    while !text[0].is_ascii_digit() && is_upper(end) {
+        let is_plural = text.get(end + 1) == Some(&b's') && !is_lower(end + 2);
+        if (is_lower(end + 1) && !is_plural) || mixed_word_length(&text[end..]).is_some() {
+            return end;
+        }
+        end += 1;
+    }
+    next_capital(end).unwrap_or(text.len())
+}
+
+fn mixed_word_length(text: &[u8]) -> Option<usize> {
+    MIXED_WORDS.iter().find_map(|word| {
+        let word = word.as_bytes();
+        let rest = text[1..].strip_prefix(&word[1..])?;
+        let rest = rest
+            .strip_prefix(b"es")
+            .or(rest.strip_prefix(b"s"))
+            .unwrap_or(rest);
+        let ends = !rest.first().is_some_and(u8::is_ascii_lowercase);
+        (text[0].eq_ignore_ascii_case(&word[0]) && ends).then_some(text.len() - rest.len())
+    })
+}
+
+/// Replaces the chosen symbols with their names.
+pub(super) fn spell_symbols(text: &str, chosen: impl Fn(char) -> bool) -> String {
+    let mut spelled = String::new();
+    for character in text.chars() {
+        match symbol_name(character).filter(|_| chosen(character)) {
+            Some(name) => spelled.extend([" ", name, " "]),
+            None => spelled.push(character),
+        }
+    }
+    spelled
+}
+
+fn symbol_name(symbol: char) -> Option<&'static str> {
+    Some(match symbol {
+        ' ' => "space",
+        '!' => "not",
+        '"' | '\'' | '`' => "quote",
+        '#' => "hash",
+        '$' => "dollar",
+        '%' => "percent",
+        '&' => "and",
+        '*' => "asterisk",
+        '+' => "plus",
+        ',' => "comma",
+        '-' => "dash",
+        '.' => "dot",
+        '/' => "slash",
+        ':' => "colon",
+        ';' => "semicolon",
+        '<' => "less",
+        '=' => "equal",
+        '>' => "greater",
+        '?' => "question",
+        '@' => "at",
+        '\\' => "backslash",
+        '^' => "caret",
+        '_' => "underscore",
+        '|' => "pipe",
+        '~' => "tilde",
+        '\t' => "tab",
+        '\n' => "newline",
+        _ => return None,
+    })
+}

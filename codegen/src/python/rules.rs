@@ -1,0 +1,41 @@
+//! How names are spelled.
+
+use crate::names::{Case, Cases, Derived, Kind, Reserved, Rules, Words, trailing_underscore};
+
+#[rustfmt::skip]
+const KEYWORDS: Words = &[
+    "False", "None", "True", "and", "as", "assert", "async", "await", "break", "class", "continue",
+    "def", "del", "elif", "else", "except", "finally", "for", "from", "global", "if", "import",
+    "in", "is", "lambda", "nonlocal", "not", "or", "pass", "raise", "return", "try", "while",
+    "with", "yield",
+];
+
+pub static RULES: Rules = Rules {
+    cases: Cases {
+        package: Case::Snake,
+        module: Case::Snake,
+        file: Case::Snake,
+        ty: Case::Pascal,
+        function: Case::Snake,
+        property: Case::Snake,
+        method: Case::Snake,
+        enum_member: Case::UpperSnake,
+        variant: Case::Pascal,
+        variable: Case::Snake,
+    },
+    import: "pentaform_{name}",
+    keywords: KEYWORDS,
+    escape: trailing_underscore,
+    members_may_be_keywords: false,
+    members_may_match_owner: true,
+    modules_share_scope: true,
+    reserved: Reserved {
+        root_modules: &["config"],
+        ..Reserved::NONE
+    },
+    derived: &[
+        Derived::new(Kind::Function, "{}_output", Case::Snake),
+        Derived::new(Kind::Object, "{}Args", Case::Pascal),
+    ],
+    forbidden_file_suffixes: &[],
+};
