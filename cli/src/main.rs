@@ -1,3 +1,30 @@
 //! The pentaform command.
 
-fn main() {}
+mod args;
+mod commands;
+mod report;
+mod toolchain;
+
+use std::process::ExitCode;
+
+use anyhow::Context;
+use clap::Parser;
+
+use args::Cli;
+
+fn main() -> ExitCode {
+    // Wrong usage ends here, with status 2.
+    let cli = Cli::parse();
+    run(cli).unwrap_or_else(|error| {
+        report::error(&error);
+        ExitCode::FAILURE
+    })
+}
+
+fn run(cli: Cli) -> anyhow::Result<ExitCode> {
+    if let Some(directory) = &cli.global.directory {
+        std::env::set_current_dir(directory)
+            .with_context(|| format!("cannot enter the folder {}", directory.display()))?;
+    }
+    cli.command.run(&cli.global)
+}

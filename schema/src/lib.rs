@@ -1,5 +1,18 @@
 //! Reads, checks, binds and imports package schemas.
 
+mod bind;
+mod diagnostic;
+mod document;
+mod load;
 mod model;
+mod node;
+mod reference;
+mod source;
+mod syntax;
 
+pub use diagnostic::{Diagnostic, Rejected, Severity, nearest};
+pub use load::{Loaded, load};
 pub use model::*;
+pub use reference::is_package_name;
+pub use source::{MAX_SIZE, Source, Unreadable};
+pub use syntax::MAX_DEPTH;

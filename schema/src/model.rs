@@ -180,6 +180,8 @@ pub struct Property {
     /// As an output, always present. As an input, see [`Property::must_be_given`].
     pub required: bool,
     pub secret: bool,
+    /// A field of an object type that only the provider sets, so it is no part of an input.
+    pub output_only: bool,
     /// The only value it can have: `const`, or the one tag that a discriminator gives its object.
     pub constant: Option<Literal>,
     pub default: Option<Literal>,
@@ -198,6 +200,7 @@ impl Property {
     /// Whether a program has to set it. The engine fills in constants and defaults.
     pub fn must_be_given(&self) -> bool {
         self.required
+            && !self.output_only
             && self.constant.is_none()
             && self.default.is_none()
             && self.default_env.is_empty()

@@ -1,0 +1,139 @@
+//! From bytes to a tree, and from a place in the tree back to its line.
+
+mod json;
+mod yaml;
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::fmt;
+use std::marker::PhantomData;
+use std::path::Path;
+
+use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+
+use crate::node::{Node, Step};
+
+/// How many objects and lists may be inside each other. It is what `serde_json` allows.
+pub const MAX_DEPTH: usize = 127;
+
+pub struct SyntaxError {
+    pub line: usize,
+    pub message: String,
+    pub suggestion: &'static str,
+}
+
+impl SyntaxError {
+    fn too_deep(line: usize) -> SyntaxError {
+        SyntaxError {
+            line,
+            message: format!("the nesting is over the limit of {MAX_DEPTH} levels"),
+            suggestion: "declare the inner part under `types` and refer to it with `$ref`",
+        }
+    }
+}
+
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, SyntaxError> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    if !is_malformed {
+        return Ok(text);
+    }
+    let before = text.split(char::REPLACEMENT_CHARACTER).next();
+    Err(SyntaxError {
+        line: before.unwrap_or_default().split('\n').count(),
+        message: "the file is not UTF-8 text".to_owned(),
+        suggestion: "save it as UTF-8",
+    })
+}
+
+#[derive(Clone, Copy)]
+pub enum Syntax {
+    Json,
+    Yaml,
+}
+
+impl Syntax {
+    pub fn of(label: &str) -> Syntax {
+        let extension = Path::new(label).extension().unwrap_or_default();
+        match extension.to_ascii_lowercase().to_str() {
+            Some("yaml" | "yml") => Syntax::Yaml,
+            _ => Syntax::Json,
+        }
+    }
+
+    pub fn parse(self, text: &str) -> Result<Node, SyntaxError> {
+        match self {
+            Syntax::Json => json::parse(text),
+            Syntax::Yaml => yaml::parse(text),
+        }
+    }
+
+    /// The line of each path in `text`, which has been parsed before.
+    pub fn lines(self, text: &str, paths: &[Vec<Step>]) -> Vec<usize> {
+        match self {
+            Syntax::Json => json::lines(text, paths),
+            Syntax::Yaml => yaml::lines(text, paths),
+        }
+    }
+}
+
+/// One level of a document, with keys and values read as `K` and `V`. A scalar has none.
+struct Children<K, V>(Vec<(Option<K>, V)>);
+
+impl<K, V> Children<K, V> {
+    /// The children by the step that leads to each.
+    fn by_step<'a>(&'a self, name: fn(&K) -> &str) -> HashMap<Step<'a>, &'a (Option<K>, V)> {
+        let mut repeats = HashMap::new();
+        let mut step = |position, key: &'a Option<K>| match key.as_ref().map(name) {
+            None => Step::Index(position),
+            Some(name) => {
+                let repeat = *repeats.entry(name).and_modify(|n| *n += 1).or_insert(0);
+                Step::Key { name, repeat }
+            }
+        };
+        let children = self.0.iter().enumerate();
+        children
+            .map(|(position, child)| (step(position, &child.0), child))
+            .collect()
+    }
+}
+
+impl<'de, K: Deserialize<'de>, V: Deserialize<'de>> Deserialize<'de> for Children<K, V> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let visitor = ChildrenVisitor(PhantomData);
+        deserializer.deserialize_any(visitor).map(Children)
+    }
+}
+
+struct ChildrenVisitor<K, V>(PhantomData<(K, V)>);
+
+macro_rules! without_children {
+    ($($method:ident($($scalar:ty)?)),*) => {$(
+        fn $method<E>(self $(, _: $scalar)?) -> Result<Self::Value, E> {
+            Ok(Vec::new())
+        }
+    )*};
+}
+
+impl<'de, K: Deserialize<'de>, V: Deserialize<'de>> Visitor<'de> for ChildrenVisitor<K, V> {
+    type Value = Vec<(Option<K>, V)>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("any value")
+    }
+
+    without_children! {
+        visit_unit(), visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Self::Value, A::Error> {
+        let items = std::iter::from_fn(|| access.next_element().transpose());
+        items.map(|item| Ok((None, item?))).collect()
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Self::Value, A::Error> {
+        let entries = std::iter::from_fn(|| access.next_entry().transpose());
+        entries
+            .map(|entry| entry.map(|(key, value)| (Some(key), value)))
+            .collect()
+    }
+}
