@@ -6,6 +6,7 @@
 //! rules (ordering, protection, tainting, moves) are the engine's, never a provider's.
 
 use std::any::Any;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use pentaform_schema::ResourceId;
@@ -70,6 +71,26 @@ pub struct Request {
     pub prior_inputs: Properties,
     /// Where `inputs` holds prior values because of `ignoreChanges`. These have no wildcard.
     pub ignored: Vec<Path>,
+}
+
+impl Request {
+    /// The inputs that are unknown or differ from `prior_inputs`, if only in their secret marks.
+    pub fn changed_inputs(&self) -> Vec<String> {
+        let names: BTreeSet<&String> = self.inputs.keys().chain(self.prior_inputs.keys()).collect();
+        let differs = |name: &&String| self.inputs.get(*name) != self.prior_inputs.get(*name);
+        names.into_iter().filter(differs).cloned().collect()
+    }
+
+    /// The change for these `changed` inputs, of which some may force a replacement.
+    pub fn change(&self, changed: Vec<String>, forces: impl Fn(&str) -> bool) -> Change {
+        let forced_by: Vec<String> = changed.iter().filter(|it| forces(it)).cloned().collect();
+        match self.prior {
+            None => Change::Create,
+            Some(_) if changed.is_empty() => Change::None,
+            Some(_) if forced_by.is_empty() => Change::Update { changed },
+            Some(_) => Change::Replace { changed, forced_by },
+        }
+    }
 }
 
 /// A real object, as stored in state.

@@ -1,0 +1,130 @@
+//! A value of any type, the same every time.
+
+use pentaform_runtime::{Properties, Special, Value};
+use pentaform_schema::{Decl, Model, ObjectId, Property, Type, UnionId};
+
+/// Objects nested deeper than this have only their required properties, which keeps samples small.
+const FULL_DEPTH: usize = 3;
+
+/// A value of `ty` for something called `name`: a string is the name, and a list of strings is
+/// `<name>-0` and `<name>-1`. `None` for a type that requires itself, and so has no value.
+pub fn sample(model: &Model, name: &str, ty: &Type) -> Option<Value> {
+    Sampler::new(model).value(name, ty)
+}
+
+/// The property's constant, or else a [`sample`] of its type.
+pub fn sample_property(model: &Model, property: &Property) -> Option<Value> {
+    Sampler::new(model).property(property)
+}
+
+struct Sampler<'a> {
+    model: &'a Model,
+    /// The objects and unions that are being sampled, outermost first.
+    inside: Vec<Decl>,
+}
+
+impl<'a> Sampler<'a> {
+    fn new(model: &'a Model) -> Sampler<'a> {
+        Sampler {
+            model,
+            inside: Vec::new(),
+        }
+    }
+
+    fn property(&mut self, property: &Property) -> Option<Value> {
+        match &property.constant {
+            Some(constant) => Some(constant.into()),
+            None => self.value(&property.name, &property.ty),
+        }
+    }
+
+    fn value(&mut self, name: &str, ty: &Type) -> Option<Value> {
+        let asset = || Value::Special(Special::Asset, fields([("text", name.into())]));
+        Some(match ty {
+            Type::Bool => Value::Bool(true),
+            Type::Int => Value::Int(7),
+            Type::Number => Value::Float(1.5),
+            Type::String | Type::Any => name.into(),
+            Type::Asset => asset(),
+            Type::Archive => {
+                let assets = Value::Object(fields([("file", asset())]));
+                Value::Special(Special::Archive, fields([("assets", assets)]))
+            }
+            Type::List(element) => Value::List(self.elements(name, element)),
+            Type::Map(element) => {
+                let keys = ["firstKey", "second_key"].map(str::to_owned);
+                Value::Object(keys.into_iter().zip(self.elements(name, element)).collect())
+            }
+            Type::Enum(id) => (&self.model[*id].members.first()?.value).into(),
+            Type::Object(id) => self.within(Decl::Object(*id), |it| it.object(*id))?,
+            Type::Union(id) => self.within(Decl::Union(*id), |it| it.union(name, *id))?,
+            Type::Resource(id) => {
+                let token = &self.model[*id].header.token;
+                let reference = [
+                    ("urn", format!("urn:pentaform:{token}::{name}").into()),
+                    ("type", token.as_str().into()),
+                    ("id", format!("{name}-id").into()),
+                ];
+                Value::Special(Special::Reference, fields(reference))
+            }
+        })
+    }
+
+    /// Two scalars, or one of anything larger, or none if the element has no value here.
+    fn elements(&mut self, name: &str, element: &Type) -> Vec<Value> {
+        let count = match element {
+            Type::Object(_) | Type::Union(_) if self.inside.len() > FULL_DEPTH => 0,
+            Type::Object(_) | Type::Union(_) | Type::List(_) | Type::Map(_) => 1,
+            _ => 2,
+        };
+        let names = (0..count).map(|position| format!("{name}-{position}"));
+        names
+            .filter_map(|name| self.value(&name, element))
+            .collect()
+    }
+
+    fn within(
+        &mut self,
+        decl: Decl,
+        make: impl FnOnce(&mut Self) -> Option<Value>,
+    ) -> Option<Value> {
+        if self.inside.contains(&decl) {
+            return None;
+        }
+        self.inside.push(decl);
+        let value = make(self);
+        self.inside.pop();
+        value
+    }
+
+    fn object(&mut self, id: ObjectId) -> Option<Value> {
+        let mut fields = Properties::new();
+        for property in &self.model[id].properties {
+            let value = match property.required {
+                true => Some(self.property(property)?),
+                false if self.inside.len() > FULL_DEPTH && property.constant.is_none() => None,
+                false => self.property(property),
+            };
+            fields.extend(value.map(|value| (property.name.clone(), value)));
+        }
+        Some(Value::Object(fields))
+    }
+
+    /// The first variant that has a value, with its tag.
+    fn union(&mut self, name: &str, id: UnionId) -> Option<Value> {
+        let union = &self.model[id];
+        union.variants.iter().find_map(|variant| {
+            let mut value = self.value(name, &variant.ty)?;
+            if let (Value::Object(fields), Some(key), Some(tag)) =
+                (&mut value, &union.discriminator, variant.tags.first())
+            {
+                fields.insert(key.clone(), tag.as_str().into());
+            }
+            Some(value)
+        })
+    }
+}
+
+fn fields<const N: usize>(fields: [(&str, Value); N]) -> Properties {
+    fields.map(|(name, value)| (name.to_owned(), value)).into()
+}
