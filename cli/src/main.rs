@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod project;
 mod report;
 mod toolchain;
 

@@ -1,6 +1,7 @@
-//! Messages for the user, on standard error.
+//! Messages for the user.
 
 use std::fmt::Display;
+use std::io::{self, Write};
 
 use anstream::eprintln;
 use anstyle::{AnsiColor, Style};
@@ -11,7 +12,15 @@ const ERROR: Style = AnsiColor::Red.on_default().bold();
 pub fn error(error: &anyhow::Error) {
     eprintln!("{ERROR}error:{ERROR:#} {error}");
     for cause in error.chain().skip(1) {
-        eprintln!("  caused by: {cause}");
+        eprintln!("  caused by: {}", cause.to_string().trim_end());
+    }
+}
+
+/// Prints a line of a command's result. Unlike `println!` it does not panic on a closed pipe.
+pub fn print(line: impl Display) -> io::Result<()> {
+    match writeln!(io::stdout(), "{line}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written,
     }
 }
 

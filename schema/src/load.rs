@@ -7,11 +7,15 @@ use crate::bind::{self, Input};
 use crate::document::Document;
 use crate::node::{Node, Step};
 use crate::reference::{External, Reference};
-use crate::{Diagnostic, Model, Rejected, Severity, Source};
+use crate::{Diagnostic, Model, PackageId, Rejected, Severity, Source};
 
 pub struct Loaded {
     /// Incomplete if a diagnostic is an error.
     pub model: Model,
+    /// The packages that were asked for, in that order. Incomplete like the model.
+    pub roots: Vec<PackageId>,
+    /// The files that served external references.
+    pub dependencies: Vec<Source>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -35,6 +39,7 @@ pub fn load(roots: &[Source], deps: &[PathBuf]) -> Loaded {
     let mut loader = Loader {
         deps,
         inputs: Vec::new(),
+        dependencies: Vec::new(),
         diagnostics: Vec::new(),
     };
     for source in roots {
@@ -59,13 +64,22 @@ pub fn load(roots: &[Source], deps: &[PathBuf]) -> Loaded {
         };
         (loader.diagnostics).extend(input.document.diagnostics(threshold));
     }
-    let diagnostics = loader.diagnostics;
-    Loaded { model, diagnostics }
+    let roots = (loader.inputs.iter())
+        .filter(|input| input.wanted_version.is_none())
+        .map(|input| PackageId(by_name.partition_point(|other| other.name() < input.name())))
+        .collect();
+    Loaded {
+        model,
+        roots,
+        dependencies: loader.dependencies,
+        diagnostics: loader.diagnostics,
+    }
 }
 
 struct Loader<'a> {
     deps: &'a [PathBuf],
     inputs: Vec<Input<'a>>,
+    dependencies: Vec<Source>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -116,7 +130,12 @@ impl<'a> Loader<'a> {
                 suggestion: "replace the file, or remove it".to_owned(),
             });
             let (name, version) = (name.as_str(), version.as_str());
-            match source.and_then(|source| Document::parse(&source).map(Document::into_owned)) {
+            let document = source.and_then(|source| {
+                let document = Document::parse(&source)?.into_owned();
+                self.dependencies.push(source);
+                Ok(document)
+            });
+            match document {
                 Ok(document) => self.add(document, Some(&External { name, version })),
                 Err(diagnostic) => self.diagnostics.push(diagnostic),
             }

@@ -11,7 +11,7 @@ mod properties;
 mod types;
 mod unions;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::document::Document;
 use crate::node::Node;
@@ -37,10 +37,12 @@ pub fn bind(inputs: &[&Input]) -> Model {
     let declared: Vec<_> = (inputs.iter())
         .map(|input| declare::declare(input, &mut model))
         .collect();
+    let mut uses = BTreeSet::new();
     for (position, own) in declared.iter().enumerate() {
         let mut binder = Binder {
             model: &mut model,
             declared: &declared,
+            uses: &mut uses,
             own,
             package: PackageId(position),
             document: &own.input.document,
@@ -60,6 +62,8 @@ struct Binder<'a> {
     model: &'a mut Model,
     /// By package id.
     declared: &'a [Declarations<'a>],
+    /// Each package so far, with each other that it refers to.
+    uses: &'a mut BTreeSet<(PackageId, PackageId)>,
     own: &'a Declarations<'a>,
     package: PackageId,
     document: &'a Document<'a>,

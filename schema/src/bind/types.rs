@@ -1,6 +1,6 @@
 //! Type expressions and references.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::{Binder, keys};
 use crate::document::did_you_mean;
@@ -123,25 +123,48 @@ impl<'a> Binder<'a> {
 
     fn external(&mut self, wanted: &External<'a>, at: &Node) -> Option<PackageId> {
         let &External { name, version } = wanted;
-        let found = (self.declared.iter()).position(|declared| declared.input.name() == name);
-        let (message, suggestion) = match found.map(|at| &self.declared[at].input.wanted_version) {
-            None => (
+        let mut warn_once = |message: String, suggestion: &str| {
+            if self.reported_packages.insert((name, version)) {
+                self.document.warn(at, message, suggestion);
+            }
+        };
+        let Some(position) = self.declared.iter().position(|it| it.input.name() == name) else {
+            warn_once(
                 format!("the package {name} {version} is missing, so all its types are Any"),
-                format!(
+                &format!(
                     "put its schema in the folder of dependencies (--deps) as {name}-{version}.json"
                 ),
-            ),
-            Some(Some(used)) if used != version => (
-                format!("{name} {used} is used in place of {version}"),
-                "refer to one version of each package".to_owned(),
-            ),
-            Some(_) => return found.map(PackageId),
+            );
+            return None;
         };
-        if self.reported_packages.insert((name, version)) {
-            self.document.warn(at, message, suggestion);
+        let found = PackageId(position);
+        if found != self.package && !self.uses.contains(&(self.package, found)) {
+            // Rust, Go and C# cannot build packages that depend on each other.
+            if leads_to(self.uses, found, self.package) {
+                let message =
+                    format!("{name} refers back to this package, so here all its types are Any");
+                warn_once(message, "move the types that both need to a third package");
+                return None;
+            }
+            self.uses.insert((self.package, found));
         }
-        found.map(PackageId)
+        let used = self.declared[position].input.wanted_version.as_deref();
+        if let Some(used) = used.filter(|used| *used != version) {
+            let message = format!("{name} {used} is used in place of {version}");
+            warn_once(message, "refer to one version of each package");
+        }
+        Some(found)
     }
+}
+
+fn leads_to(uses: &BTreeSet<(PackageId, PackageId)>, from: PackageId, to: PackageId) -> bool {
+    let (mut reached, mut pending) = (BTreeSet::new(), vec![from]);
+    while let Some(package) = pending.pop() {
+        if reached.insert(package) {
+            pending.extend(uses.iter().filter(|it| it.0 == package).map(|it| it.1));
+        }
+    }
+    reached.contains(&to)
 }
 
 /// What a section declares, and its tokens.

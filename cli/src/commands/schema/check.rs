@@ -1,13 +1,12 @@
 //! `pentaform schema check`.
 
-use std::io::{Write, stdout};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use pentaform_schema::{Severity, Source};
 
 use crate::args::Global;
-use crate::report::count;
+use crate::report::{count, print};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,16 +32,18 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<ExitCode> {
         .filter(|diagnostic| diagnostic.severity == Severity::Error)
         .count();
 
-    let mut out = stdout().lock();
     if global.json {
-        writeln!(out, "{}", serde_json::to_string_pretty(&diagnostics)?)?;
+        print(serde_json::to_string_pretty(&diagnostics)?)?;
     } else {
         for diagnostic in &diagnostics {
-            writeln!(out, "{diagnostic}\n")?;
+            print(format_args!("{diagnostic}\n"))?;
         }
         let warnings = count(diagnostics.len() - errors, "warning");
         let file = args.schema.display();
-        writeln!(out, "{file}: {}, {warnings}", count(errors, "error"))?;
+        print(format_args!(
+            "{file}: {}, {warnings}",
+            count(errors, "error")
+        ))?;
     }
     Ok(ExitCode::from(u8::from(errors > 0)))
 }

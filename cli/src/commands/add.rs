@@ -1,0 +1,128 @@
+//! `pentaform add`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use pentaform_schema::Source;
+use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
+
+use super::install;
+use crate::args::Global;
+use crate::project::manifest::{MANIFEST, Manifest, Origin, StandIn};
+use crate::project::{self, Project, files};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// host, schema:FILE or terraform:NAMESPACE/TYPE[@VERSION]
+    source: Origin,
+    /// Generate only these modules, resources and functions, besides those already listed
+    #[arg(long, value_name = "ec2,s3.Bucket", value_delimiter = ',')]
+    only: Vec<String>,
+    /// A folder of <name>-<version>.json files that serve a schema file's external references
+    #[arg(long, value_name = "DIR")]
+    deps: Option<PathBuf>,
+    /// Serve a schema file with this provider
+    #[arg(long, value_name = "KIND")]
+    provider: Option<StandIn>,
+}
+
+pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
+    let dir = project::current_dir()?;
+    let before = Manifest::text(&dir)?;
+    let manifest = Manifest::parse(&before)?;
+    let name = package_name(&manifest, &args.source)?;
+    let after = edited(&before, &name, &args)?;
+
+    // The file changes last, so that it never holds a package that does not work.
+    let project = Project::resolve(&dir, Manifest::parse(&after)?)?;
+    project.install()?;
+    files::replace(&dir.join(MANIFEST), &after)?;
+
+    let package = project.model.packages.iter().find(|it| it.name == name);
+    let version = &package.context("the package was not bound")?.version;
+    let message = match manifest.packages.get(&name) {
+        Some(earlier) => format!("Updated {name} {version}, which was `{}`.", earlier.source),
+        None => format!("Added {name} {version}."),
+    };
+    install::finish(&project, global, &message)
+}
+
+fn package_name(manifest: &Manifest, source: &Origin) -> Result<String> {
+    Ok(match source {
+        Origin::Host => "host".to_owned(),
+        Origin::Schema(path) => {
+            let model = pentaform_schema::load(&[Source::read(path)?], &[]).into_model()?;
+            model.packages[0].name.clone()
+        }
+        Origin::Terraform(requirement) => {
+            let address = without_version(requirement);
+            let is_same = |source: &Origin| matches!(source, Origin::Terraform(it) if without_version(it) == address);
+            let known = manifest
+                .packages
+                .iter()
+                .find(|(_, entry)| is_same(&entry.source));
+            let kind = address.rsplit('/').next().unwrap_or_default();
+            known.map_or(kind, |(name, _)| name).to_owned()
+        }
+    })
+}
+
+fn without_version(requirement: &str) -> &str {
+    requirement.split('@').next().unwrap_or_default()
+}
+
+/// The project file with the package's entry added or changed, and all else as it was typed.
+fn edited(text: &str, name: &str, args: &Args) -> Result<String> {
+    let mut document: DocumentMut = text.parse()?;
+    let mut implicit = Table::new();
+    implicit.set_implicit(true);
+    let packages = document.entry("packages").or_insert(Item::Table(implicit));
+    let empty = match packages.is_inline_table() {
+        true => toml_edit::value(toml_edit::InlineTable::new()),
+        false => toml_edit::table(),
+    };
+    let entry = (packages.as_table_like_mut())
+        .and_then(|packages| packages.entry(name).or_insert(empty).as_table_like_mut())
+        .with_context(|| format!("`packages.{name}` in {MANIFEST} is not a table"))?;
+
+    set(entry, "source", &args.source.to_string());
+    if !matches!(args.source, Origin::Schema(_)) {
+        entry.remove("deps");
+        entry.remove("provider");
+    }
+    if let Some(deps) = &args.deps {
+        set(entry, "deps", &deps.display().to_string());
+    }
+    if let Some(provider) = args.provider {
+        set(entry, "provider", provider.name());
+    }
+    for selector in args.only.iter().map(|selector| selector.trim()) {
+        let only = entry
+            .entry("only")
+            .or_insert(toml_edit::value(Array::new()));
+        let only = only.as_array_mut().context("`only` is not a list")?;
+        if only.iter().all(|listed| listed.as_str() != Some(selector)) {
+            only.push(selector);
+        }
+    }
+
+    // toml_edit writes only LF.
+    let edited = document.to_string();
+    Ok(match text.contains("\r\n") {
+        true => edited.lines().flat_map(|line| [line, "\r\n"]).collect(),
+        false => edited,
+    })
+}
+
+/// Keeps the comments around the value that it replaces.
+fn set(entry: &mut dyn TableLike, key: &str, text: &str) {
+    let mut value = Value::from(text);
+    match entry.get_mut(key).and_then(Item::as_value_mut) {
+        Some(earlier) => {
+            *value.decor_mut() = earlier.decor().clone();
+            *earlier = value;
+        }
+        None => _ = entry.insert(key, Item::Value(value)),
+    }
+}

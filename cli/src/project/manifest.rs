@@ -1,0 +1,142 @@
+//! `pentaform.toml`.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use anyhow::{Context, Result, ensure};
+use pentaform_codegen::Language;
+use serde::Deserialize;
+
+use super::files;
+
+pub const MANIFEST: &str = "pentaform.toml";
+pub const FORMAT: u32 = 1;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Manifest {
+    #[serde(rename = "format")]
+    _format: u32,
+    pub name: String,
+    pub language: Language,
+    #[serde(default)]
+    pub packages: BTreeMap<String, Entry>,
+}
+
+/// A table under `packages`. Its paths start at the project's folder.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Entry {
+    pub source: Origin,
+    /// What the SDK holds; everything if empty.
+    #[serde(default)]
+    pub only: Vec<String>,
+    /// The folder that serves a schema file's external references.
+    pub deps: Option<PathBuf>,
+    /// Serves a schema file in place of the provider that it names.
+    pub provider: Option<StandIn>,
+}
+
+#[derive(Clone, Copy, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum StandIn {
+    /// Makes nothing, and gives inputs back as outputs
+    Echo,
+}
+
+impl StandIn {
+    pub fn name(self) -> &'static str {
+        match self {
+            StandIn::Echo => "echo",
+        }
+    }
+}
+
+/// Where a package comes from.
+#[derive(Clone, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub enum Origin {
+    Host,
+    Schema(PathBuf),
+    /// `namespace/type`, perhaps with `@version`.
+    Terraform(String),
+}
+
+impl FromStr for Origin {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Origin, String> {
+        match text.split_once(':').filter(|(_, rest)| !rest.is_empty()) {
+            None if text == "host" => Ok(Origin::Host),
+            Some(("schema", path)) => Ok(Origin::Schema(path.into())),
+            Some(("terraform", requirement)) => Ok(Origin::Terraform(requirement.to_owned())),
+            _ => Err(format!(
+                "`{text}` is not a source; write `host`, `schema:FILE` or \
+                 `terraform:NAMESPACE/TYPE[@VERSION]`"
+            )),
+        }
+    }
+}
+
+impl TryFrom<String> for Origin {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Origin, String> {
+        text.parse()
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Origin::Host => f.write_str("host"),
+            Origin::Schema(path) => write!(f, "schema:{}", path.display()),
+            Origin::Terraform(requirement) => write!(f, "terraform:{requirement}"),
+        }
+    }
+}
+
+impl Manifest {
+    /// Reads only the project file, which is enough to find the project's state.
+    pub fn read(dir: &Path) -> Result<Manifest> {
+        Manifest::parse(&Manifest::text(dir)?)
+    }
+
+    pub fn text(dir: &Path) -> Result<String> {
+        files::read(&dir.join(MANIFEST))?.with_context(|| {
+            format!(
+                "there is no {MANIFEST} in {}; name a project's folder with -C DIR, or make one \
+                 with `pentaform new LANG DIR`",
+                dir.display()
+            )
+        })
+    }
+
+    pub fn parse(text: &str) -> Result<Manifest> {
+        let manifest = files::parse(text, FORMAT).and_then(Manifest::checked);
+        manifest.with_context(|| format!("cannot use {MANIFEST}"))
+    }
+
+    fn checked(self) -> Result<Manifest> {
+        let is_allowed = |c: char| c.is_alphanumeric() || "-_.".contains(c);
+        ensure!(
+            self.name.starts_with(char::is_alphanumeric) && self.name.chars().all(is_allowed),
+            "{:?} is not a project name; start with a letter or digit, then also use `-`, `_` and `.`",
+            self.name
+        );
+        for (name, entry) in &self.packages {
+            ensure!(
+                pentaform_schema::is_package_name(name),
+                "{name:?} is not a package name; start with a letter, then use letters, digits, `-` and `_`"
+            );
+            ensure!(
+                matches!(entry.source, Origin::Schema(_))
+                    || (entry.deps.is_none() && entry.provider.is_none()),
+                "[packages.{name}] can have `deps` or `provider` only with a `schema:` source"
+            );
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,172 @@
+//! A project: a folder with a `pentaform.toml`, a program, and the packages that it uses.
+
+pub mod files;
+pub mod home;
+mod lock;
+pub mod manifest;
+mod packages;
+mod sdks;
+mod terraform;
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use pentaform_codegen::Language;
+use pentaform_codegen::layout::Only;
+use pentaform_runtime::provider::ProviderFactory;
+use pentaform_schema::{Model, PackageId, Source};
+use sha2::{Digest, Sha256};
+
+use crate::toolchain::{self, Workspace};
+use lock::{Lock, Pin};
+use manifest::{MANIFEST, Manifest, Origin};
+use sdks::Regenerate;
+pub use sdks::SDKS;
+
+/// The folder of a project that holds its state and its builds.
+pub const PRIVATE: &str = ".pentaform";
+
+pub struct Project {
+    /// Absolute.
+    pub dir: PathBuf,
+    pub name: String,
+    pub language: Language,
+    pub model: Arc<Model>,
+    /// A package that names no provider has none.
+    pub factories: HashMap<PackageId, Arc<dyn ProviderFactory>>,
+    only: Only,
+    /// Of every schema in the model.
+    schema_hashes: Vec<String>,
+    lock: Lock,
+}
+
+/// The folder that the command runs in, which is the project's if it needs one.
+pub fn current_dir() -> Result<PathBuf> {
+    std::env::current_dir().context("cannot tell which folder this is")
+}
+
+impl Project {
+    /// The project in the current folder. Writes nothing in it.
+    pub fn open() -> Result<Project> {
+        let dir = current_dir()?;
+        Project::resolve(&dir, Manifest::read(&dir)?)
+    }
+
+    /// Finds and binds the packages of `manifest`, as the lock file in `dir` pins them.
+    pub fn resolve(dir: &Path, manifest: Manifest) -> Result<Project> {
+        let locked = Lock::read(dir)?;
+        let unusable = |name: &str| format!("cannot use the package `{name}`");
+        let mut sources = Vec::new();
+        for (name, entry) in &manifest.packages {
+            let source = packages::schema(dir, name, entry, locked.pin(name, &entry.source));
+            sources.push(source.with_context(|| unusable(name))?);
+        }
+        let deps = manifest.packages.values().flat_map(|entry| &entry.deps);
+        let deps: Vec<_> = deps.map(|folder| dir.join(folder)).collect();
+        let mut loaded = pentaform_schema::load(&sources, &deps);
+        let (roots, dependencies) = (
+            loaded.roots.clone(),
+            std::mem::take(&mut loaded.dependencies),
+        );
+        let mut project = Project {
+            dir: dir.to_owned(),
+            name: manifest.name,
+            language: manifest.language,
+            model: Arc::new(loaded.into_model()?),
+            factories: HashMap::new(),
+            only: Only::new(),
+            schema_hashes: sources
+                .iter()
+                .chain(&dependencies)
+                .map(schema_hash)
+                .collect(),
+            lock: Lock::new(),
+        };
+        for (position, (name, entry)) in manifest.packages.into_iter().enumerate() {
+            let (id, pin) = (roots[position], locked.pin(&name, &entry.source));
+            let package = &project.model[id];
+            anyhow::ensure!(
+                package.name == name,
+                "`{}` is the package `{1}`; rename [packages.{name}] to [packages.{1}] in {MANIFEST}",
+                entry.source,
+                package.name
+            );
+            let served = packages::serve(dir, &project.model, id, &entry, pin);
+            let served = served.with_context(|| unusable(&name))?;
+            // Other platforms' hashes are kept, for the rest of the team.
+            let same_version = pin.filter(|pin| pin.version == package.version);
+            let mut pin = Pin {
+                source: entry.source.to_string(),
+                version: package.version.clone(),
+                hashes: same_version
+                    .map(|pin| pin.hashes.clone())
+                    .unwrap_or_default(),
+            };
+            if let Origin::Schema(_) = entry.source {
+                (pin.hashes).insert("schema".to_owned(), project.schema_hashes[position].clone());
+            }
+            if let Some(served) = served {
+                pin.hashes.extend(served.hashes);
+                project.factories.insert(id, served.factory);
+            }
+            project.only.insert(id, entry.only);
+            project.lock.packages.insert(name, pin);
+        }
+        Ok(project)
+    }
+
+    /// Pins the packages, generates their SDKs and makes the project's own tools see them.
+    pub fn install(&self) -> Result<()> {
+        self.prepare(Regenerate::Always).map(drop)
+    }
+
+    /// Installs what is stale, builds the program, and gives the command that runs it.
+    pub fn program(&self) -> Result<Command> {
+        let (workspace, _turn) = self.prepare(Regenerate::IfStale)?;
+        let built = toolchain::for_language(self.language.name())?.build(&workspace);
+        let mut command = built.context("cannot build the program")?;
+        if command.get_current_dir().is_none() {
+            command.current_dir(&self.dir);
+        }
+        Ok(command)
+    }
+
+    /// Other runs in this project wait until the returned file is dropped.
+    fn prepare(&self, when: Regenerate) -> Result<(Workspace, File)> {
+        let build_dir = self.dir.join(PRIVATE).join("build");
+        let turn = fs::create_dir_all(&build_dir)
+            .and_then(|()| File::create(build_dir.join("lock")))
+            .and_then(|file| file.lock().map(|()| file))
+            .with_context(|| format!("cannot write in {}", build_dir.display()))?;
+        let workspace = Workspace {
+            dir: self.dir.clone(),
+            name: self.name.clone(),
+            sdks: self.dir.join(SDKS).join(self.language.name()),
+            packages: sdks::update(self, when).context("cannot generate the SDKs")?,
+            build_dir,
+        };
+        let linked = toolchain::for_language(self.language.name())?.link(&workspace);
+        linked.context("cannot add the SDKs to the program")?;
+        self.lock.save(&self.dir)?;
+        Ok((workspace, turn))
+    }
+}
+
+/// Leaves out line ends, which differ between checkouts.
+fn schema_hash(source: &Source) -> String {
+    sha256(source.bytes.split(|&byte| byte == b'\r'))
+}
+
+fn sha256<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> String {
+    let hasher = parts.into_iter().fold(Sha256::new(), Sha256::chain_update);
+    let digits: String = hasher
+        .finalize()
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect();
+    format!("sha256:{digits}")
+}
