@@ -1,5 +1,7 @@
 //! Turns a project's program into a command, with a file per language.
 
+mod python;
+
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -37,7 +39,7 @@ pub fn for_language(language: &str) -> Result<&'static dyn Toolchain> {
         //
         // ("go", &go::Go),
         //
-        // ("python", &python::Python),
+        ("python", &python::Python),
         //
         // ("rust", &rust::Rust),
         //

@@ -10,6 +10,12 @@ const KEYWORDS: Words = &[
     "with", "yield",
 ];
 
+pub const OUTPUT_FORM: &str = "{}_output";
+pub const ARGS: &str = "{}Args";
+pub const OUTPUT: &str = "{}Output";
+/// The function that makes a variant's args with its tag filled in.
+pub const CONSTRUCTOR: &str = "{}_args";
+
 pub static RULES: Rules = Rules {
     cases: Cases {
         package: Case::Snake,
@@ -31,11 +37,19 @@ pub static RULES: Rules = Rules {
     modules_share_scope: true,
     reserved: Reserved {
         root_modules: &["config"],
+        root_declarations: &["config"],
+        // With `_` before them, these are our own files and what `__init__.py` imports.
+        files: &["config", "rt", "types"],
+        resource: &["get", "get_with", "id", "opts", "urn"],
+        arguments: &["opts"],
+        object: &["apply", "or_else"],
         ..Reserved::NONE
     },
     derived: &[
-        Derived::new(Kind::Function, "{}_output", Case::Snake),
-        Derived::new(Kind::Object, "{}Args", Case::Pascal),
+        Derived::new(Kind::Function, OUTPUT_FORM, Case::Snake),
+        Derived::new(Kind::Object, ARGS, Case::Pascal),
+        Derived::new(Kind::Object, OUTPUT, Case::Pascal),
+        Derived::new(Kind::Object, CONSTRUCTOR, Case::Snake),
     ],
     forbidden_file_suffixes: &[],
 };

@@ -35,7 +35,7 @@ def secrets() -> None:
     a = net.Firewall(
         "a", display_name="a", access_token="token-5ecret", comment=pf.secret("comment-5ecret")
     )
-    length = a.comment.or_("").apply(len)
+    length = a.comment.or_else("").apply(len)
     pf.output("token", a.access_token)
     pf.output("formatted", pf.format("is {}", a.comment))
     pf.output("length", length)
@@ -81,8 +81,8 @@ def optional() -> None:
         comment=a.comment,
         labels={"kept": a.display_name, "dropped": a.comment},
     )
-    pf.output("comment", b.comment.or_("none"))
-    pf.output("note", a.primary.note.or_("no note"))
+    pf.output("comment", b.comment.or_else("none"))
+    pf.output("note", a.primary.note.or_else("no note"))
     pf.output("labels", b.labels)
     pf.output("seen", a.comment.apply(lambda comment: "absent" if comment is None else "present"))
 

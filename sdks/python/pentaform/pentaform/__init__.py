@@ -20,6 +20,7 @@ from ._options import Alias, InvokeOptions, ResourceOptions
 from ._output import ListOutput, MapOutput, Output
 from ._resource import CustomResource, ProviderResource, Resource
 from ._stack import env, output, project, stack
+from ._typed import ReferenceOutput
 from ._wire import Reference
 
 __all__ = [
@@ -40,6 +41,7 @@ __all__ = [
     "Output",
     "ProviderResource",
     "Reference",
+    "ReferenceOutput",
     "RemoteArchive",
     "RemoteAsset",
     "Resource",

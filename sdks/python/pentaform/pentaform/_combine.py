@@ -56,37 +56,29 @@ def untyped(value: object, /) -> Any:
 
 
 @overload
-def all(values: Iterable[Output[A] | A], /) -> Output[list[A]]: ...
+def all(values: Iterable[Output[A]], /) -> Output[list[A]]: ...
 @overload
-def all(a: Output[A] | A, b: Output[B] | B, /) -> Output[tuple[A, B]]: ...
+def all(values: Iterable[object], /) -> Output[list[Any]]: ...
 @overload
-def all(a: Output[A] | A, b: Output[B] | B, c: Output[C] | C, /) -> Output[tuple[A, B, C]]: ...
+def all(a: Output[A], b: Output[B], /) -> Output[tuple[A, B]]: ...
+@overload
+def all(a: Output[A], b: Output[B], c: Output[C], /) -> Output[tuple[A, B, C]]: ...
+@overload
+def all(a: Output[A], b: Output[B], c: Output[C], d: Output[D], /) -> Output[tuple[A, B, C, D]]: ...
 @overload
 def all(
-    a: Output[A] | A, b: Output[B] | B, c: Output[C] | C, d: Output[D] | D, /
-) -> Output[tuple[A, B, C, D]]: ...
-@overload
-def all(
-    a: Output[A] | A, b: Output[B] | B, c: Output[C] | C, d: Output[D] | D, e: Output[E] | E, /
+    a: Output[A], b: Output[B], c: Output[C], d: Output[D], e: Output[E], /
 ) -> Output[tuple[A, B, C, D, E]]: ...
 @overload
 def all(
-    a: Output[A] | A,
-    b: Output[B] | B,
-    c: Output[C] | C,
-    d: Output[D] | D,
-    e: Output[E] | E,
-    f: Output[F] | F,
-    /,
+    a: Output[A], b: Output[B], c: Output[C], d: Output[D], e: Output[E], f: Output[F], /
 ) -> Output[tuple[A, B, C, D, E, F]]: ...
 @overload
-def all(
-    a: object, b: object, c: object, d: object, e: object, f: object, g: object, /, *more: object
-) -> Output[tuple[Any, ...]]: ...
+def all(a: object, b: object, /, *more: object) -> Output[tuple[Any, ...]]: ...
 def all(*values: Any) -> Output[Any]:
     """Several inputs as one output: a tuple of the arguments, or a list of one iterable.
 
-    An absent one is `None`.
+    An absent one is `None`. Up to six outputs keep their types.
     """
     joined: Iterable[object] = values
     if len(values) == 1:

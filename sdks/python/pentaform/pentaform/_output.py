@@ -79,10 +79,10 @@ class Output(Sendable, Generic[T_co]):
         return Output(node, LateShape(lambda: returned))
 
     @overload
-    def or_(self: Output[U | None], default: Output[V], /) -> Output[U | V]: ...
+    def or_else(self: Output[U | None], default: Output[V], /) -> Output[U | V]: ...
     @overload
-    def or_(self: Output[U | None], default: V, /) -> Output[U | V]: ...
-    def or_(self, default: object, /) -> Output[Any]:
+    def or_else(self: Output[U | None], default: V, /) -> Output[U | V]: ...
+    def or_else(self, default: object, /) -> Output[Any]:
         """This value, or `default` if it is absent."""
         node = _session.current().node("or", of=self._expression(), default=encode(default))
         return Output(node, UnionShape([self._shape, shape_of_sent(default)]))
@@ -121,7 +121,7 @@ class Output(Sendable, Generic[T_co]):
         )
         __bool__ = _refusal(
             "an output is neither true nor false yet: test it inside output.apply(callback), "
-            "or give it a default with output.or_(default)"
+            "or give it a default with output.or_else(default)"
         )
         __iter__ = __len__ = __contains__ = _refusal(
             "an output's elements are not known yet: use them inside output.apply(callback)"

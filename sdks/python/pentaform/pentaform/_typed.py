@@ -140,7 +140,7 @@ class ObjectShape(Shape):
         return value
 
     def _by_python_name(self, properties: Mapping[str, object]) -> dict[str, object]:
-        # A default given to `or_` comes back as the program spelled it.
+        # A default given to `or_else` comes back as the program spelled it.
         return {
             name: properties[key]
             for key, name in self._python_names.items()
@@ -178,6 +178,23 @@ class ObjectOutput(Output[V_co | Absent], Generic[V_co, Absent]):
             return [*super().__dir__(), *fields_of(self._value_class)]
 
 
+class ReferenceOutput(Output[Reference[V_co] | Absent], Generic[V_co, Absent]):
+    """An output of a reference to a resource."""
+
+    @property
+    def urn(self) -> Output[str | Absent]:
+        return member(self._node, "urn", SCALARS[str])
+
+    @property
+    def id(self) -> Output[str | None]:
+        """Absent for a component."""
+        return member(self._node, "id", SCALARS[str])
+
+
+_REFERENCE = Kind("reference")
+OUTPUT_CLASSES[_REFERENCE] = ReferenceOutput
+
+
 class Tagged:
     """Annotates a union whose objects are told apart by the value of one property."""
 
@@ -190,7 +207,8 @@ _LEAVES: dict[object, Shape] = {
     **SCALARS,
     Asset: Kind("asset"),
     Archive: Kind("archive"),
-    Reference: Kind("reference"),
+    Reference: _REFERENCE,
+    ReferenceOutput: _REFERENCE,
 }
 
 

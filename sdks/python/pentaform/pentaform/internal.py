@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
 from . import _session
 from ._options import InvokeOptions, encode_options
@@ -42,16 +42,20 @@ def _invoke(token: str, opts: InvokeOptions | None, args: Mapping[str, object]) 
     )
 
 
-def call(token: str, result: object, opts: InvokeOptions | None, args: Mapping[str, object]) -> Any:
-    """Calls a function and waits for its value, of the type `result`."""
-    return shape_of(result).read(_session.current().wait(_invoke(token, opts, args)))
+# `result` is any type expression. `T` in its annotation lets the caller's return type decide `T`.
+def call(
+    token: str, result: T | object, opts: InvokeOptions | None, args: Mapping[str, object]
+) -> T:
+    """Calls a function and waits for its value."""
+    wire = _session.current().wait(_invoke(token, opts, args))
+    return cast("T", shape_of(result).read(wire))
 
 
 def call_output(
-    token: str, result: object, opts: InvokeOptions | None, args: Mapping[str, object]
-) -> Any:
-    """The output of a function or method, whose value has the type `result`."""
-    return output_of(_invoke(token, opts, args), shape_of(result))
+    token: str, result: T | object, opts: InvokeOptions | None, args: Mapping[str, object]
+) -> T:
+    """The output of a function or method."""
+    return cast("T", output_of(_invoke(token, opts, args), shape_of(result)))
 
 
 class PackageConfig:
@@ -68,11 +72,14 @@ class PackageConfig:
             return output_of(node, field.shape)
 
 
-def load_lazily(package: str, modules: Iterable[str], files: Mapping[str, Iterable[str]]) -> None:
-    """Makes a package import a nested module, or the file that defines a name, on first use."""
+def load_lazily(package: str, modules: str, files: Mapping[str, str]) -> None:
+    """Makes a package import a nested module, or the file that defines a name, on first use.
+
+    `modules` and each file's names are separated by spaces.
+    """
     namespace = vars(sys.modules[package])
-    nested = list(modules)
-    homes = {name: file for file, names in files.items() for name in names}
+    nested = modules.split()
+    homes = {name: file for file, names in files.items() for name in names.split()}
 
     def load(name: str) -> Any:
         if name in homes:

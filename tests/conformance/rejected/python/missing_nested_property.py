@@ -1,4 +1,4 @@
-# error: Missing key "host_name"
+# error: Argument "primary" to "Firewall" has incompatible type "dict[str, int]"
 from pentaform_probe import net
 
 net.Firewall("a", display_name="a", primary={"port": 80})
