@@ -1,11 +1,12 @@
 //! What a language provides, and the run that asks it.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use pentaform_schema::Model;
 use rayon::prelude::*;
 
-use crate::layout::{Only, Package, Sdk, Selection};
+use crate::layout::{Only, Package, Sdk, Selection, part};
 use crate::names::Rules;
 use crate::program::Program;
 use crate::{Error, Language, templates};
@@ -74,7 +75,30 @@ impl Default for Options {
 
 /// For each language, its core and the SDKs of the model's root packages and of what they refer to.
 pub fn generate(model: &Arc<Model>, options: &Options) -> Result<Vec<Folder>, Error> {
-    let selection = Arc::new(Selection::new(model, &options.only)?);
+    generate_selection(model, options, Selection::new(model, &options.only)?)
+}
+
+/// [`generate`] for a folder that may hold other SDKs. A package that is only referred to keeps
+/// what it already has there, since those may need it.
+pub fn generate_for(
+    out: &Path,
+    model: &Arc<Model>,
+    options: &Options,
+) -> Result<Vec<Folder>, Error> {
+    let present = part::present(out, model, &options.languages)?;
+    generate_selection(
+        model,
+        options,
+        Selection::with(model, &options.only, present)?,
+    )
+}
+
+fn generate_selection(
+    model: &Arc<Model>,
+    options: &Options,
+    selection: Selection,
+) -> Result<Vec<Folder>, Error> {
+    let selection = Arc::new(selection);
     let languages = Language::ALL
         .into_par_iter()
         .filter(|language| options.languages.contains(language));
@@ -89,7 +113,9 @@ fn folders(sdk: &Sdk, language: Language) -> Result<Vec<Folder>, Error> {
     let mut folders = vec![Folder::new(format!("{language}/pentaform"), core)];
     for package in &sdk.packages {
         let path = format!("{language}/{}", sdk.names.package(package.id).folder);
-        folders.push(Folder::new(path, language.backend().package(sdk, package)?));
+        let mut files = language.backend().package(sdk, package)?;
+        files.extend(part::record(sdk, package.id));
+        folders.push(Folder::new(path, files));
     }
     Ok(folders)
 }

@@ -20,6 +20,6 @@ pub mod text;
 mod typescript;
 pub mod writer;
 
-pub use backend::{Backend, File, Folder, Options, generate};
+pub use backend::{Backend, File, Folder, Options, generate, generate_for};
 pub use error::Error;
 pub use language::Language;

@@ -129,7 +129,7 @@ fn is_marked(bytes: &[u8]) -> bool {
 }
 
 /// A file's content, if it exists. A link on the way to it could lead out of `out`.
-fn read(out: &Path, path: &Path) -> Result<Option<Vec<u8>>, Error> {
+pub(crate) fn read(out: &Path, path: &Path) -> Result<Option<Vec<u8>>, Error> {
     let steps = path.ancestors().filter(|step| !step.as_os_str().is_empty());
     if let Some(link) = steps
         .map(|step| out.join(step))

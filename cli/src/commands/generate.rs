@@ -53,7 +53,7 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<ExitCode> {
         .package_ids()
         .map(|id| (id, args.only.clone()))
         .collect();
-    let folders = pentaform_codegen::generate(&model, &options)?;
+    let folders = pentaform_codegen::generate_for(&args.out, &model, &options)?;
     let changes = match args.check {
         true => writer::compare(&args.out, &folders)?,
         false => writer::write(&args.out, &folders)?,

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pentaform_schema::{Decl, Header, Model, ObjectId, Owner, PackageId, Type};
+use pentaform_schema::{Decl, Header, Model, ObjectId, Owner, PackageId, Type, nearest};
 
 use crate::Error;
 use crate::names::{Kind, declarations};
@@ -13,7 +13,7 @@ pub type Only = BTreeMap<PackageId, Vec<String>>;
 
 #[derive(Debug)]
 pub struct Selection {
-    pub(super) declarations: BTreeSet<Decl>,
+    pub(crate) declarations: BTreeSet<Decl>,
     pub(super) inputs: BTreeSet<Decl>,
     pub(super) outputs: BTreeSet<Decl>,
     pub(super) variants: BTreeSet<ObjectId>,
@@ -22,7 +22,15 @@ pub struct Selection {
 impl Selection {
     /// What `only` names and all that it needs. A package always has its provider and config.
     pub fn new(model: &Model, only: &Only) -> Result<Selection, Error> {
-        let mut wanted = Vec::new();
+        Selection::with(model, only, Vec::new())
+    }
+
+    /// Likewise, and `wanted` too.
+    pub(crate) fn with(
+        model: &Model,
+        only: &Only,
+        mut wanted: Vec<Decl>,
+    ) -> Result<Selection, Error> {
         for package in model.package_ids().filter(|&id| model[id].is_root) {
             let selectors = only.get(&package).map(Vec::as_slice).unwrap_or_default();
             wanted.push(Decl::Resource(model[package].provider));
@@ -60,10 +68,15 @@ impl Selection {
     }
 }
 
+/// What a package's schema declares, but for methods. The rest follows from those.
+pub(crate) fn declared(model: &Model, package: PackageId) -> impl Iterator<Item = Decl> {
+    declarations(model)
+        .filter(move |&decl| model.header(decl).package == package)
+        .filter(|&decl| Kind::of(model, decl) != Kind::Method && !model.header(decl).derived)
+}
+
 fn select(model: &Model, package: PackageId, selectors: &[String]) -> Result<Vec<Decl>, Error> {
-    let all = declarations(model)
-        .filter(|&decl| model.header(decl).package == package)
-        .filter(|&decl| Kind::of(model, decl) != Kind::Method && !model.header(decl).derived);
+    let all = declared(model, package);
     if selectors.is_empty() {
         return Ok(all.collect());
     }
@@ -80,7 +93,7 @@ fn select(model: &Model, package: PackageId, selectors: &[String]) -> Result<Vec
         selected.extend(named.get(&dotted).ok_or_else(|| Error::UnknownSelector {
             package: model[package].name.clone(),
             selector: selector.clone(),
-            suggestion: closest(&dotted, named.keys()),
+            suggestion: closest(&dotted, named.keys().map(String::as_str)),
         })?);
     }
     Ok(selected)
@@ -100,17 +113,13 @@ fn selectors_of(header: &Header, is_callable: bool) -> Vec<String> {
     selectors
 }
 
-/// The likeliest of `known`, for a selector that is misspelt or lacks its module.
-fn closest<'a>(selector: &str, known: impl Iterator<Item = &'a String>) -> Option<String> {
-    let selector = selector.to_lowercase();
-    let name = |path: &str| path.rsplit('.').next().unwrap_or_default().to_owned();
-    let scored = known.filter_map(|candidate| {
-        let lower = candidate.to_lowercase();
-        let distance = strsim::osa_distance(&selector, &lower);
-        let is_close = distance <= selector.len().div_ceil(3) || name(&lower) == name(&selector);
-        is_close.then_some((distance, candidate))
-    });
-    scored.min().map(|(_, candidate)| candidate.clone())
+/// The likeliest of `known`, for a selector that is misspelt or has the wrong module.
+fn closest<'a>(selector: &str, mut known: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
+    let name = |path: &str| path.rsplit('.').next().unwrap_or_default().to_lowercase();
+    let close = nearest(selector, known.clone());
+    close
+        .or_else(|| known.find(|it| name(it) == name(selector)))
+        .map(str::to_owned)
 }
 
 /// `start`, and everything that `next` leads to from it.
