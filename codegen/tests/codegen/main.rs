@@ -1,0 +1,33 @@
+//! The crate's tests, in one binary.
+
+mod doc;
+mod hostile;
+mod layout;
+mod names;
+mod writer;
+
+use std::sync::Arc;
+
+use pentaform_schema::{Decl, Model, Source};
+use serde_json::Value;
+
+/// Binds a schema that has no errors.
+fn model(schema: Value) -> Arc<Model> {
+    let source = Source::new("test.json", schema.to_string());
+    let model = pentaform_schema::load(&[source], &[]).into_model();
+    Arc::new(model.unwrap_or_else(|errors| panic!("{errors}")))
+}
+
+fn declarations(model: &Model) -> impl Iterator<Item = Decl> + use<> {
+    (model.resource_ids().map(Decl::Resource))
+        .chain(model.function_ids().map(Decl::Function))
+        .chain(model.object_ids().map(Decl::Object))
+        .chain(model.enum_ids().map(Decl::Enum))
+        .chain(model.union_ids().map(Decl::Union))
+}
+
+/// The first declaration with this token: a resource before a type.
+fn decl(model: &Model, token: &str) -> Decl {
+    let found = declarations(model).find(|&decl| model.header(decl).token == token);
+    found.unwrap_or_else(|| panic!("no {token}"))
+}
