@@ -192,11 +192,12 @@ fn invocation(
         docstring::arguments(inputs.iter().copied()),
     ]);
     let token = quoted(&function.header.token, PYTHON);
+    let keyword = if returns == "None" { "" } else { "return " };
     Callable {
         decorators: deprecation.collect(),
         returns,
         doc: docstring::literal(&doc, indent),
-        opening: format!("return {helper}({token}, {value}, {opts}, {{"),
+        opening: format!("{keyword}{helper}({token}, {value}, {opts}, {{"),
         entries: wire_entries(&inputs),
         closing: "})",
         ..Callable::default()

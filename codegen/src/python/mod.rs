@@ -8,17 +8,18 @@ mod callable;
 mod class;
 mod docstring;
 mod files;
+mod forms;
 mod manifest;
 mod program;
 mod rules;
 mod source;
 mod types;
 
-use pentaform_schema::Decl;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use self::files::{Homes, SourceFile};
+use self::forms::Forms;
 use crate::layout::{Package, Sdk};
 use crate::names::{ModuleId, Rules};
 use crate::program::Program;
@@ -37,9 +38,12 @@ impl Backend for Python {
 
     fn package(&self, sdk: &Sdk, package: &Package) -> Result<Vec<File>, Error> {
         let templates = Templates::new("python")?;
-        let homes = Homes::new(sdk, package);
+        let plan = Plan {
+            homes: Homes::new(sdk, package),
+            forms: Forms::new(sdk),
+        };
         let modules: Vec<Vec<File>> = (package.modules.par_iter())
-            .map(|&module| module_files(sdk, &homes, &templates, module))
+            .map(|&module| module_files(sdk, &plan, &templates, module))
             .collect::<Result<_, _>>()?;
         let import = &sdk.names.package(package.id).import;
         let mut files = vec![
@@ -63,6 +67,12 @@ impl Backend for Python {
     }
 }
 
+/// What is settled for a whole package before any of its files is written.
+struct Plan {
+    homes: Homes,
+    forms: Forms,
+}
+
 #[derive(Serialize)]
 struct Init<'a> {
     generated: &'static str,
@@ -79,7 +89,7 @@ struct Exports {
 
 fn module_files(
     sdk: &Sdk,
-    homes: &Homes,
+    plan: &Plan,
     templates: &Templates,
     id: ModuleId,
 ) -> Result<Vec<File>, Error> {
@@ -87,14 +97,15 @@ fn module_files(
     let import = &sdk.names.package(module.package).import;
     let folder = format!("{import}/{}", module.directory);
     let render = |file: SourceFile| {
-        let source = source::lower(sdk, homes, &file);
+        let source = source::lower(sdk, plan, &file);
         let rendered = templates.file(format!("{folder}{}.py", file.stem), "source", &source)?;
         let (stem, names) = (file.stem, source.exports);
         Ok((rendered, Exports { stem, names }))
     };
-    let (mut files, exports): (Vec<File>, Vec<Exports>) = (homes.files(sdk, id).into_par_iter())
-        .map(render)
-        .collect::<Result<_, Error>>()?;
+    let (mut files, exports): (Vec<File>, Vec<Exports>) =
+        (plan.homes.files(sdk, id).into_par_iter())
+            .map(render)
+            .collect::<Result<_, Error>>()?;
 
     let description = sdk.model[module.package].description.as_deref();
     let description = description.filter(|_| module.parent.is_none());
@@ -111,14 +122,4 @@ fn module_files(
     files.push(templates.file(format!("{folder}__init__.py"), "init", &init)?);
     files.push(templates.file(format!("{folder}__init__.pyi"), "init_stub", &init)?);
     Ok(files)
-}
-
-/// An object has a class for its values and one for its outputs unless it is only ever an input.
-fn has_value_class(sdk: &Sdk, object: Decl) -> bool {
-    sdk.is_output(object) || !sdk.is_input(object)
-}
-
-/// An object has a TypedDict unless it is only ever an output.
-fn has_args_class(sdk: &Sdk, object: Decl) -> bool {
-    sdk.is_input(object) || !sdk.is_output(object)
 }

@@ -3,11 +3,11 @@
 use pentaform_schema::{Decl, Owner};
 use serde::Serialize;
 
+use super::Plan;
 use super::callable::{self, Callable};
 use super::class::{self, Class};
-use super::files::{Homes, SourceFile};
+use super::files::SourceFile;
 use super::types::{BUILTINS, Types};
-use super::{has_args_class, has_value_class};
 use crate::layout::Sdk;
 use crate::text::GENERATED;
 
@@ -24,23 +24,23 @@ pub struct Source {
     pub exports: Vec<String>,
 }
 
-pub fn lower(sdk: &Sdk, homes: &Homes, file: &SourceFile) -> Source {
+pub fn lower(sdk: &Sdk, plan: &Plan, file: &SourceFile) -> Source {
     let mut source = Source {
         generated: GENERATED,
         qualifies_builtins: hides_a_builtin(sdk, file),
         ..Source::default()
     };
-    let mut types = Types::new(sdk, homes, file, source.qualifies_builtins);
+    let mut types = Types::new(sdk, plan, file, source.qualifies_builtins);
     for &decl in &file.declarations {
         match decl {
             Decl::Resource(id) => source.classes.push(class::resource(&mut types, id)),
             Decl::Function(id) => source.functions.extend(callable::forms(&mut types, id)),
             Decl::Object(id) => {
-                if has_args_class(sdk, decl) {
+                if plan.forms.has_args(sdk, decl) {
                     source.classes.push(class::args(&mut types, id));
                     source.functions.extend(callable::variant(&mut types, id));
                 }
-                if has_value_class(sdk, decl) {
+                if plan.forms.has_values(sdk, decl) {
                     source.classes.push(class::value(&mut types, id));
                     source.classes.push(class::output(&mut types, id));
                 }

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use pentaform_schema::{Decl, Literal, Property, Type, UnionId};
 
-use super::files::{Homes, SourceFile};
+use super::files::SourceFile;
 use super::rules::{ARGS, OUTPUT};
-use super::{PYTHON, has_value_class};
+use super::{PYTHON, Plan};
 use crate::layout::Sdk;
 use crate::text::{literal, quoted};
 
@@ -38,7 +38,7 @@ impl Absence {
 
 pub struct Types<'a> {
     pub sdk: &'a Sdk,
-    homes: &'a Homes,
+    plan: &'a Plan,
     file: &'a SourceFile,
     /// Whether a name in the file hides one of [`BUILTINS`].
     qualifies_builtins: bool,
@@ -48,13 +48,13 @@ pub struct Types<'a> {
 impl<'a> Types<'a> {
     pub fn new(
         sdk: &'a Sdk,
-        homes: &'a Homes,
+        plan: &'a Plan,
         file: &'a SourceFile,
         qualifies_builtins: bool,
     ) -> Types<'a> {
         Types {
             sdk,
-            homes,
+            plan,
             file,
             qualifies_builtins,
             imports: BTreeSet::new(),
@@ -72,7 +72,7 @@ impl<'a> Types<'a> {
     pub fn refer(&mut self, decl: Decl, name: &str) -> String {
         let (home, stem) = (
             self.sdk.names.module_of(decl),
-            self.homes.stem(self.sdk, decl),
+            self.plan.homes.stem(self.sdk, decl),
         );
         if home == self.file.module {
             if stem != self.file.stem {
@@ -208,7 +208,7 @@ impl<'a> Types<'a> {
             Type::Object(id) => {
                 let decl = Decl::Object(*id);
                 let args = self.derived(decl, ARGS);
-                match has_value_class(self.sdk, decl) {
+                match self.plan.forms.has_values(self.sdk, decl) {
                     true => format!("{args} | {}", self.declared(decl)),
                     false => args,
                 }
