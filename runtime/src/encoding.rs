@@ -10,15 +10,6 @@ use crate::{Properties, Special, Value};
 
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        fn tagged<S: Serializer>(
-            out: S,
-            tag: impl Serialize,
-            body: impl Serialize,
-        ) -> Result<S::Ok, S::Error> {
-            let mut map = out.serialize_map(Some(1))?;
-            map.serialize_entry(&tag, &body)?;
-            map.end()
-        }
         match self {
             Value::Null => out.serialize_unit(),
             Value::Unknown => tagged(out, "unknown", true),
@@ -36,6 +27,16 @@ impl Serialize for Value {
         }
     }
 }
+
+pub(crate) fn tagged<S: Serializer>(
+            out: S,
+            tag: impl Serialize,
+            body: impl Serialize,
+        ) -> Result<S::Ok, S::Error> {
+            let mut map = out.serialize_map(Some(1))?;
+            map.serialize_entry(&tag, &body)?;
+            map.end()
+        }
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Value, D::Error> {

@@ -93,6 +93,15 @@ impl Request {
     }
 }
 
+/// How many seconds each operation may take, where the program has said.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Timeouts {
+    pub create: Option<f64>,
+    pub update: Option<f64>,
+    pub delete: Option<f64>,
+}
+
 /// A real object, as stored in state.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub struct Object {

@@ -1,0 +1,183 @@
+//! Decides what one resource needs, from its provider's plan and its own options.
+
+use std::sync::Arc;
+
+use pentaform_schema::Owner;
+
+use super::instances::Instance;
+use crate::catalog::Place;
+use crate::check::as_input;
+use crate::program::Declaration;
+use crate::provider::{Change, Failure, Object, Planned, Provider, Request};
+use crate::report::Action;
+use crate::state::Record;
+use crate::{Catalog, Path, Properties, Value};
+
+/// All that a decision is made from, so that an equal question need not be asked twice.
+#[derive(Clone)]
+pub(super) struct Question {
+    pub declared: Arc<Declaration>,
+    pub inputs: Properties,
+    pub prior: Option<Arc<Record>>,
+    pub instance: Arc<Instance>,
+    pub must_replace: bool,
+}
+
+pub(super) struct Decision {
+    pub question: Question,
+    /// `Create`, `Update`, `Replace` or `Same`.
+    pub action: Action,
+    pub request: Request,
+    pub planned: Planned,
+    /// The object that is there: the stored one, or the one that was read or imported.
+    pub existing: Option<Arc<Object>>,
+    pub imported: bool,
+    /// Top-level properties.
+    pub changed: Vec<String>,
+    pub forced_by: Vec<String>,
+}
+
+impl Decision {
+    /// Whether it still holds. A replacement outlives the deletion of its old object.
+    pub(super) fn answers(&self, question: &Question) -> bool {
+        let object = |question: &Question| question.prior.as_ref()?.values.object.clone();
+        self.question.inputs == question.inputs
+            && Arc::ptr_eq(&self.question.instance, &question.instance)
+            && (self.action == Action::Replace || object(&self.question) == object(question))
+    }
+}
+
+/// Calls the provider, so it is for workers.
+pub(super) fn decide(catalog: &Catalog, question: Question) -> Result<Decision, Failure> {
+    let provider = question.instance.provider()?;
+    let declared = &question.declared;
+    let stored = question.prior.as_ref().filter(|record| !record.is_vacant());
+    let (existing, imported) = existing(provider, &question)?;
+    let fresh = Request {
+        resource: declared.resource,
+        name: declared.identity.name.clone(),
+        inputs: question.inputs.clone(),
+        prior: None,
+        prior_inputs: Properties::new(),
+        ignored: Vec::new(),
+    };
+    let (mut changed, mut forced_by) = (Vec::new(), Vec::new());
+    let (action, request, planned) = match &existing {
+        None => (Action::Create, fresh.clone(), provider.plan(&fresh)?),
+        Some(_) if stored.is_some_and(|record| record.tainted || question.must_replace) => {
+            (Action::Replace, fresh.clone(), provider.plan(&fresh)?)
+        }
+        Some(object) => {
+            let prior_inputs = stored.map_or(&question.inputs, |record| &record.values.inputs);
+            let mut request = Request {
+                prior: Some(object.clone()),
+                prior_inputs: prior_inputs.clone(),
+                ..fresh.clone()
+            };
+            ignore_changes(catalog, declared, object, &mut request);
+            let planned = provider.plan(&request)?;
+            match planned.change.clone() {
+                Change::None | Change::Create => {}
+                Change::Update { changed: names } => changed = names,
+                Change::Replace {
+                    changed: names,
+                    forced_by: forcing,
+                } => (changed, forced_by) = (names, forcing),
+            }
+            let provider_replaces = matches!(planned.change, Change::Replace { .. });
+            for name in replacing_changes(declared, &request) {
+                for names in [&mut changed, &mut forced_by] {
+                    if !names.contains(&name) {
+                        names.push(name.clone());
+                    }
+                }
+            }
+            if provider_replaces && request.ignored.is_empty() {
+                (Action::Replace, fresh, planned)
+            } else if provider_replaces || !forced_by.is_empty() {
+                // The new object is made from the inputs as written, with nothing ignored.
+                (Action::Replace, fresh.clone(), provider.plan(&fresh)?)
+            } else if planned.change == Change::None {
+                (Action::Same, request, planned)
+            } else {
+                (Action::Update, request, planned)
+            }
+        }
+    };
+    if imported && action == Action::Replace {
+        let message = "importing the object would replace it; make this input match it";
+        let path = forced_by.first().map(|name| Path::property(name));
+        return Err(Failure::at(path.unwrap_or_default(), message));
+    }
+    Ok(Decision {
+        question,
+        action,
+        request,
+        planned,
+        existing,
+        imported,
+        changed,
+        forced_by,
+    })
+}
+
+/// State is trusted, unless it says itself that the object may be otherwise.
+fn existing(
+    provider: &dyn Provider,
+    question: &Question,
+) -> Result<(Option<Arc<Object>>, bool), Failure> {
+    let declared = &question.declared;
+    match (&question.prior, &declared.import) {
+        (Some(record), _) => match &record.values.object {
+            Some(object) if record.tainted || record.intent.is_some() => {
+                Ok((provider.read(declared.resource, object)?.map(Arc::new), false))
+            }
+            object => Ok((object.clone(), false)),
+        },
+        (None, Some(id)) => match provider.find(declared.resource, id, &Properties::new())? {
+            Some(object) => Ok((Some(Arc::new(object)), true)),
+            None => Err(Failure::new(format!("there is no object with the id {id:?} to import"))),
+        },
+        (None, None) => Ok((None, false)),
+    }
+}
+
+/// Puts what the object has now in place of each ignored input.
+fn ignore_changes(catalog: &Catalog, declared: &Declaration, object: &Object, request: &mut Request) {
+    let owner = Owner::Inputs(declared.resource);
+    let mut current = request.prior_inputs.clone();
+    if !declared.ignore_changes.is_empty() {
+        for (name, output) in &object.outputs {
+            let property = catalog.model.property(owner, name);
+            let as_input = property.and_then(|p| as_input(catalog, &p.ty, output));
+            current.extend(as_input.map(|value| (name.clone(), value)));
+        }
+    }
+    for pattern in &declared.ignore_changes {
+        for path in pattern.matches(&request.inputs, &current) {
+            // Where the object is gone from the inputs, there is nothing left to keep it in.
+            let parent = Path(path.0[..path.0.len() - 1].to_vec());
+            let place = parent.0.iter().fold(Place::Properties(owner), |p, s| catalog.descend(p, s));
+            let is_object = matches!(place, Place::Properties(Owner::Object(_)));
+            if is_object && parent.find(&request.inputs).is_none() {
+                continue;
+            }
+            let kept = path.find(&current);
+            path.put(&mut request.prior_inputs, kept.clone());
+            path.put(&mut request.inputs, kept);
+            request.ignored.push(path);
+        }
+    }
+}
+
+/// The top-level properties in which a `replaceOnChanges` path has changed.
+fn replacing_changes(declared: &Declaration, request: &Request) -> Vec<String> {
+    let (old, new) = (&request.prior_inputs, &request.inputs);
+    let patterns = declared.replace_on_changes.iter();
+    let plain = |path: &Path, side| path.find(side).as_ref().map(Value::revealed);
+    patterns
+        .flat_map(|pattern| pattern.matches(old, new))
+        .filter(|path| plain(path, old) != plain(path, new))
+        .filter_map(|path| path.root().map(str::to_owned))
+        .collect()
+}

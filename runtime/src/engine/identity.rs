@@ -1,0 +1,131 @@
+//! Which record belongs to which declaration: by URN, by alias, or by physical key.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use pentaform_schema::{Decl, ResourceId, ResourceKind};
+
+use super::run::{Run, Subject};
+use crate::{Diagnostic, Properties};
+use crate::program::{Declaration, NodeId};
+use crate::state::{Record, RecordId};
+
+#[derive(Default)]
+pub(super) struct Claims {
+    records: HashMap<NodeId, RecordId>,
+    nodes: HashMap<RecordId, NodeId>,
+}
+
+impl Claims {
+    pub(super) fn set(&mut self, node: NodeId, record: RecordId) {
+        if let Some(former) = self.records.insert(node, record) {
+            self.nodes.remove(&former);
+        }
+        self.nodes.insert(record, node);
+    }
+
+    pub(super) fn node(&self, record: RecordId) -> Option<NodeId> {
+        self.nodes.get(&record).copied()
+    }
+}
+
+impl Run {
+    /// Matches newly declared resources with records. A URN wins over another's alias.
+    pub(super) fn claim_records(&mut self, declared: &[NodeId]) -> Result<(), Diagnostic> {
+        let is_lookup = |id: NodeId| self.graph.declaration(id).is_some_and(|d| d.lookup.is_some());
+        let managed = declared.iter().filter(|id| !is_lookup(**id));
+        let managed: Vec<_> = managed.filter_map(|id| Some((*id, self.graph.identity(*id).ok()?))).collect();
+        for (id, declaration) in &managed {
+            let Some(record) = self.state.current(&declaration.urn) else {
+                continue;
+            };
+            if let Some(other) = self.claims.node(record).filter(|other| other != id) {
+                let other = self.subject(other).label;
+                let message = format!("{other} has taken over its object, yet it is still declared");
+                return Err(self.subject(*id).diagnostic(message));
+            }
+            self.claims.set(*id, record);
+        }
+        for (id, declaration) in &managed {
+            let mut former = declaration.aliases.iter().filter_map(|urn| self.state.current(urn));
+            if self.record_of(*id).is_none()
+                && let Some(record) = former.find(|record| self.claims.node(*record).is_none())
+            {
+                self.claims.set(*id, record);
+            }
+        }
+        Ok(())
+    }
+
+    /// An equal physical key is the same object under a new name.
+    pub(super) fn claim_by_key(&mut self, id: NodeId, declared: &Declaration, key: &String) {
+        let token = &self.catalog.model[declared.resource].header.token;
+        let is_free = |record: &RecordId| {
+            self.claims.node(*record).is_none()
+                && !self.deletions.has(*record)
+                && self.state.get(*record).is_some_and(|r| r.token == *token && !r.superseded)
+        };
+        if self.record_of(id).is_none()
+            && let Some(record) = self.state.with_key(key).find(is_free)
+        {
+            self.claims.set(id, record);
+        }
+    }
+
+    pub(super) fn record_of(&self, node: NodeId) -> Option<(RecordId, Arc<Record>)> {
+        let id = *self.claims.records.get(&node)?;
+        Some((id, self.state.get(id)?.clone()))
+    }
+
+    /// Writes the node's record, over the one that it has if it has one.
+    pub(super) fn write_record(&mut self, node: NodeId, record: Record) -> RecordId {
+        let id = match self.record_of(node) {
+            Some((id, _)) => {
+                self.state.update(id, |stored| *stored = record);
+                id
+            }
+            None => self.state.insert(record),
+        };
+        self.claims.set(node, id);
+        id
+    }
+
+    /// Whether it is in the run's scope, and nothing has declared it so far.
+    pub(super) fn is_unclaimed(&self, id: RecordId) -> bool {
+        let in_scope = self.records_in_scope.contains(&id) || self.walk.superseded.contains(&id);
+        in_scope && self.claims.node(id).is_none()
+    }
+
+    /// Whether nothing declares it, nothing still can, and the run may remove it.
+    pub(super) fn is_abandoned(&self, id: RecordId) -> bool {
+        let may_come = |record: &Arc<Record>| {
+            record.from_callback && !record.superseded && self.graph.has_unanswered_callbacks()
+        };
+        self.is_unclaimed(id) && self.state.get(id).is_some_and(|r| !may_come(r))
+    }
+
+    /// False for a component and for an explicit provider.
+    pub(super) fn has_real_object(&self, record: &Record) -> bool {
+        let kind = self.catalog.resource(&record.token).map(|id| self.catalog.model[id].kind);
+        !record.component && kind != Ok(ResourceKind::Provider)
+    }
+
+    /// The key under which state indexes the object that these inputs describe.
+    pub(super) fn physical_key(&self, resource: ResourceId, inputs: &Properties) -> Option<String> {
+        let package = self.catalog.package_of(resource);
+        let key = self.factory(package).ok()?.key(resource, inputs)?;
+        Some(format!("{}:{key}", self.catalog.model[package].name))
+    }
+
+    pub(super) fn subject_of(&self, record: &Record) -> Subject {
+        let kind = match self.catalog.resource(&record.token) {
+            Ok(resource) => self.catalog.name(Decl::Resource(resource)),
+            Err(_) => record.token.clone(),
+        };
+        Subject {
+            label: format!("{kind} {:?}", record.name),
+            urn: Some(record.urn.clone()),
+            at: None,
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Creates whose outcome nobody knows. Only the user can say whether the object exists.
+
+use std::sync::Arc;
+
+use pentaform_schema::Owner;
+
+use super::run::{Run, Stopped, Subject};
+use crate::provider::Object;
+use crate::secrecy::Confidences;
+use crate::state::{Operation, Record};
+use crate::{Diagnostic, Urn};
+
+#[derive(Debug, Clone)]
+pub enum Resolution {
+    /// The object was made, and has this id.
+    Adopt(String),
+    /// It was not made, or has been dealt with.
+    Forget,
+}
+
+impl Run {
+    /// Going on could make a second copy, or lose the first.
+    pub(super) fn refuse_interrupted_creates(&mut self) -> Result<(), Stopped> {
+        let records = self.state.records().map(|(_, record)| record.clone());
+        let records: Vec<_> = records.filter(|r| r.intent == Some(Operation::Create)).collect();
+        for record in records {
+            let command = format!("pentaform state resolve '{}'", record.urn.as_str().replace('\'', r"'\''"));
+            self.halt(self.subject_of(&record).diagnostic(format!(
+                "its creation was interrupted, so the object may or may not exist. Look, then run\n\
+                 {command} --id ID     if it does\n\
+                 {command} --forget    if it does not"
+            )));
+        }
+        self.verdict()
+    }
+
+    pub(super) fn resolve_interrupted(&mut self, urn: &Urn, resolution: Resolution) -> Result<(), Stopped> {
+        let found = self.state.current(urn).and_then(|id| Some((id, self.state.get(id)?.clone())));
+        let Some((id, record)) = found.filter(|(_, r)| r.intent == Some(Operation::Create)) else {
+            return Err(self.halt(Diagnostic::new(format!("{urn} is no interrupted create"))));
+        };
+        self.may_store = true;
+        match resolution {
+            Resolution::Forget => self.state.remove(id),
+            Resolution::Adopt(object_id) => {
+                let absent = format!("there is no object with the id {object_id:?}");
+                self.fetch(&record, Some(object_id), move |run, subject, found| {
+                    let Some(object) = found else {
+                        return run.report(subject.diagnostic(absent));
+                    };
+                    run.store_object(id, object);
+                });
+            }
+        }
+        self.drive()
+    }
+
+    /// Reads a record's object as it is now: by the id given, or else as it is stored.
+    pub(super) fn fetch(
+        &mut self,
+        record: &Arc<Record>,
+        id: Option<String>,
+        then: impl FnOnce(&mut Run, Subject, Option<Object>) + Send + 'static,
+    ) {
+        let subject = self.subject_of(record);
+        let found = self.catalog.resource(&record.token);
+        let (resource, instance) = match found.and_then(|r| Ok((r, self.instance_of(record)?))) {
+            Ok(found) => found,
+            Err(cause) => return self.report(subject.diagnostic(cause)),
+        };
+        let (catalog, record) = (self.catalog.clone(), record.clone());
+        let call = move || {
+            let provider = instance.provider()?;
+            let mut found = match (id, &record.values.object) {
+                (Some(id), _) => provider.find(resource, &id, &Default::default())?,
+                (None, Some(object)) => provider.read(resource, object)?,
+                (None, None) => None,
+            };
+            if let Some(object) = &mut found {
+                let confidences = Confidences::new(&record.values.inputs, &instance.config);
+                confidences.mark_outputs(&catalog, Owner::Outputs(resource), &[], &mut object.outputs);
+                // What the program had made secret stays so.
+                let before = record.values.object.iter().flat_map(|before| &before.outputs);
+                for (name, _) in before.filter(|(_, output)| output.has_secret()) {
+                    if let Some(output) = object.outputs.get_mut(name).filter(|now| !now.has_secret()) {
+                        *output = std::mem::take(output).into_secret();
+                    }
+                }
+            }
+            Ok(found)
+        };
+        self.consult(call, move |run, found| match found {
+            Ok(found) => then(run, subject, found),
+            Err(failure) => run.report_problems(&subject, Owner::Inputs(resource), &failure.problems),
+        });
+    }
+}

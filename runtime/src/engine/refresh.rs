@@ -1,0 +1,154 @@
+//! Brings the world into state: objects as they are now, and objects that state has not known.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use pentaform_schema::{Owner, ResourceKind};
+
+use super::resource::step_of;
+use super::run::{Run, Stopped, Subject};
+use super::{difference, has_secret};
+use crate::check::as_input;
+use crate::provider::Object;
+use crate::report::{Action, Event, Plan, Step};
+use crate::state::{Operation, Record, RecordId};
+use crate::{Diagnostic, Urn};
+
+/// An existing object to bring under management.
+#[derive(Debug, Clone)]
+pub struct Import {
+    /// A token, or a name as the program spells it.
+    pub kind: String,
+    pub name: String,
+    pub id: String,
+    pub parent: Option<Urn>,
+    pub provider: Option<Urn>,
+    pub protect: bool,
+}
+
+impl Run {
+    /// Reads every object in scope into the state in memory, and says how each has drifted.
+    pub(super) fn read_world(&mut self) -> Result<Vec<Step>, Stopped> {
+        let records = self.state.records().filter(|(id, _)| self.records_in_scope.contains(id));
+        let records: Vec<_> = records.map(|(id, record)| (id, record.clone())).collect();
+        for (id, record) in records {
+            if record.values.object.is_some() && self.has_real_object(&record) {
+                self.fetch(&record, None, move |run, subject, found| run.refreshed(id, subject, found));
+            }
+        }
+        self.drive()?;
+        let mut steps = std::mem::take(&mut self.walk.removals);
+        steps.sort_by(|left, right| left.urn.cmp(&right.urn));
+        Ok(steps)
+    }
+
+    fn refreshed(&mut self, id: RecordId, subject: Subject, found: Option<Object>) {
+        let Some(record) = self.state.get(id).cloned() else { return };
+        let mut step = step_of(&record, Action::Same, subject.label);
+        match (found, &record.values.object, self.catalog.resource(&record.token)) {
+            (Some(now), Some(before), Ok(resource)) => {
+                for name in before.outputs.keys().chain(now.outputs.keys()).collect::<BTreeSet<_>>() {
+                    let sides = [before.outputs.get(name), now.outputs.get(name)];
+                    let found = difference::of_property(&self.catalog, resource, name, sides, false);
+                    step.differences.extend(found);
+                }
+                if !step.differences.is_empty() {
+                    step.action = Action::Update;
+                }
+                self.store_object(id, now);
+            }
+            _ => {
+                step.action = Action::Forget;
+                step.notes.push("the object is gone".to_owned());
+                self.state.update(id, Record::vacate);
+            }
+        }
+        self.walk.removals.push(step);
+    }
+
+    pub(super) fn store_object(&mut self, id: RecordId, object: Object) {
+        object.outputs.values().for_each(|output| self.masker.learn(output));
+        self.state.update(id, |record| {
+            record.secret |= has_secret(&object.outputs);
+            record.values.object = Some(Arc::new(object));
+            record.intent = None;
+        });
+    }
+
+    pub(super) fn refresh(&mut self) -> Result<Plan, Stopped> {
+        self.check_selectors();
+        let steps = self.read_world()?;
+        self.store_if_approved(steps)
+    }
+
+    fn store_if_approved(&mut self, steps: Vec<Step>) -> Result<Plan, Stopped> {
+        let plan = Plan {
+            steps,
+            outputs: self.state.outputs().clone(),
+            state_only: true,
+            ..Plan::default()
+        };
+        self.frontend.event(Event::Plan(&plan));
+        self.seek_approval(&plan)?;
+        self.state.sweep();
+        self.drive()?;
+        Ok(plan)
+    }
+
+    pub(super) fn import(&mut self, import: Import) -> Result<Plan, Stopped> {
+        let record = self.record_to_import(&import).map_err(|cause| self.halt(Diagnostic::new(cause)))?;
+        let record = Arc::new(record);
+        let absent = format!("there is no object with the id {:?}", import.id);
+        self.fetch(&record.clone(), Some(import.id), move |run, subject, found| match found {
+            Some(object) => run.adopt(Record::clone(&record), subject, object),
+            None => run.report(subject.diagnostic(absent)),
+        });
+        self.drive()?;
+        let steps = std::mem::take(&mut self.walk.removals);
+        self.store_if_approved(steps)
+    }
+
+    fn record_to_import(&self, import: &Import) -> Result<Record, String> {
+        let schema = &self.catalog.model[self.catalog.resource_named(&import.kind)?];
+        if schema.kind != ResourceKind::Custom {
+            return Err(format!("`{}` has no id to be imported by", import.kind));
+        }
+        let token = &schema.header.token;
+        let urn = Urn::new(import.parent.as_ref(), token, &import.name);
+        let mut same_type = self.state.records().map(|(_, r)| r).filter(|r| r.token == *token);
+        if let Some(other) = same_type.find(|r| r.urn == urn || r.id() == Some(&import.id)) {
+            return Err(format!("{} is in state already, with that name or id", other.urn));
+        }
+        let version = &self.catalog.model[schema.header.package].version;
+        Ok(Record {
+            parent: import.parent.clone(),
+            provider: import.provider.clone(),
+            dependencies: import.parent.iter().chain(&import.provider).cloned().collect(),
+            protect: import.protect,
+            version: version.clone(),
+            intent: Some(Operation::Create),
+            ..Record::new(urn, token, &import.name)
+        })
+    }
+
+    /// The object's outputs stand in for the inputs that no program has given yet.
+    fn adopt(&mut self, mut record: Record, subject: Subject, object: Object) {
+        let mut step = step_of(&record, Action::Import, subject.label);
+        if let Ok(resource) = self.catalog.resource(&record.token) {
+            for property in self.catalog.model.properties(Owner::Inputs(resource)) {
+                let output = object.outputs.get(&property.name);
+                let input = output.and_then(|output| as_input(&self.catalog, &property.ty, output));
+                record.values.inputs.extend(input.map(|input| (property.name.clone(), input)));
+            }
+            step.differences = difference::of_new(&self.catalog, resource, &record.values.inputs);
+            record.values.key = self.physical_key(resource, &record.values.inputs);
+        }
+        record.secret |= has_secret(&record.values.inputs);
+        if record.protect {
+            step.notes.push("protected, so that an `up` that does not declare it keeps it".to_owned());
+        }
+        let id = self.state.insert(record);
+        self.store_object(id, object);
+        self.walk.removals.push(step);
+    }
+}

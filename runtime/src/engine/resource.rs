@@ -1,0 +1,234 @@
+//! What both passes do for a managed resource: resolve it, check it and have it decided.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use pentaform_schema::Owner;
+
+use super::decision::{Decision, Question, decide};
+use super::run::Run;
+use super::walk::Pass;
+use super::{difference, has_secret};
+use crate::check::check;
+use crate::program::{Declaration, Deps, Fault, Identity, NodeId, Resolved};
+use crate::provider::{Failure, Object};
+use crate::report::{Action, Step};
+use crate::secrecy::Confidences;
+use crate::state::{Record, Values};
+use crate::{Properties, Urn, Value};
+
+impl Run {
+    pub(super) fn visit_resource(
+        &mut self,
+        id: NodeId,
+        declared: &Arc<Declaration>,
+    ) -> Result<(), Fault> {
+        if !self.enter_scope(id) {
+            self.pass_over(id);
+            return Ok(());
+        }
+        let mut wanted = self.wanted(id, declared)?;
+        let package = self.catalog.package_of(declared.resource);
+        wanted.values.key = self.physical_key(declared.resource, &wanted.values.inputs);
+        if let Some(key) = &wanted.values.key {
+            if let Some(other) = self.walk.keys.insert(key.clone(), id).filter(|other| *other != id) {
+                let other = self.subject(other).label;
+                return Err(format!("{other} manages the same object").into());
+            }
+            self.claim_by_key(id, declared, key);
+        }
+        if self.wait_if_being_deleted(id) {
+            return Ok(());
+        }
+        let prior = self.record_of(id).map(|(_, record)| record);
+        let Some(instance) = self.instance_for(package, declared.provider)? else {
+            self.plan_without_provider(id, declared, &wanted, prior.as_deref());
+            return Ok(());
+        };
+        wanted.secret |= has_secret(&instance.config);
+        let question = Question {
+            declared: declared.clone(),
+            inputs: wanted.values.inputs.clone(),
+            prior,
+            instance,
+            must_replace: self.scope.replace.iter().any(|selector| wanted.urn.is(selector)),
+        };
+        if let Some(decision) = self.decisions.remove(&id).filter(|d| d.answers(&question)) {
+            return self.decided(id, wanted, decision);
+        }
+        let catalog = self.catalog.clone();
+        self.consult(
+            move || decide(&catalog, question),
+            move |run, decision| match decision {
+                Ok(decision) => run.decided(id, wanted, decision).unwrap_or_else(|f| run.fail(id, f)),
+                Err(failure) => run.fail_resource(id, &failure),
+            },
+        );
+        Ok(())
+    }
+
+    /// The record that the declaration asks for, with checked inputs and as yet no object.
+    pub(super) fn wanted(&mut self, id: NodeId, declared: &Declaration) -> Result<Record, Fault> {
+        let base = self.record_for(id, &declared.identity)?;
+        let (given, deps) = self.resolve_inputs(id, &declared.inputs)?;
+        let owner = Owner::Inputs(declared.resource);
+        let inputs = check(&self.catalog, owner, &given).map_err(|problems| {
+            self.report_problems(&self.subject(id), owner, &problems);
+            Fault::Reported
+        })?;
+        inputs.values().for_each(|input| self.masker.learn(input));
+        let by_property = deps.iter().filter(|(_, deps)| !deps.is_empty());
+        let by_property = by_property.filter_map(|(name, deps)| {
+            Some((self.catalog.find_property(owner, name)?.name.clone(), self.urns(deps)))
+        });
+        let package = self.catalog.package_of(declared.resource);
+        Ok(Record {
+            version: self.catalog.model[package].version.clone(),
+            provider: declared.provider.and_then(|node| self.urn_in_state(node)),
+            property_dependencies: by_property.collect::<BTreeMap<_, _>>(),
+            deleted_with: declared.deleted_with.and_then(|node| self.urn_in_state(node)),
+            retain_on_delete: declared.retain_on_delete,
+            timeouts: declared.timeouts,
+            secret: has_secret(&inputs),
+            values: Values {
+                inputs,
+                ..Values::default()
+            },
+            ..base
+        })
+    }
+
+    /// A vacant record for the node, in its place among the others.
+    pub(super) fn record_for(&self, id: NodeId, identity: &Identity) -> Result<Record, Fault> {
+        Ok(Record {
+            parent: identity.parent.and_then(|node| self.urn_in_state(node)),
+            dependencies: self.urns(&self.dependencies(id)?),
+            protect: identity.protect,
+            from_callback: self.graph[id].origin.is_some(),
+            ..Record::new(identity.urn.clone(), &identity.token, &identity.name)
+        })
+    }
+
+    /// A resource that the run leaves out keeps the URN that it has in state, alias or not.
+    fn urn_in_state(&self, node: NodeId) -> Option<Urn> {
+        let is_left_out = self.scope.is_partial() && !self.walk.in_scope.contains(&node);
+        match self.record_of(node).filter(|_| is_left_out) {
+            Some((_, record)) => Some(record.urn.clone()),
+            None => Some(self.graph.identity(node).ok()?.urn.clone()),
+        }
+    }
+
+    fn urns(&self, deps: &Deps) -> BTreeSet<Urn> {
+        deps.iter().filter_map(|node| self.urn_in_state(*node)).collect()
+    }
+
+    fn decided(&mut self, id: NodeId, mut wanted: Record, mut decision: Decision) -> Result<(), Fault> {
+        let prior = decision.question.prior.clone();
+        if decision.action == Action::Replace && wanted.protect && prior.is_some() {
+            return Err(PROTECTED.to_owned().into());
+        }
+        let Decision { question, planned, existing, .. } = &mut decision;
+        self.mark_secrets(question, &mut planned.outputs);
+        if let Some(object) = existing {
+            self.mark_secrets(question, &mut Arc::make_mut(object).outputs);
+        }
+        wanted.secret |= has_secret(&planned.outputs);
+        wanted.values.inputs.clone_from(&decision.request.inputs);
+        let step = self.step_for(id, &wanted, &decision);
+        match self.walk.pass {
+            Pass::Plan => self.plan_step(id, step, &wanted, decision),
+            Pass::Apply => self.apply_step(id, step, wanted, decision),
+        }
+        Ok(())
+    }
+
+    pub(super) fn mark_secrets(&self, question: &Question, outputs: &mut Properties) {
+        let declared = &question.declared;
+        Confidences::new(&question.inputs, &question.instance.config).mark_outputs(
+            &self.catalog,
+            Owner::Outputs(declared.resource),
+            &declared.secret_outputs,
+            outputs,
+        );
+    }
+
+    fn step_for(&self, id: NodeId, wanted: &Record, decision: &Decision) -> Step {
+        let resource = decision.request.resource;
+        let prior = decision.question.prior.as_deref();
+        let action = if decision.imported { Action::Import } else { decision.action };
+        let mut step = self.step(id, action, wanted, prior);
+        let Some(existing) = &decision.existing else {
+            step.differences = difference::of_new(&self.catalog, resource, &wanted.values.inputs);
+            return step;
+        };
+        for name in &decision.changed {
+            let forces = decision.forced_by.contains(name);
+            let of = |sides| difference::of_property(&self.catalog, resource, name, sides, forces);
+            let old_input = prior.and_then(|record| record.values.inputs.get(name));
+            let mut found = of([old_input, wanted.values.inputs.get(name)]);
+            // With the input as it was, the object itself has strayed from it.
+            if found.is_empty() || prior.is_none() {
+                found = of([existing.outputs.get(name), decision.planned.outputs.get(name)]);
+            }
+            step.differences.extend(found);
+        }
+        if prior.is_some_and(|record| record.tainted) {
+            step.notes.push("it is tainted".to_owned());
+        } else if decision.question.must_replace {
+            step.notes.push("its replacement was asked for".to_owned());
+        }
+        step
+    }
+
+    pub(super) fn step(&self, id: NodeId, action: Action, wanted: &Record, prior: Option<&Record>) -> Step {
+        let moved_from = prior.map(|record| record.urn.clone()).filter(|urn| *urn != wanted.urn);
+        let is_move = action == Action::Same && moved_from.is_some();
+        Step {
+            moved_from,
+            inputs: wanted.values.inputs.clone(),
+            ..step_of(wanted, if is_move { Action::Move } else { action }, self.subject(id).label)
+        }
+    }
+
+    /// Gives the resource's node its value. What uses it depends on it alone.
+    pub(super) fn settle_resource(&mut self, node: NodeId, id: Value, outputs: Value) {
+        self.walk.ids.insert(node, id);
+        let resolved = Resolved {
+            value: Arc::new(outputs),
+            deps: Arc::new(Deps::from([node])),
+        };
+        self.settle(node, Ok(resolved));
+    }
+
+    pub(super) fn settle_with_object(&mut self, node: NodeId, question: &Question, object: &Object) {
+        let id = object.id.clone().map_or(Value::Null, Value::String);
+        let id = Confidences::new(&question.inputs, &question.instance.config).marked(id);
+        self.settle_resource(node, id, Value::Object(object.outputs.clone()));
+    }
+
+    pub(super) fn fail_resource(&mut self, id: NodeId, failure: &Failure) {
+        if let Some(declared) = self.graph.declaration(id) {
+            let owner = Owner::Inputs(declared.resource);
+            self.report_problems(&self.subject(id), owner, &failure.problems);
+        }
+        self.settle(id, Err(Fault::Reported));
+    }
+}
+
+pub(super) const PROTECTED: &str =
+    "it is protected, and would be deleted or replaced; turn `protect` off and run `pentaform up` first";
+
+pub(super) fn step_of(record: &Record, action: Action, label: String) -> Step {
+    Step {
+        action,
+        urn: record.urn.clone(),
+        token: record.token.clone(),
+        name: record.name.clone(),
+        label,
+        parent: record.parent.clone(),
+        moved_from: None,
+        differences: Vec::new(),
+        notes: Vec::new(),
+        inputs: Properties::new(),
+    }
+}

@@ -1,0 +1,16 @@
+//! The running program, and what it has declared.
+
+mod declaration;
+mod evaluate;
+mod expr;
+mod graph;
+mod message;
+mod process;
+
+pub(crate) use declaration::{Declaration, Identity};
+pub(crate) use evaluate::{Deps, Evaluator, Fault, Resolved};
+pub(crate) use expr::{Expr, NodeId};
+pub(crate) use graph::{Graph, Invocation, Op};
+pub(crate) use message::{FromProgram, Level, MockQuery, PROTOCOL, ReportedResource, ToProgram};
+pub(crate) use process::Process;
+pub use process::Program;
