@@ -2,8 +2,10 @@
 
 mod args;
 mod commands;
+mod display;
 mod project;
 mod report;
+mod stack;
 mod toolchain;
 
 use std::process::ExitCode;

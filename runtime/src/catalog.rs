@@ -39,10 +39,16 @@ impl Catalog {
         for roots in [false, true] {
             let chosen = |decl| model[model.header(decl).package].is_root == roots;
             let token = |decl| model.header(decl).token.clone();
-            for id in model.resource_ids().filter(|id| chosen(Decl::Resource(*id))) {
+            for id in model
+                .resource_ids()
+                .filter(|id| chosen(Decl::Resource(*id)))
+            {
                 resources.insert(token(Decl::Resource(id)), id);
             }
-            for id in model.function_ids().filter(|id| chosen(Decl::Function(*id))) {
+            for id in model
+                .function_ids()
+                .filter(|id| chosen(Decl::Function(*id)))
+            {
                 functions.insert(token(Decl::Function(id)), id);
             }
         }
@@ -72,7 +78,12 @@ impl Catalog {
             let ids = self.resources.values().copied();
             let names: HashMap<_, _> = ids.map(|id| (self.name(Decl::Resource(id)), id)).collect();
             let hint = || suggestion(name, names.keys().map(String::as_str));
-            let unknown = || format!("the project's packages have no resource type `{name}`{}", hint());
+            let unknown = || {
+                format!(
+                    "the project's packages have no resource type `{name}`{}",
+                    hint()
+                )
+            };
             names.get(name).copied().ok_or_else(unknown)
         })
     }
@@ -181,8 +192,16 @@ impl Catalog {
         };
         let item = |item| self.unspelled(self.descend(place, &Step::Index(0)), item);
         match value {
-            Value::Object(fields) => fields.iter().map(field).collect::<Result<_, _>>().map(Value::Object),
-            Value::List(items) => items.iter().map(item).collect::<Result<_, _>>().map(Value::List),
+            Value::Object(fields) => fields
+                .iter()
+                .map(field)
+                .collect::<Result<_, _>>()
+                .map(Value::Object),
+            Value::List(items) => items
+                .iter()
+                .map(item)
+                .collect::<Result<_, _>>()
+                .map(Value::List),
             other => Ok(other.clone()),
         }
     }

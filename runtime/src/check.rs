@@ -154,7 +154,10 @@ impl<'a> Checker<'a> {
             .map(|(key, entry)| {
                 let shown = if self.discreet { "[secret]" } else { key };
                 let step = Step::Key(shown.to_owned());
-                (key.clone(), self.inside(step, |this| this.value(element, entry)))
+                (
+                    key.clone(),
+                    self.inside(step, |this| this.value(element, entry)),
+                )
             })
             .collect()
     }
@@ -218,7 +221,10 @@ impl<'a> Checker<'a> {
             if attempt.problems.is_empty() {
                 return checked;
             }
-            if nearest.as_ref().is_none_or(|n| attempt.problems.len() < n.len()) {
+            if nearest
+                .as_ref()
+                .is_none_or(|n| attempt.problems.len() < n.len())
+            {
                 nearest = Some(attempt.problems);
             }
         }
@@ -254,7 +260,10 @@ pub(crate) fn has_kind(catalog: &Catalog, ty: &Type, value: &Value) -> bool {
 /// What an unset property gets: its constant, a variable of the environment, or its default.
 pub(crate) fn fallback(catalog: &Catalog, property: &Property) -> Option<Value> {
     let from_environment = || {
-        let mut set = property.default_env.iter().filter_map(|name| std::env::var(name).ok());
+        let mut set = property
+            .default_env
+            .iter()
+            .filter_map(|name| std::env::var(name).ok());
         let text = Value::String(set.find(|text| !text.is_empty())?);
         if has_kind(catalog, &property.ty, &text) {
             return Some(text);

@@ -29,14 +29,14 @@ impl Serialize for Value {
 }
 
 pub(crate) fn tagged<S: Serializer>(
-            out: S,
-            tag: impl Serialize,
-            body: impl Serialize,
-        ) -> Result<S::Ok, S::Error> {
-            let mut map = out.serialize_map(Some(1))?;
-            map.serialize_entry(&tag, &body)?;
-            map.end()
-        }
+    out: S,
+    tag: impl Serialize,
+    body: impl Serialize,
+) -> Result<S::Ok, S::Error> {
+    let mut map = out.serialize_map(Some(1))?;
+    map.serialize_entry(&tag, &body)?;
+    map.end()
+}
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Value, D::Error> {

@@ -130,7 +130,9 @@ mod tests {
 
     #[test]
     fn refuses_what_is_no_path() {
-        for text in ["", ".a", "a..b", "a.", "a[", "a[x]", "a[\"b]", "a[0]b", "a[-1]"] {
+        for text in [
+            "", ".a", "a..b", "a.", "a[", "a[x]", "a[\"b]", "a[0]b", "a[-1]",
+        ] {
             assert_eq!(parse(text), None, "{text}");
         }
     }

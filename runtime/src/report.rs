@@ -18,9 +18,15 @@ pub trait Frontend: Send + Sync {
 #[serde(tag = "event", rename_all = "camelCase")]
 pub enum Event<'a> {
     /// A line of the program's own output.
-    Print { text: String },
-    Info { message: String },
-    Warning { message: String },
+    Print {
+        text: String,
+    },
+    Info {
+        message: String,
+    },
+    Warning {
+        message: String,
+    },
     /// The plan, or later the steps found beyond it.
     Plan(&'a Plan),
     Started(&'a Progress),

@@ -53,10 +53,15 @@ fn fits(pattern: &str, text: &str) -> bool {
         return pattern == text;
     };
     let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inside = text.strip_prefix(first).and_then(|text| text.strip_suffix(last));
+    let inside = text
+        .strip_prefix(first)
+        .and_then(|text| text.strip_suffix(last));
     let after = |text: &str, part: &str| Some(text[text.find(part)? + part.len()..].to_owned());
     let inside = inside.map(str::to_owned);
-    middle.split('*').fold(inside, |text, part| after(&text?, part)).is_some()
+    middle
+        .split('*')
+        .fold(inside, |text, part| after(&text?, part))
+        .is_some()
 }
 
 impl fmt::Display for Urn {
@@ -77,7 +82,10 @@ mod tests {
             assert!(child.is(selector), "{selector}");
         }
         for selector in ["net:1", "net*", parent.as_str()] {
-            assert!(child.is_within(selector) && !child.is(selector), "{selector}");
+            assert!(
+                child.is_within(selector) && !child.is(selector),
+                "{selector}"
+            );
         }
         for selector in ["mai", "Vpc", "Net", "ma*ain", "net"] {
             assert!(!child.is_within(selector), "{selector}");

@@ -1,10 +1,13 @@
 //! A file per command, each with its `Args` and its `run`.
 
 mod add;
+mod deploy;
 mod generate;
 mod install;
 mod new;
+mod output;
 mod schema;
+mod state;
 
 use std::process::ExitCode;
 
@@ -20,6 +23,24 @@ pub enum Command {
     Add(add::Args),
     /// Generate the project's SDKs, and make its own tools see them
     Install,
+    /// Show what `up` would do
+    Preview(deploy::preview::Args),
+    /// Make the world match the program
+    Up(deploy::up::Args),
+    /// Read the stack's objects into state, and show how they have drifted
+    Refresh(deploy::refresh::Args),
+    /// Delete the stack's resources
+    Destroy(deploy::destroy::Args),
+    /// Bring an existing object into the stack
+    Import(deploy::import::Args),
+    /// Print the stack's outputs
+    Output(output::Args),
+    /// Look at the stack's state, or mend it
+    #[command(subcommand)]
+    State(state::Command),
+    /// Serve one unit test; the SDKs start it
+    #[command(hide = true)]
+    Mock(deploy::mock::Args),
     /// Check, compare or import schemas
     #[command(subcommand)]
     Schema(schema::Command),
@@ -32,6 +53,14 @@ impl Command {
             Command::New(args) => new::run(args, global),
             Command::Add(args) => add::run(args, global),
             Command::Install => install::run(global),
+            Command::Preview(args) => deploy::preview::run(args, global),
+            Command::Up(args) => deploy::up::run(args, global),
+            Command::Refresh(args) => deploy::refresh::run(args, global),
+            Command::Destroy(args) => deploy::destroy::run(args, global),
+            Command::Import(args) => deploy::import::run(args, global),
+            Command::Output(args) => output::run(args, global),
+            Command::State(command) => command.run(global),
+            Command::Mock(args) => deploy::mock::run(args, global),
             Command::Schema(command) => command.run(global),
         }
     }

@@ -4,7 +4,8 @@ mod plan;
 
 use std::collections::HashMap;
 use std::io::{IsTerminal, Write};
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use anstream::{eprintln, println};
@@ -27,6 +28,8 @@ pub struct Terminal {
     /// A preview ends with its plan, so the planned outputs go there.
     is_preview: bool,
     started: Mutex<HashMap<Urn, Instant>>,
+    /// Set while a question is open, and by the first interrupt.
+    pub exit_on_interrupt: Arc<AtomicBool>,
 }
 
 impl Terminal {
@@ -36,6 +39,7 @@ impl Terminal {
             yes,
             is_preview,
             started: Mutex::default(),
+            exit_on_interrupt: Arc::default(),
         }
     }
 
@@ -43,11 +47,17 @@ impl Terminal {
     pub fn done(&self, done: &Plan) {
         if self.json {
             let outputs = pentaform_runtime::Value::Object(done.outputs.clone()).to_json();
-            println!("{}", json!({"event": "done", "totals": done.totals(), "outputs": outputs}));
+            println!(
+                "{}",
+                json!({"event": "done", "totals": done.totals(), "outputs": outputs})
+            );
         } else {
             print(&plan::outputs(&done.outputs));
             if done.has_changes() {
-                println!("\n{BOLD}Done:{BOLD:#} {}.", plan::totals(done, plan::Tense::Done));
+                println!(
+                    "\n{BOLD}Done:{BOLD:#} {}.",
+                    plan::totals(done, plan::Tense::Done)
+                );
             }
         }
     }
@@ -70,16 +80,29 @@ impl Terminal {
             Operation::Update => ["updating", "updated"],
             Operation::Delete => ["deleting", "deleted"],
         };
-        let Ok(mut started) = self.started.lock() else { return };
+        let Ok(mut started) = self.started.lock() else {
+            return;
+        };
         let label = printable(&progress.label);
         let Some(succeeded) = outcome else {
             started.insert(progress.urn.clone(), Instant::now());
             return println!("  {DIM}{doing:8} {label}{DIM:#}");
         };
-        let took = started.remove(&progress.urn).map(|start| start.elapsed().as_secs_f64());
-        let took = took.filter(|seconds| *seconds >= 1.0).map(|seconds| format!(" ({seconds:.0} s)"));
-        let (style, word) = if succeeded { (GREEN, did) } else { (RED, "failed") };
-        println!("  {style}{word:8}{style:#} {label}{}", took.unwrap_or_default());
+        let took = started
+            .remove(&progress.urn)
+            .map(|start| start.elapsed().as_secs_f64());
+        let took = took
+            .filter(|seconds| *seconds >= 1.0)
+            .map(|seconds| format!(" ({seconds:.0} s)"));
+        let (style, word) = if succeeded {
+            (GREEN, did)
+        } else {
+            (RED, "failed")
+        };
+        println!(
+            "  {style}{word:8}{style:#} {label}{}",
+            took.unwrap_or_default()
+        );
     }
 }
 
@@ -110,7 +133,9 @@ impl Frontend for Terminal {
         anstream::eprint!("{BOLD}Make these changes?{BOLD:#} [y/N] ");
         let _ = std::io::stderr().flush();
         let mut answer = String::new();
+        let before = self.exit_on_interrupt.swap(true, Ordering::SeqCst);
         let _ = std::io::stdin().read_line(&mut answer);
+        self.exit_on_interrupt.store(before, Ordering::SeqCst);
         matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
     }
 }
@@ -123,6 +148,12 @@ fn print(text: &str) {
 pub fn printable(text: &str) -> String {
     let is_plain = |c: char| !c.is_control() || c == '\n' || c == '\t';
     text.chars()
-        .map(|c| if is_plain(c) { c.to_string() } else { c.escape_default().to_string() })
+        .map(|c| {
+            if is_plain(c) {
+                c.to_string()
+            } else {
+                c.escape_default().to_string()
+            }
+        })
         .collect()
 }

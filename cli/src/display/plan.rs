@@ -42,13 +42,20 @@ pub fn totals(plan: &Plan, tense: Tense) -> String {
             Tense::Done => format!("{count} {done}"),
         }
     };
-    plan.totals().into_iter().map(count).collect::<Vec<_>>().join(", ")
+    plan.totals()
+        .into_iter()
+        .map(count)
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 pub fn render(plan: &Plan, with_outputs: bool) -> String {
     let mut out = String::new();
     if plan.late {
-        let _ = writeln!(out, "{BOLD}These steps were not in the approved plan:{BOLD:#}");
+        let _ = writeln!(
+            out,
+            "{BOLD}These steps were not in the approved plan:{BOLD:#}"
+        );
     }
     for (depth, step) in tree(&plan.steps) {
         write_step(&mut out, depth, step);
@@ -94,7 +101,10 @@ fn tree(steps: &[Step]) -> Vec<(usize, &Step)> {
     let mut children: HashMap<Option<&Urn>, Vec<&Step>> = HashMap::new();
     for step in steps {
         if step.is_change() || leads_to_change.contains(&step.urn) {
-            children.entry(parent(step).map(|p| &p.urn)).or_default().push(step);
+            children
+                .entry(parent(step).map(|p| &p.urn))
+                .or_default()
+                .push(step);
         }
     }
     let mut ordered = Vec::new();
@@ -105,7 +115,11 @@ fn tree(steps: &[Step]) -> Vec<(usize, &Step)> {
             continue;
         };
         ordered.push((depth, step));
-        pending.extend(children.remove(&Some(&step.urn)).map(|own| (depth + 1, own.into_iter())));
+        pending.extend(
+            children
+                .remove(&Some(&step.urn))
+                .map(|own| (depth + 1, own.into_iter())),
+        );
     }
     ordered
 }
@@ -114,18 +128,34 @@ fn write_step(out: &mut String, depth: usize, step: &Step) {
     let (sign, style, words, _) = look(step.action);
     let indent = "  ".repeat(depth * 2);
     let label = printable(&step.label);
-    let _ = writeln!(out, "{indent}{style}{sign} {label}{style:#}  {DIM}{words}{DIM:#}");
-    let moved = step.moved_from.iter().map(|urn| format!("moved from {urn}"));
+    let _ = writeln!(
+        out,
+        "{indent}{style}{sign} {label}{style:#}  {DIM}{words}{DIM:#}"
+    );
+    let moved = step
+        .moved_from
+        .iter()
+        .map(|urn| format!("moved from {urn}"));
     for note in moved.chain(step.notes.iter().cloned()) {
         let _ = writeln!(out, "{indent}    {DIM}({}){DIM:#}", printable(&note));
     }
     let depth = depth * 2 + 2;
-    for Difference { path, old, new, forces_replacement } in &step.differences {
+    for Difference {
+        path,
+        old,
+        new,
+        forces_replacement,
+    } in &step.differences
+    {
         let [old, new] = [old, new].map(|side| side.as_ref().map(|value| shown(value, depth)));
         let unset = || "(unset)".to_owned();
         let change = match old {
             None if step.action == Action::Create => new.unwrap_or_else(unset),
-            _ => format!("{} -> {}", old.unwrap_or_else(unset), new.unwrap_or_else(unset)),
+            _ => format!(
+                "{} -> {}",
+                old.unwrap_or_else(unset),
+                new.unwrap_or_else(unset)
+            ),
         };
         let _ = write!(out, "{indent}    {}: {change}", printable(path));
         if *forces_replacement {
@@ -145,9 +175,15 @@ fn shown(value: &Value, depth: usize) -> String {
             return format!("{start:?}... ({} bytes)", text.len());
         }
         Value::String(text) => return format!("{text:?}"),
-        Value::List(items) => ('[', ']', items.iter().map(|item| shown(item, depth + 1)).collect()),
+        Value::List(items) => (
+            '[',
+            ']',
+            items.iter().map(|item| shown(item, depth + 1)).collect(),
+        ),
         Value::Object(fields) | Value::Special(_, fields) => {
-            let field = |(key, field): (&String, _)| format!("{}: {}", printable(key), shown(field, depth + 1));
+            let field = |(key, field): (&String, _)| {
+                format!("{}: {}", printable(key), shown(field, depth + 1))
+            };
             ('{', '}', fields.iter().map(field).collect())
         }
         scalar => return scalar.to_json().to_string(),
@@ -157,6 +193,9 @@ fn shown(value: &Value, depth: usize) -> String {
         return format!("{open}{line}{close}");
     }
     let indent = "  ".repeat(depth);
-    let lines: String = parts.iter().map(|part| format!("{indent}  {part}\n")).collect();
+    let lines: String = parts
+        .iter()
+        .map(|part| format!("{indent}  {part}\n"))
+        .collect();
     format!("{open}\n{lines}{indent}{close}")
 }

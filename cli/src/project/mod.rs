@@ -8,7 +8,7 @@ mod packages;
 mod sdks;
 mod terraform;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -117,6 +117,17 @@ impl Project {
             project.lock.packages.insert(name, pin);
         }
         Ok(project)
+    }
+
+    /// What identifies each package and its provider, for a saved plan.
+    pub fn fingerprints(&self) -> BTreeMap<String, String> {
+        let fingerprint = |pin: &Pin| {
+            let parts = [&pin.version].into_iter().chain(pin.hashes.values());
+            sha256(parts.map(String::as_bytes))
+        };
+        let pins = self.lock.packages.iter();
+        pins.map(|(name, pin)| (name.clone(), fingerprint(pin)))
+            .collect()
     }
 
     /// Pins the packages, generates their SDKs and makes the project's own tools see them.

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::decision::Decision;
+use super::has_secret;
 use super::run::{Run, Stopped};
 use super::walk::{Pass, Walk};
-use super::has_secret;
 use crate::Diagnostic;
 use crate::program::NodeId;
 use crate::provider::{Failure, Object, Outcome};
@@ -18,12 +18,17 @@ impl Run {
         let plan = self.plan()?;
         self.seek_approval(&plan)?;
         if self.walk.needs_key || has_secret(&plan.outputs) {
-            self.state.require_key().map_err(|error| self.halt(Diagnostic::new(error)))?;
+            self.state
+                .require_key()
+                .map_err(|error| self.halt(Diagnostic::new(error)))?;
         }
 
         self.walk = Walk::new(Pass::Apply);
         self.note_early_deletions();
-        let top_level = self.graph.ids().filter(|id| self.graph[*id].origin.is_none());
+        let top_level = self
+            .graph
+            .ids()
+            .filter(|id| self.graph[*id].origin.is_none());
         self.activate(top_level.collect::<Vec<_>>());
         if let Err(stopped) = self.finish_walk() {
             // Only with --continue-on-error does anything start after a failure.
@@ -37,7 +42,9 @@ impl Run {
         let mut unclaimed = self.unclaimed();
         unclaimed.retain(|id| self.is_abandoned(*id));
         let replaced = &self.walk.superseded;
-        let late = unclaimed.iter().filter(|id| !self.condemned.contains(id) && !replaced.contains(id));
+        let late = unclaimed
+            .iter()
+            .filter(|id| !self.condemned.contains(id) && !replaced.contains(id));
         let late = self.removal_steps(&late.copied().collect::<Vec<_>>());
         self.verdict()?;
         self.approve_late(late)?;
@@ -63,7 +70,13 @@ impl Run {
         self.seek_approval(&plan)
     }
 
-    pub(super) fn apply_step(&mut self, id: NodeId, mut step: Step, wanted: Record, decision: Decision) {
+    pub(super) fn apply_step(
+        &mut self,
+        id: NodeId,
+        mut step: Step,
+        wanted: Record,
+        decision: Decision,
+    ) {
         let prior = self.record_of(id).map(|(record, _)| record);
         let was_deleted = prior.is_some_and(|record| self.deletions.has(record));
         let is_replace = decision.action == Action::Replace;
@@ -88,7 +101,9 @@ impl Run {
             self.going_ahead.remove(&record);
         }
         match (decision.action, decision.existing.clone()) {
-            (Action::Same, Some(object)) => self.record_result(id, wanted, &decision, object, false),
+            (Action::Same, Some(object)) => {
+                self.record_result(id, wanted, &decision, object, false)
+            }
             (Action::Update, Some(_)) => self.queue(move |run| run.update(id, wanted, decision)),
             _ => {
                 let deletes_first = !decision.question.declared.create_before_delete;
@@ -113,7 +128,9 @@ impl Run {
             ..wanted.clone()
         };
         // With the old object still there, both stay in state until it is deleted.
-        let old = self.record_of(id).filter(|(_, r)| !r.is_vacant() && decision.existing.is_some());
+        let old = self
+            .record_of(id)
+            .filter(|(_, r)| !r.is_vacant() && decision.existing.is_some());
         let old = old.map(|(old, _)| old);
         let new = match old {
             Some(old) => {
@@ -139,7 +156,9 @@ impl Run {
 
     fn update(&mut self, id: NodeId, wanted: Record, decision: Decision) {
         // Until the update is done, the object depends on what it did before.
-        let mut before = self.record_of(id).map_or(wanted.clone(), |(_, r)| Record::clone(&r));
+        let mut before = self
+            .record_of(id)
+            .map_or(wanted.clone(), |(_, r)| Record::clone(&r));
         before.values.object.clone_from(&decision.existing);
         before.secret |= wanted.secret;
         before.intent = Some(Operation::Update);
@@ -167,7 +186,13 @@ impl Run {
         let decision = Arc::new(decision);
         let call = {
             let decision = decision.clone();
-            move || decision.question.instance.provider()?.apply(&decision.request, &decision.planned)
+            move || {
+                decision
+                    .question
+                    .instance
+                    .provider()?
+                    .apply(&decision.request, &decision.planned)
+            }
         };
         self.launch(call, move |run, result: Result<Object, Failure>| {
             let mut failure = match result {
@@ -184,7 +209,10 @@ impl Run {
                 Outcome::Partial(object) => {
                     wanted.tainted = operation == Operation::Create;
                     if operation == Operation::Update {
-                        wanted.values.inputs.clone_from(&decision.request.prior_inputs);
+                        wanted
+                            .values
+                            .inputs
+                            .clone_from(&decision.request.prior_inputs);
                         wanted.secret |= has_secret(&wanted.values.inputs);
                     }
                     run.record_result(id, wanted, &decision, Arc::from(object), true);
@@ -203,7 +231,10 @@ impl Run {
         is_partial: bool,
     ) {
         self.mark_secrets(&decision.question, &mut Arc::make_mut(&mut object).outputs);
-        object.outputs.values().for_each(|output| self.masker.learn(output));
+        object
+            .outputs
+            .values()
+            .for_each(|output| self.masker.learn(output));
         wanted.secret |= has_secret(&object.outputs);
         wanted.values.object = Some(object.clone());
         self.write_record(id, wanted);
@@ -215,14 +246,20 @@ impl Run {
     /// The types of those records whose object another record could share unnoticed.
     fn unkeyed_types(&self, ids: &[RecordId]) -> HashSet<String> {
         let records = ids.iter().filter_map(|id| self.state.get(*id));
-        let at_risk = records.filter(|r| r.values.key.is_none() && !r.is_vacant() && !r.retain_on_delete);
+        let at_risk =
+            records.filter(|r| r.values.key.is_none() && !r.is_vacant() && !r.retain_on_delete);
         at_risk.map(|record| record.token.clone()).collect()
     }
 
     /// A deletion that had to follow a create of its type may have taken the new object with it.
     fn read_back(&mut self, types: &HashSet<String>) -> Result<(), Stopped> {
         for id in std::mem::take(&mut self.walk.created) {
-            let Some(record) = self.state.get(id).filter(|r| types.contains(&r.token)).cloned() else {
+            let Some(record) = self
+                .state
+                .get(id)
+                .filter(|r| types.contains(&r.token))
+                .cloned()
+            else {
                 continue;
             };
             self.fetch(&record, None, move |run, subject, found| {

@@ -60,7 +60,8 @@ impl Run {
             .map_err(|cause| self.halt(Diagnostic::new(cause)))?;
         let settings = &self.settings;
         let keys = settings.values.keys().map(String::as_str);
-        let (secret, plain): (Vec<_>, Vec<_>) = keys.partition(|key| settings.text(key).has_secret());
+        let (secret, plain): (Vec<_>, Vec<_>) =
+            keys.partition(|key| settings.text(key).has_secret());
         let text = |key| Some((key, settings.text(key).as_str()?.to_owned()));
         process.send(&ToProgram::Hello {
             protocol: PROTOCOL,
@@ -100,12 +101,16 @@ impl Run {
 
     fn lose_program(&mut self) -> Result<(), Diagnostic> {
         let process = self.conversation.process.take();
-        let was_needed = self.conversation.is_busy() || self.graph.has_unanswered_callbacks() || self.mocks.is_some();
+        let was_needed = self.conversation.is_busy()
+            || self.graph.has_unanswered_callbacks()
+            || self.mocks.is_some();
         if !was_needed || self.interrupted.load(std::sync::atomic::Ordering::Relaxed) {
             return Ok(());
         }
         let status = process.and_then(|mut process| process.exit_status());
-        let status = status.map(|status| format!(" ({status})")).unwrap_or_default();
+        let status = status
+            .map(|status| format!(" ({status})"))
+            .unwrap_or_default();
         Err(Diagnostic::new(match self.conversation.turn {
             Turn::Greeting | Turn::Main => {
                 format!("the program ended{status} before it had finished, so nothing was changed")
@@ -127,7 +132,11 @@ impl Run {
         match (turn, message) {
             (_, FromProgram::Fail { message, at }) => {
                 let at = at.or_else(|| self.graph[origin?].at.clone());
-                let what = if origin.is_some() { "a callback" } else { "the program" };
+                let what = if origin.is_some() {
+                    "a callback"
+                } else {
+                    "the program"
+                };
                 return Err(here(&at)(format!("{what} failed: {}", message.trim_end())));
             }
             (Turn::Greeting, FromProgram::Hello { protocol }) => {
@@ -139,7 +148,12 @@ impl Run {
                 }
                 self.conversation.turn = Turn::Main;
             }
-            (Turn::Engine, FromProgram::Node { at, .. } | FromProgram::Output { at, .. } | FromProgram::Log { at, .. }) => {
+            (
+                Turn::Engine,
+                FromProgram::Node { at, .. }
+                | FromProgram::Output { at, .. }
+                | FromProgram::Log { at, .. },
+            ) => {
                 return Err(here(&at)(
                     "this was declared after the program had finished, and outside any callback; \
                      wait for the task that declares it"
@@ -151,14 +165,26 @@ impl Run {
                 let added = self.graph.add(&self.catalog, id, *op, at, origin);
                 self.conversation.declared.push(added.map_err(locate)?);
             }
-            (Turn::Main | Turn::Callback(_), FromProgram::Output { name, value, of, at }) => {
+            (
+                Turn::Main | Turn::Callback(_),
+                FromProgram::Output {
+                    name,
+                    value,
+                    of,
+                    at,
+                },
+            ) => {
                 let locate = here(&at);
-                let added = self.graph.add_effect(Op::Output { name, value, of }, at, origin);
+                let added = self
+                    .graph
+                    .add_effect(Op::Output { name, value, of }, at, origin);
                 self.conversation.declared.push(added.map_err(locate)?);
             }
             (Turn::Main | Turn::Callback(_), FromProgram::Log { level, message, at }) => {
                 let locate = here(&at);
-                let added = self.graph.add_effect(Op::Log { level, message }, at, origin);
+                let added = self
+                    .graph
+                    .add_effect(Op::Log { level, message }, at, origin);
                 let added = added.map_err(locate)?;
                 self.conversation.declared.push(added);
                 // Plain text is shown at once, so that it is seen even if the program then fails.
@@ -169,9 +195,21 @@ impl Run {
                     }
                 }
             }
-            (_, FromProgram::Mocked { request, id, outputs, error }) => {
-                let open = self.mocks.as_mut().and_then(|mocks| mocks.open.remove(&request));
-                let open = open.ok_or_else(|| Diagnostic::new("the test answered what was not asked"))?;
+            (
+                _,
+                FromProgram::Mocked {
+                    request,
+                    id,
+                    outputs,
+                    error,
+                },
+            ) => {
+                let open = self
+                    .mocks
+                    .as_mut()
+                    .and_then(|mocks| mocks.open.remove(&request));
+                let open =
+                    open.ok_or_else(|| Diagnostic::new("the test answered what was not asked"))?;
                 let _ = open.send(error.map_or(Ok((id, outputs)), Err));
             }
             (Turn::Main | Turn::Callback(_), FromProgram::Wait { node }) => {
@@ -188,7 +226,9 @@ impl Run {
                 let declared = self.end_turn()?;
                 let given = self.walk.callback_inputs[&apply].value.revealed();
                 let locate = here(&self.graph[apply].at);
-                self.graph.add_answer(apply, given, value, declared).map_err(locate)?;
+                self.graph
+                    .add_answer(apply, given, value, declared)
+                    .map_err(locate)?;
                 self.enter_answer(apply);
             }
             _ => return Err(Diagnostic::new("the program sent a message out of turn")),

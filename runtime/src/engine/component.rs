@@ -29,8 +29,13 @@ impl Run {
         describe: impl FnOnce(&mut Step),
     ) {
         wanted.values.object = Some(Arc::default());
-        let prior = self.record_of(id).map(|(_, record)| record).filter(|r| !r.is_vacant());
-        if !self.enter_scope(id) && let Some(prior) = &prior {
+        let prior = self
+            .record_of(id)
+            .map(|(_, record)| record)
+            .filter(|r| !r.is_vacant());
+        if !self.enter_scope(id)
+            && let Some(prior) = &prior
+        {
             wanted = Record::clone(prior);
         }
         let action = match &prior {

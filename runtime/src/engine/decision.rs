@@ -129,21 +129,29 @@ fn existing(
     let declared = &question.declared;
     match (&question.prior, &declared.import) {
         (Some(record), _) => match &record.values.object {
-            Some(object) if record.tainted || record.intent.is_some() => {
-                Ok((provider.read(declared.resource, object)?.map(Arc::new), false))
-            }
+            Some(object) if record.tainted || record.intent.is_some() => Ok((
+                provider.read(declared.resource, object)?.map(Arc::new),
+                false,
+            )),
             object => Ok((object.clone(), false)),
         },
         (None, Some(id)) => match provider.find(declared.resource, id, &Properties::new())? {
             Some(object) => Ok((Some(Arc::new(object)), true)),
-            None => Err(Failure::new(format!("there is no object with the id {id:?} to import"))),
+            None => Err(Failure::new(format!(
+                "there is no object with the id {id:?} to import"
+            ))),
         },
         (None, None) => Ok((None, false)),
     }
 }
 
 /// Puts what the object has now in place of each ignored input.
-fn ignore_changes(catalog: &Catalog, declared: &Declaration, object: &Object, request: &mut Request) {
+fn ignore_changes(
+    catalog: &Catalog,
+    declared: &Declaration,
+    object: &Object,
+    request: &mut Request,
+) {
     let owner = Owner::Inputs(declared.resource);
     let mut current = request.prior_inputs.clone();
     if !declared.ignore_changes.is_empty() {
@@ -157,7 +165,10 @@ fn ignore_changes(catalog: &Catalog, declared: &Declaration, object: &Object, re
         for path in pattern.matches(&request.inputs, &current) {
             // Where the object is gone from the inputs, there is nothing left to keep it in.
             let parent = Path(path.0[..path.0.len() - 1].to_vec());
-            let place = parent.0.iter().fold(Place::Properties(owner), |p, s| catalog.descend(p, s));
+            let place = parent
+                .0
+                .iter()
+                .fold(Place::Properties(owner), |p, s| catalog.descend(p, s));
             let is_object = matches!(place, Place::Properties(Owner::Object(_)));
             if is_object && parent.find(&request.inputs).is_none() {
                 continue;

@@ -46,12 +46,19 @@ impl Run {
         let mut staying: Vec<RecordId> = self.state.records().map(|(id, _)| id).collect();
         staying.retain(|id| !free.contains(id));
         while let Some(record) = staying.pop().and_then(|id| self.state.get(id)) {
-            let held = record.dependencies.iter().filter_map(|urn| self.state.current(urn));
+            let held = record
+                .dependencies
+                .iter()
+                .filter_map(|urn| self.state.current(urn));
             staying.extend(held.filter(|id| free.remove(id)));
         }
         for (id, record) in self.state.records() {
             if free.contains(&id) && record.values.key.is_none() {
-                self.deletions.free_by_type.entry(record.token.clone()).or_default().push(id);
+                self.deletions
+                    .free_by_type
+                    .entry(record.token.clone())
+                    .or_default()
+                    .push(id);
             }
         }
         self.deletions.free = free;
@@ -80,7 +87,9 @@ impl Run {
             return self.after_deleting(holders.collect(), then);
         }
         if let Some(ids) = self.deletions.free_by_type.remove(&token) {
-            self.deletions.type_barriers.insert(token.clone(), vec![Box::new(then)]);
+            self.deletions
+                .type_barriers
+                .insert(token.clone(), vec![Box::new(then)]);
             let ids = ids.into_iter().filter(|id| self.can_go_early(*id));
             self.after_deleting(ids.collect(), move |run| {
                 let creates = run.deletions.type_barriers.remove(&token);
@@ -96,9 +105,14 @@ impl Run {
     pub(super) fn being_deleted_with_key(&self, wanted: &Record) -> Option<RecordId> {
         let is_running = |id: &RecordId| {
             self.deletions.open.contains_key(id)
-                && self.state.get(*id).is_some_and(|r| r.intent == Some(Operation::Delete))
+                && self
+                    .state
+                    .get(*id)
+                    .is_some_and(|r| r.intent == Some(Operation::Delete))
         };
-        self.state.with_key(wanted.values.key.as_ref()?).find(is_running)
+        self.state
+            .with_key(wanted.values.key.as_ref()?)
+            .find(is_running)
     }
 
     /// Has a resource visited again once a deletion that a dependency asked for is done.
@@ -124,7 +138,12 @@ impl Run {
             return then(self);
         }
         for id in &ids {
-            deletions.open.entry(*id).or_default().barriers.push(deletions.barriers.len());
+            deletions
+                .open
+                .entry(*id)
+                .or_default()
+                .barriers
+                .push(deletions.barriers.len());
         }
         deletions.barriers.push((ids.len(), Some(Box::new(then))));
     }
@@ -137,11 +156,20 @@ impl Run {
     fn open_deletions(&mut self, mut pending: Vec<RecordId>) {
         let mut opened = Vec::new();
         while let Some(id) = pending.pop() {
-            let Some(record) = self.state.get(id).filter(|_| !self.deletions.has(id)).cloned() else {
+            let Some(record) = self
+                .state
+                .get(id)
+                .filter(|_| !self.deletions.has(id))
+                .cloned()
+            else {
                 continue;
             };
             self.deletions.open.insert(id, Deletion::default());
-            pending.extend(self.state.dependents(&record.urn).filter(|id| self.can_go_early(*id)));
+            pending.extend(
+                self.state
+                    .dependents(&record.urn)
+                    .filter(|id| self.can_go_early(*id)),
+            );
             opened.push((id, record));
         }
         for (id, record) in &opened {
@@ -162,7 +190,11 @@ impl Run {
     /// An old object and a new one share a URN, so deletions can seem to wait for each other. With
     /// nothing else to do, the oldest superseded one goes. Says whether there was any.
     pub(super) fn unblock_deletions(&mut self) -> bool {
-        let blocked = self.deletions.open.iter().filter(|(_, deletion)| deletion.blocked_by > 0);
+        let blocked = self
+            .deletions
+            .open
+            .iter()
+            .filter(|(_, deletion)| deletion.blocked_by > 0);
         let is_current = |id: &RecordId| self.state.get(*id).is_some_and(|r| !r.superseded);
         let Some(id) = blocked.map(|(id, _)| *id).min_by_key(is_current) else {
             return false;
@@ -184,7 +216,12 @@ impl Run {
     }
 
     fn delete(&mut self, id: RecordId, record: &Arc<Record>) -> Result<(), String> {
-        let Some(object) = record.values.object.clone().filter(|_| !self.is_only_forgotten(id, record)) else {
+        let Some(object) = record
+            .values
+            .object
+            .clone()
+            .filter(|_| !self.is_only_forgotten(id, record))
+        else {
             self.finish_deletion(id);
             return Ok(());
         };
@@ -197,7 +234,8 @@ impl Run {
             label: subject.label.clone(),
         };
         self.frontend.event(Event::Started(&progress));
-        self.state.update(id, |record| record.intent = Some(Operation::Delete));
+        self.state
+            .update(id, |record| record.intent = Some(Operation::Delete));
         let intent_before = record.intent;
         let call = move || instance.provider()?.delete(resource, &object);
         self.launch(call, move |run, result: Result<(), Failure>| {
@@ -218,11 +256,22 @@ impl Run {
     /// Whether the record goes and the provider is not called.
     fn is_only_forgotten(&self, id: RecordId, record: &Record) -> bool {
         let is_going = |id: RecordId| self.deletions.open.contains_key(&id);
-        let container = record.deleted_with.as_ref().and_then(|urn| self.state.current(urn));
+        let container = record
+            .deleted_with
+            .as_ref()
+            .and_then(|urn| self.state.current(urn));
         let takes_it_along = |container: RecordId| {
-            is_going(container) && self.state.get(container).is_some_and(|r| !r.retain_on_delete)
+            is_going(container)
+                && self
+                    .state
+                    .get(container)
+                    .is_some_and(|r| !r.retain_on_delete)
         };
-        let mut sharers = record.values.key.iter().flat_map(|key| self.state.with_key(key));
+        let mut sharers = record
+            .values
+            .key
+            .iter()
+            .flat_map(|key| self.state.with_key(key));
         record.retain_on_delete
             || !self.has_real_object(record)
             || container.is_some_and(takes_it_along)
@@ -234,8 +283,14 @@ impl Run {
             self.state.update(id, Record::vacate);
         } else if let Some(record) = self.state.get(id).cloned() {
             if !record.is_vacant() && !self.walk.superseded.contains(&id) {
-                let action = if record.retain_on_delete { Action::Forget } else { Action::Delete };
-                self.walk.removals.push(step_of(&record, action, self.subject_of(&record).label));
+                let action = if record.retain_on_delete {
+                    Action::Forget
+                } else {
+                    Action::Delete
+                };
+                self.walk
+                    .removals
+                    .push(step_of(&record, action, self.subject_of(&record).label));
             }
             self.state.remove(id);
         }

@@ -17,16 +17,25 @@ use crate::{Program, Properties, Value};
 const MAX_OPERATIONS: usize = 24;
 
 impl Run {
-    pub(super) fn visit_provider(&mut self, id: NodeId, declared: &Declaration) -> Result<(), Fault> {
+    pub(super) fn visit_provider(
+        &mut self,
+        id: NodeId,
+        declared: &Declaration,
+    ) -> Result<(), Fault> {
         let mut wanted = self.wanted(id, declared)?;
         let config = std::mem::take(&mut wanted.values.inputs);
         wanted.values.config = self.formulas(id, &declared.inputs)?;
         // A function's plain form can bring it here before the program's turn has ended.
-        self.claim_records(&[id]).map_err(|error| Fault::Latent(Arc::new(error)))?;
-        self.walk.provider_records.push((id, wanted.values.config.clone(), wanted.secret));
+        self.claim_records(&[id])
+            .map_err(|error| Fault::Latent(Arc::new(error)))?;
+        self.walk
+            .provider_records
+            .push((id, wanted.values.config.clone(), wanted.secret));
         let catalog = self.catalog.clone();
         self.record_without_object(id, wanted, |step| match step.action {
-            Action::Create => step.differences = difference::of_new(&catalog, declared.resource, &config),
+            Action::Create => {
+                step.differences = difference::of_new(&catalog, declared.resource, &config)
+            }
             Action::Update => step.notes.push("its configuration changes".to_owned()),
             _ => {}
         });
@@ -45,7 +54,10 @@ impl Run {
     }
 
     /// Runs the program with every resource left as it is, to take its providers' configuration.
-    pub(super) fn reconfigure_providers(&mut self, program: Option<Program>) -> Result<(), Stopped> {
+    pub(super) fn reconfigure_providers(
+        &mut self,
+        program: Option<Program>,
+    ) -> Result<(), Stopped> {
         let Some(program) = program else {
             return Ok(());
         };

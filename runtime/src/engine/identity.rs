@@ -6,9 +6,9 @@ use std::sync::Arc;
 use pentaform_schema::{Decl, ResourceId, ResourceKind};
 
 use super::run::{Run, Subject};
-use crate::{Diagnostic, Properties};
 use crate::program::{Declaration, NodeId};
 use crate::state::{Record, RecordId};
+use crate::{Diagnostic, Properties};
 
 #[derive(Default)]
 pub(super) struct Claims {
@@ -32,22 +32,32 @@ impl Claims {
 impl Run {
     /// Matches newly declared resources with records. A URN wins over another's alias.
     pub(super) fn claim_records(&mut self, declared: &[NodeId]) -> Result<(), Diagnostic> {
-        let is_lookup = |id: NodeId| self.graph.declaration(id).is_some_and(|d| d.lookup.is_some());
+        let is_lookup = |id: NodeId| {
+            self.graph
+                .declaration(id)
+                .is_some_and(|d| d.lookup.is_some())
+        };
         let managed = declared.iter().filter(|id| !is_lookup(**id));
-        let managed: Vec<_> = managed.filter_map(|id| Some((*id, self.graph.identity(*id).ok()?))).collect();
+        let managed: Vec<_> = managed
+            .filter_map(|id| Some((*id, self.graph.identity(*id).ok()?)))
+            .collect();
         for (id, declaration) in &managed {
             let Some(record) = self.state.current(&declaration.urn) else {
                 continue;
             };
             if let Some(other) = self.claims.node(record).filter(|other| other != id) {
                 let other = self.subject(other).label;
-                let message = format!("{other} has taken over its object, yet it is still declared");
+                let message =
+                    format!("{other} has taken over its object, yet it is still declared");
                 return Err(self.subject(*id).diagnostic(message));
             }
             self.claims.set(*id, record);
         }
         for (id, declaration) in &managed {
-            let mut former = declaration.aliases.iter().filter_map(|urn| self.state.current(urn));
+            let mut former = declaration
+                .aliases
+                .iter()
+                .filter_map(|urn| self.state.current(urn));
             if self.record_of(*id).is_none()
                 && let Some(record) = former.find(|record| self.claims.node(*record).is_none())
             {
@@ -63,7 +73,10 @@ impl Run {
         let is_free = |record: &RecordId| {
             self.claims.node(*record).is_none()
                 && !self.deletions.has(*record)
-                && self.state.get(*record).is_some_and(|r| r.token == *token && !r.superseded)
+                && self
+                    .state
+                    .get(*record)
+                    .is_some_and(|r| r.token == *token && !r.superseded)
         };
         if self.record_of(id).is_none()
             && let Some(record) = self.state.with_key(key).find(is_free)
@@ -106,7 +119,10 @@ impl Run {
 
     /// False for a component and for an explicit provider.
     pub(super) fn has_real_object(&self, record: &Record) -> bool {
-        let kind = self.catalog.resource(&record.token).map(|id| self.catalog.model[id].kind);
+        let kind = self
+            .catalog
+            .resource(&record.token)
+            .map(|id| self.catalog.model[id].kind);
         !record.component && kind != Ok(ResourceKind::Provider)
     }
 

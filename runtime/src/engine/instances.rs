@@ -28,7 +28,10 @@ impl Instance {
             let started = self.factory.start(&self.config, self.log.clone());
             started.map_err(|failure| misconfigured(&self.catalog, self.package, &failure.problems))
         };
-        self.started.get_or_init(start).as_deref().map_err(Failure::new)
+        self.started
+            .get_or_init(start)
+            .as_deref()
+            .map_err(Failure::new)
     }
 }
 
@@ -57,13 +60,19 @@ impl Run {
         match self.walk.provider_configs.get(&node).cloned() {
             Some(config) if super::is_known(&config) => Ok(Some(self.instance(package, config)?)),
             Some(_) => Ok(None),
-            None => Err(self.walk.result(node).and_then(|r| r.clone().err()).unwrap_or(Fault::Reported)),
+            None => Err(self
+                .walk
+                .result(node)
+                .and_then(|r| r.clone().err())
+                .unwrap_or(Fault::Reported)),
         }
     }
 
     /// The instance for a record, with today's environment and settings.
     pub(super) fn instance_of(&mut self, record: &Record) -> Result<Arc<Instance>, String> {
-        let package = self.catalog.package_of(self.catalog.resource(&record.token)?);
+        let package = self
+            .catalog
+            .package_of(self.catalog.resource(&record.token)?);
         let Some(urn) = &record.provider else {
             return self.default_instance(package);
         };
@@ -109,7 +118,11 @@ impl Run {
         self.instance(package, config)
     }
 
-    fn instance(&mut self, package: PackageId, config: Properties) -> Result<Arc<Instance>, String> {
+    fn instance(
+        &mut self,
+        package: PackageId,
+        config: Properties,
+    ) -> Result<Arc<Instance>, String> {
         let key = (package, format!("{config:?}"));
         if let Some(instance) = self.instances.all.get(&key) {
             return Ok(instance.clone());
@@ -132,5 +145,9 @@ fn misconfigured(catalog: &Catalog, package: PackageId, problems: &[Problem]) ->
     let package = &catalog.model[package];
     let describe = |problem| catalog.describe(Owner::Inputs(package.provider), problem);
     let problems: Vec<String> = problems.iter().map(describe).collect();
-    format!("the `{}` provider cannot start: {}", package.name, problems.join("; "))
+    format!(
+        "the `{}` provider cannot start: {}",
+        package.name,
+        problems.join("; ")
+    )
 }

@@ -68,12 +68,17 @@ impl Run {
         let resource = self.catalog.resource(&record.token).ok();
         let spelled = |owner: fn(ResourceId) -> Owner, fields: &Properties| {
             let place = resource.map_or(Place::Untyped, |id| Place::Properties(owner(id)));
-            [fields.clone(), revealed(fields)].map(|fields| self.catalog.spelled_fields(place, &fields))
+            [fields.clone(), revealed(fields)]
+                .map(|fields| self.catalog.spelled_fields(place, &fields))
         };
         let object = record.values.object.clone().unwrap_or_default();
         let [marked_inputs, inputs] = spelled(Owner::Inputs, &record.values.inputs);
         let [mut marked, outputs] = spelled(Owner::Outputs, &object.outputs);
-        marked.extend(marked_inputs.into_iter().filter(|(_, input)| input.has_secret()));
+        marked.extend(
+            marked_inputs
+                .into_iter()
+                .filter(|(_, input)| input.has_secret()),
+        );
         ReportedResource {
             urn: record.urn.clone(),
             token: record.token.clone(),
@@ -101,13 +106,23 @@ impl MockProvider {
         (owner, inputs): (Owner, &Properties),
         result: Place,
     ) -> Result<(Option<String>, Value), Failure> {
-        let spelled = self.catalog.spelled_fields(Place::Properties(owner), &revealed(inputs));
+        let spelled = self
+            .catalog
+            .spelled_fields(Place::Properties(owner), &revealed(inputs));
         query.inputs = Value::Object(spelled);
         let (reply, answer) = channel();
-        let _ = self.inbox.send(Box::new(move |run| run.ask_test(query, reply)));
+        let _ = self
+            .inbox
+            .send(Box::new(move |run| run.ask_test(query, reply)));
         // With no answer the run has failed already, and says why.
-        let (id, given) = answer.recv().map_err(|_| Failure::default())?.map_err(Failure::new)?;
-        let given = self.catalog.unspelled(result, &given).map_err(|cause| Failure::new(format!("the mock's result: {cause}")))?;
+        let (id, given) = answer
+            .recv()
+            .map_err(|_| Failure::default())?
+            .map_err(Failure::new)?;
+        let given = self
+            .catalog
+            .unspelled(result, &given)
+            .map_err(|cause| Failure::new(format!("the mock's result: {cause}")))?;
         let Place::Properties(owner) = result else {
             return Ok((id, given));
         };
@@ -119,7 +134,13 @@ impl MockProvider {
         Ok((id, Value::Object(outputs)))
     }
 
-    fn object(&self, query: MockQuery, resource: ResourceId, inputs: &Properties, id: String) -> Result<Object, Failure> {
+    fn object(
+        &self,
+        query: MockQuery,
+        resource: ResourceId,
+        inputs: &Properties,
+        id: String,
+    ) -> Result<Object, Failure> {
         let result = Place::Properties(Owner::Outputs(resource));
         let (given_id, outputs) = self.ask(query, (Owner::Inputs(resource), inputs), result)?;
         Ok(Object {
@@ -145,7 +166,9 @@ impl Provider for MockProvider {
         Ok(Planned {
             change: Change::Create,
             id: Value::Unknown,
-            outputs: outputs.map(|output| (output.name.clone(), Value::Unknown)).collect(),
+            outputs: outputs
+                .map(|output| (output.name.clone(), Value::Unknown))
+                .collect(),
             private: Box::new(()),
         })
     }
@@ -153,9 +176,17 @@ impl Provider for MockProvider {
     fn apply(&self, request: &Request, _planned: &Planned) -> Result<Object, Failure> {
         let query = MockQuery {
             name: Some(request.name.clone()),
-            ..MockQuery::new("resource", &self.catalog.model[request.resource].header.token)
+            ..MockQuery::new(
+                "resource",
+                &self.catalog.model[request.resource].header.token,
+            )
         };
-        self.object(query, request.resource, &request.inputs, format!("{}-id", request.name))
+        self.object(
+            query,
+            request.resource,
+            &request.inputs,
+            format!("{}-id", request.name),
+        )
     }
 
     fn delete(&self, _resource: ResourceId, _object: &Object) -> Result<(), Failure> {
@@ -166,7 +197,12 @@ impl Provider for MockProvider {
         Ok(Some(object.clone()))
     }
 
-    fn find(&self, resource: ResourceId, id: &str, hints: &Properties) -> Result<Option<Object>, Failure> {
+    fn find(
+        &self,
+        resource: ResourceId,
+        id: &str,
+        hints: &Properties,
+    ) -> Result<Option<Object>, Failure> {
         let query = MockQuery {
             id: Some(id.to_owned()),
             ..MockQuery::new("lookup", &self.catalog.model[resource].header.token)
@@ -178,6 +214,8 @@ impl Provider for MockProvider {
         let schema = &self.catalog.model[function];
         let result = schema.result.as_ref().map_or(Place::Untyped, Place::of);
         let query = MockQuery::new("function", &schema.header.token);
-        Ok(self.ask(query, (Owner::Arguments(function), arguments), result)?.1)
+        Ok(self
+            .ask(query, (Owner::Arguments(function), arguments), result)?
+            .1)
     }
 }

@@ -77,7 +77,12 @@ impl Engine {
     }
 
     /// Runs the program once: plans, asks, and applies. A saved plan takes the place of asking.
-    pub fn up(self, state: &mut State, program: Program, saved: Option<SavedPlan>) -> Result<Plan, Error> {
+    pub fn up(
+        self,
+        state: &mut State,
+        program: Program,
+        saved: Option<SavedPlan>,
+    ) -> Result<Plan, Error> {
         Run::conduct(self, state, |run| {
             run.saved_plan = saved;
             run.refresh_if_asked()?;
@@ -108,7 +113,12 @@ impl Engine {
     }
 
     /// Settles a create that was interrupted.
-    pub fn resolve(self, state: &mut State, urn: &Urn, resolution: Resolution) -> Result<(), Error> {
+    pub fn resolve(
+        self,
+        state: &mut State,
+        urn: &Urn,
+        resolution: Resolution,
+    ) -> Result<(), Error> {
         Run::conduct(self, state, |run| run.resolve_interrupted(urn, resolution))
     }
 

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::decision::Decision;
 use super::resource::{PROTECTED, step_of};
-use super::walk::Pass;
 use super::run::{Run, Stopped};
+use super::walk::Pass;
 use super::{difference, is_known};
 use crate::program::{Declaration, NodeId};
 use crate::report::{Action, Event, Plan, Step};
@@ -34,7 +34,9 @@ impl Run {
     pub(super) fn note_planned(&mut self, wanted: &Record) {
         self.walk.needs_key |= wanted.secret;
         if self.scope.is_partial() {
-            self.walk.planned_dependencies.insert(wanted.urn.clone(), wanted.dependencies.clone());
+            self.walk
+                .planned_dependencies
+                .insert(wanted.urn.clone(), wanted.dependencies.clone());
         }
     }
 
@@ -48,9 +50,17 @@ impl Run {
         self.walk.removals = self.removal_steps(&unclaimed);
         self.verdict()?;
         self.point_out_renames();
-        self.approved = self.walk.steps.iter().map(|(node, step)| (*node, step.action)).collect();
+        self.approved = self
+            .walk
+            .steps
+            .iter()
+            .map(|(node, step)| (*node, step.action))
+            .collect();
         let plan = self.take_plan();
-        self.condemned = unclaimed.into_iter().filter(|id| self.is_abandoned(*id)).collect();
+        self.condemned = unclaimed
+            .into_iter()
+            .filter(|id| self.is_abandoned(*id))
+            .collect();
         self.frontend.event(Event::Plan(&plan));
         Ok(plan)
     }
@@ -58,14 +68,23 @@ impl Run {
     pub(super) fn take_plan(&mut self) -> Plan {
         let steps = std::mem::take(&mut self.walk.steps);
         Plan {
-            steps: steps.into_values().chain(self.walk.removals.drain(..)).collect(),
+            steps: steps
+                .into_values()
+                .chain(self.walk.removals.drain(..))
+                .collect(),
             outputs: self.walk.outputs.clone(),
             incomplete: self.graph.has_unanswered_callbacks() && self.walk.pass == Pass::Plan,
             ..Plan::default()
         }
     }
 
-    pub(super) fn plan_step(&mut self, id: NodeId, mut step: Step, wanted: &Record, decision: Decision) {
+    pub(super) fn plan_step(
+        &mut self,
+        id: NodeId,
+        mut step: Step,
+        wanted: &Record,
+        decision: Decision,
+    ) {
         let question = &decision.question;
         self.note_planned(wanted);
         if let (Action::Replace, Some((record, prior))) = (decision.action, self.record_of(id)) {
@@ -92,7 +111,11 @@ impl Run {
                 self.walk.changing.insert(id);
                 let confidences = Confidences::new(&question.inputs, &question.instance.config);
                 let planned_id = confidences.marked(decision.planned.id.clone());
-                self.settle_resource(id, planned_id, Value::Object(decision.planned.outputs.clone()));
+                self.settle_resource(
+                    id,
+                    planned_id,
+                    Value::Object(decision.planned.outputs.clone()),
+                );
             }
         }
         if is_known(&question.inputs) {
@@ -114,9 +137,17 @@ impl Run {
                 ..self.step(id, Action::Undetermined, wanted, prior)
             }
         } else {
-            let action = if declared.import.is_some() { Action::Import } else { Action::Create };
+            let action = if declared.import.is_some() {
+                Action::Import
+            } else {
+                Action::Create
+            };
             Step {
-                differences: difference::of_new(&self.catalog, declared.resource, &wanted.values.inputs),
+                differences: difference::of_new(
+                    &self.catalog,
+                    declared.resource,
+                    &wanted.values.inputs,
+                ),
                 ..self.step(id, action, wanted, prior)
             }
         };
@@ -129,12 +160,18 @@ impl Run {
     /// Finds the dependents that must be deleted before a resource that is deleted first.
     fn order_replacements(&mut self) {
         let replacements = std::mem::take(&mut self.walk.replacements);
-        let first = replacements.iter().filter(|(_, replacement)| replacement.deletes_first);
+        let first = replacements
+            .iter()
+            .filter(|(_, replacement)| replacement.deletes_first);
         let mut pending: Vec<RecordId> = first.map(|(id, _)| *id).collect();
         while let Some(id) = pending.pop() {
-            let Some(record) = self.state.get(id) else { continue };
+            let Some(record) = self.state.get(id) else {
+                continue;
+            };
             for dependent in self.state.dependents(&record.urn) {
-                let Some(replacement) = replacements.get(&dependent) else { continue };
+                let Some(replacement) = replacements.get(&dependent) else {
+                    continue;
+                };
                 let must = replacement.forced_through.contains(&record.urn)
                     || (replacement.is_certain && replacement.deletes_first);
                 if must && self.going_ahead.insert(dependent) {
@@ -163,11 +200,17 @@ impl Run {
             };
             let subject = self.subject_of(&record);
             let (action, note) = if !self.is_abandoned(*id) {
-                (Action::Undetermined, Some("a callback that has yet to run may declare it"))
+                (
+                    Action::Undetermined,
+                    Some("a callback that has yet to run may declare it"),
+                )
             } else if record.retain_on_delete {
                 (Action::Forget, Some("the object is retained"))
             } else {
-                (Action::Delete, record.superseded.then_some("it has been replaced"))
+                (
+                    Action::Delete,
+                    record.superseded.then_some("it has been replaced"),
+                )
             };
             if action != Action::Undetermined && record.protect && !record.superseded {
                 self.report(subject.diagnostic(PROTECTED));
@@ -188,10 +231,20 @@ impl Run {
     /// One create and one delete of a type is most often a rename.
     fn point_out_renames(&mut self) {
         let mut by_type: HashMap<String, (Vec<&mut Step>, Vec<&Step>)> = HashMap::new();
-        for step in self.walk.steps.values_mut().filter(|step| step.action == Action::Create) {
+        for step in self
+            .walk
+            .steps
+            .values_mut()
+            .filter(|step| step.action == Action::Create)
+        {
             by_type.entry(step.token.clone()).or_default().0.push(step);
         }
-        for step in self.walk.removals.iter().filter(|step| step.action == Action::Delete) {
+        for step in self
+            .walk
+            .removals
+            .iter()
+            .filter(|step| step.action == Action::Delete)
+        {
             by_type.entry(step.token.clone()).or_default().1.push(step);
         }
         for (mut creates, deletes) in by_type.into_values() {
@@ -201,7 +254,10 @@ impl Run {
                 } else {
                     format!("the URN {:?}", old.urn.as_str())
                 };
-                let note = format!("if this is {} renamed, keep it by an alias with {alias}", old.label);
+                let note = format!(
+                    "if this is {} renamed, keep it by an alias with {alias}",
+                    old.label
+                );
                 new.notes.push(note);
             }
         }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use pentaform_schema::{Owner, PackageId, Type};
 
 use super::instances::Instance;
-use super::run::Run;
 use super::is_known;
+use super::run::Run;
 use crate::check::check;
 use crate::program::{Declaration, Deps, Fault, Invocation, NodeId};
 use crate::provider::{Failure, Problem, Provider};
@@ -43,20 +43,28 @@ impl Run {
             owner: Some(owner),
             arguments,
         };
-        self.read(id, query, move |catalog, provider, arguments, confidences| {
-            let mut result = provider.invoke(function, arguments)?;
-            match (&catalog.model[function].result, &mut result) {
-                (Some(Type::Object(object)), Value::Object(fields)) => {
-                    confidences.mark_outputs(catalog, Owner::Object(*object), &[], fields);
+        self.read(
+            id,
+            query,
+            move |catalog, provider, arguments, confidences| {
+                let mut result = provider.invoke(function, arguments)?;
+                match (&catalog.model[function].result, &mut result) {
+                    (Some(Type::Object(object)), Value::Object(fields)) => {
+                        confidences.mark_outputs(catalog, Owner::Object(*object), &[], fields);
+                    }
+                    (Some(ty), result) => mark_by_type(catalog, ty, result),
+                    (None, _) => {}
                 }
-                (Some(ty), result) => mark_by_type(catalog, ty, result),
-                (None, _) => {}
-            }
-            Ok((Value::Null, confidences.marked(result)))
-        })
+                Ok((Value::Null, confidences.marked(result)))
+            },
+        )
     }
 
-    pub(super) fn visit_lookup(&mut self, id: NodeId, declared: &Arc<Declaration>) -> Result<(), Fault> {
+    pub(super) fn visit_lookup(
+        &mut self,
+        id: NodeId,
+        declared: &Arc<Declaration>,
+    ) -> Result<(), Fault> {
         // No property has this name, so the id can travel with the hints.
         const ID: &str = "\0id";
         let resource = declared.resource;
@@ -67,7 +75,10 @@ impl Run {
             _ => Properties::new(),
         };
         if let Some(lookup) = &declared.lookup {
-            arguments.insert(ID.to_owned(), Value::clone(&self.resolve(id, lookup)?.value));
+            arguments.insert(
+                ID.to_owned(),
+                Value::clone(&self.resolve(id, lookup)?.value),
+            );
         }
         let query = Query {
             package: self.catalog.package_of(resource),
@@ -76,18 +87,32 @@ impl Run {
             arguments,
         };
         let declared = declared.clone();
-        self.read(id, query, move |catalog, provider, arguments, confidences| {
-            let mut hints = arguments.clone();
-            let sought = hints.remove(ID).unwrap_or_default();
-            let no_id = || Failure::new(format!("expected an id, found {}", sought.kind()));
-            let found = provider.find(resource, sought.as_str().ok_or_else(no_id)?, &hints)?;
-            let absent = || Failure::new(format!("there is no object with the id {}", sought.to_json()));
-            let mut object = found.ok_or_else(absent)?;
-            let owner = Owner::Outputs(resource);
-            confidences.mark_outputs(catalog, owner, &declared.secret_outputs, &mut object.outputs);
-            let id = object.id.map_or(sought, Value::String);
-            Ok((confidences.marked(id), Value::Object(object.outputs)))
-        })
+        self.read(
+            id,
+            query,
+            move |catalog, provider, arguments, confidences| {
+                let mut hints = arguments.clone();
+                let sought = hints.remove(ID).unwrap_or_default();
+                let no_id = || Failure::new(format!("expected an id, found {}", sought.kind()));
+                let found = provider.find(resource, sought.as_str().ok_or_else(no_id)?, &hints)?;
+                let absent = || {
+                    Failure::new(format!(
+                        "there is no object with the id {}",
+                        sought.to_json()
+                    ))
+                };
+                let mut object = found.ok_or_else(absent)?;
+                let owner = Owner::Outputs(resource);
+                confidences.mark_outputs(
+                    catalog,
+                    owner,
+                    &declared.secret_outputs,
+                    &mut object.outputs,
+                );
+                let id = object.id.map_or(sought, Value::String);
+                Ok((confidences.marked(id), Value::Object(object.outputs)))
+            },
+        )
     }
 
     fn checked(&self, owner: Owner, given: &Properties) -> Result<Properties, Fault> {
@@ -99,7 +124,12 @@ impl Run {
             Some(owner) => self.catalog.describe(owner, problem),
             None => problem.message.clone(),
         };
-        problems.iter().map(describe).collect::<Vec<_>>().join("; ").into()
+        problems
+            .iter()
+            .map(describe)
+            .collect::<Vec<_>>()
+            .join("; ")
+            .into()
     }
 
     /// Reads once the arguments are known and nothing that they come from has a change to come.
@@ -107,14 +137,27 @@ impl Run {
         &mut self,
         node: NodeId,
         query: Query,
-        fetch: impl FnOnce(&Catalog, &dyn Provider, &Properties, &Confidences) -> Result<(Value, Value), Failure>
+        fetch: impl FnOnce(
+            &Catalog,
+            &dyn Provider,
+            &Properties,
+            &Confidences,
+        ) -> Result<(Value, Value), Failure>
         + Send
         + 'static,
     ) -> Result<(), Fault> {
-        let Query { arguments, owner, .. } = query;
-        arguments.values().for_each(|argument| self.masker.learn(argument));
+        let Query {
+            arguments, owner, ..
+        } = query;
+        arguments
+            .values()
+            .for_each(|argument| self.masker.learn(argument));
         let deps = self.dependencies(node)?;
-        if let Some(reading) = self.readings.get(&node).filter(|r| r.arguments == arguments) {
+        if let Some(reading) = self
+            .readings
+            .get(&node)
+            .filter(|r| r.arguments == arguments)
+        {
             self.settle_reading(node, reading.id.clone(), reading.value.clone(), deps);
             return Ok(());
         }
@@ -129,7 +172,11 @@ impl Run {
         let call = move || {
             let confidences = Confidences::new(&arguments, &instance.config);
             let (id, value) = fetch(&catalog, instance.provider()?, &arguments, &confidences)?;
-            Ok(Reading { arguments, id, value })
+            Ok(Reading {
+                arguments,
+                id,
+                value,
+            })
         };
         self.consult(call, move |run, reading| match reading {
             Ok(reading) => {

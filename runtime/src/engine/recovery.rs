@@ -22,9 +22,14 @@ impl Run {
     /// Going on could make a second copy, or lose the first.
     pub(super) fn refuse_interrupted_creates(&mut self) -> Result<(), Stopped> {
         let records = self.state.records().map(|(_, record)| record.clone());
-        let records: Vec<_> = records.filter(|r| r.intent == Some(Operation::Create)).collect();
+        let records: Vec<_> = records
+            .filter(|r| r.intent == Some(Operation::Create))
+            .collect();
         for record in records {
-            let command = format!("pentaform state resolve '{}'", record.urn.as_str().replace('\'', r"'\''"));
+            let command = format!(
+                "pentaform state resolve '{}'",
+                record.urn.as_str().replace('\'', r"'\''")
+            );
             self.halt(self.subject_of(&record).diagnostic(format!(
                 "its creation was interrupted, so the object may or may not exist. Look, then run\n\
                  {command} --id ID     if it does\n\
@@ -34,8 +39,15 @@ impl Run {
         self.verdict()
     }
 
-    pub(super) fn resolve_interrupted(&mut self, urn: &Urn, resolution: Resolution) -> Result<(), Stopped> {
-        let found = self.state.current(urn).and_then(|id| Some((id, self.state.get(id)?.clone())));
+    pub(super) fn resolve_interrupted(
+        &mut self,
+        urn: &Urn,
+        resolution: Resolution,
+    ) -> Result<(), Stopped> {
+        let found = self
+            .state
+            .current(urn)
+            .and_then(|id| Some((id, self.state.get(id)?.clone())));
         let Some((id, record)) = found.filter(|(_, r)| r.intent == Some(Operation::Create)) else {
             return Err(self.halt(Diagnostic::new(format!("{urn} is no interrupted create"))));
         };
@@ -78,11 +90,22 @@ impl Run {
             };
             if let Some(object) = &mut found {
                 let confidences = Confidences::new(&record.values.inputs, &instance.config);
-                confidences.mark_outputs(&catalog, Owner::Outputs(resource), &[], &mut object.outputs);
+                confidences.mark_outputs(
+                    &catalog,
+                    Owner::Outputs(resource),
+                    &[],
+                    &mut object.outputs,
+                );
                 // What the program had made secret stays so.
-                let before = record.values.object.iter().flat_map(|before| &before.outputs);
+                let before = record
+                    .values
+                    .object
+                    .iter()
+                    .flat_map(|before| &before.outputs);
                 for (name, _) in before.filter(|(_, output)| output.has_secret()) {
-                    if let Some(output) = object.outputs.get_mut(name).filter(|now| !now.has_secret()) {
+                    if let Some(output) =
+                        object.outputs.get_mut(name).filter(|now| !now.has_secret())
+                    {
                         *output = std::mem::take(output).into_secret();
                     }
                 }
@@ -91,7 +114,9 @@ impl Run {
         };
         self.consult(call, move |run, found| match found {
             Ok(found) => then(run, subject, found),
-            Err(failure) => run.report_problems(&subject, Owner::Inputs(resource), &failure.problems),
+            Err(failure) => {
+                run.report_problems(&subject, Owner::Inputs(resource), &failure.problems)
+            }
         });
     }
 }

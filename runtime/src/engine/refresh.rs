@@ -29,11 +29,16 @@ pub struct Import {
 impl Run {
     /// Reads every object in scope into the state in memory, and says how each has drifted.
     pub(super) fn read_world(&mut self) -> Result<Vec<Step>, Stopped> {
-        let records = self.state.records().filter(|(id, _)| self.records_in_scope.contains(id));
+        let records = self
+            .state
+            .records()
+            .filter(|(id, _)| self.records_in_scope.contains(id));
         let records: Vec<_> = records.map(|(id, record)| (id, record.clone())).collect();
         for (id, record) in records {
             if record.values.object.is_some() && self.has_real_object(&record) {
-                self.fetch(&record, None, move |run, subject, found| run.refreshed(id, subject, found));
+                self.fetch(&record, None, move |run, subject, found| {
+                    run.refreshed(id, subject, found)
+                });
             }
         }
         self.drive()?;
@@ -43,13 +48,25 @@ impl Run {
     }
 
     fn refreshed(&mut self, id: RecordId, subject: Subject, found: Option<Object>) {
-        let Some(record) = self.state.get(id).cloned() else { return };
+        let Some(record) = self.state.get(id).cloned() else {
+            return;
+        };
         let mut step = step_of(&record, Action::Same, subject.label);
-        match (found, &record.values.object, self.catalog.resource(&record.token)) {
+        match (
+            found,
+            &record.values.object,
+            self.catalog.resource(&record.token),
+        ) {
             (Some(now), Some(before), Ok(resource)) => {
-                for name in before.outputs.keys().chain(now.outputs.keys()).collect::<BTreeSet<_>>() {
+                for name in before
+                    .outputs
+                    .keys()
+                    .chain(now.outputs.keys())
+                    .collect::<BTreeSet<_>>()
+                {
                     let sides = [before.outputs.get(name), now.outputs.get(name)];
-                    let found = difference::of_property(&self.catalog, resource, name, sides, false);
+                    let found =
+                        difference::of_property(&self.catalog, resource, name, sides, false);
                     step.differences.extend(found);
                 }
                 if !step.differences.is_empty() {
@@ -67,7 +84,10 @@ impl Run {
     }
 
     pub(super) fn store_object(&mut self, id: RecordId, object: Object) {
-        object.outputs.values().for_each(|output| self.masker.learn(output));
+        object
+            .outputs
+            .values()
+            .for_each(|output| self.masker.learn(output));
         self.state.update(id, |record| {
             record.secret |= has_secret(&object.outputs);
             record.values.object = Some(Arc::new(object));
@@ -96,13 +116,19 @@ impl Run {
     }
 
     pub(super) fn import(&mut self, import: Import) -> Result<Plan, Stopped> {
-        let record = self.record_to_import(&import).map_err(|cause| self.halt(Diagnostic::new(cause)))?;
+        let record = self
+            .record_to_import(&import)
+            .map_err(|cause| self.halt(Diagnostic::new(cause)))?;
         let record = Arc::new(record);
         let absent = format!("there is no object with the id {:?}", import.id);
-        self.fetch(&record.clone(), Some(import.id), move |run, subject, found| match found {
-            Some(object) => run.adopt(Record::clone(&record), subject, object),
-            None => run.report(subject.diagnostic(absent)),
-        });
+        self.fetch(
+            &record.clone(),
+            Some(import.id),
+            move |run, subject, found| match found {
+                Some(object) => run.adopt(Record::clone(&record), subject, object),
+                None => run.report(subject.diagnostic(absent)),
+            },
+        );
         self.drive()?;
         let steps = std::mem::take(&mut self.walk.removals);
         self.store_if_approved(steps)
@@ -115,15 +141,27 @@ impl Run {
         }
         let token = &schema.header.token;
         let urn = Urn::new(import.parent.as_ref(), token, &import.name);
-        let mut same_type = self.state.records().map(|(_, r)| r).filter(|r| r.token == *token);
+        let mut same_type = self
+            .state
+            .records()
+            .map(|(_, r)| r)
+            .filter(|r| r.token == *token);
         if let Some(other) = same_type.find(|r| r.urn == urn || r.id() == Some(&import.id)) {
-            return Err(format!("{} is in state already, with that name or id", other.urn));
+            return Err(format!(
+                "{} is in state already, with that name or id",
+                other.urn
+            ));
         }
         let version = &self.catalog.model[schema.header.package].version;
         Ok(Record {
             parent: import.parent.clone(),
             provider: import.provider.clone(),
-            dependencies: import.parent.iter().chain(&import.provider).cloned().collect(),
+            dependencies: import
+                .parent
+                .iter()
+                .chain(&import.provider)
+                .cloned()
+                .collect(),
             protect: import.protect,
             version: version.clone(),
             intent: Some(Operation::Create),
@@ -138,14 +176,18 @@ impl Run {
             for property in self.catalog.model.properties(Owner::Inputs(resource)) {
                 let output = object.outputs.get(&property.name);
                 let input = output.and_then(|output| as_input(&self.catalog, &property.ty, output));
-                record.values.inputs.extend(input.map(|input| (property.name.clone(), input)));
+                record
+                    .values
+                    .inputs
+                    .extend(input.map(|input| (property.name.clone(), input)));
             }
             step.differences = difference::of_new(&self.catalog, resource, &record.values.inputs);
             record.values.key = self.physical_key(resource, &record.values.inputs);
         }
         record.secret |= has_secret(&record.values.inputs);
         if record.protect {
-            step.notes.push("protected, so that an `up` that does not declare it keeps it".to_owned());
+            step.notes
+                .push("protected, so that an `up` that does not declare it keeps it".to_owned());
         }
         let id = self.state.insert(record);
         self.store_object(id, object);

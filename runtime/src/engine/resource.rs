@@ -31,7 +31,12 @@ impl Run {
         let package = self.catalog.package_of(declared.resource);
         wanted.values.key = self.physical_key(declared.resource, &wanted.values.inputs);
         if let Some(key) = &wanted.values.key {
-            if let Some(other) = self.walk.keys.insert(key.clone(), id).filter(|other| *other != id) {
+            if let Some(other) = self
+                .walk
+                .keys
+                .insert(key.clone(), id)
+                .filter(|other| *other != id)
+            {
                 let other = self.subject(other).label;
                 return Err(format!("{other} manages the same object").into());
             }
@@ -51,7 +56,11 @@ impl Run {
             inputs: wanted.values.inputs.clone(),
             prior,
             instance,
-            must_replace: self.scope.replace.iter().any(|selector| wanted.urn.is(selector)),
+            must_replace: self
+                .scope
+                .replace
+                .iter()
+                .any(|selector| wanted.urn.is(selector)),
         };
         if let Some(decision) = self.decisions.remove(&id).filter(|d| d.answers(&question)) {
             return self.decided(id, wanted, decision);
@@ -60,7 +69,9 @@ impl Run {
         self.consult(
             move || decide(&catalog, question),
             move |run, decision| match decision {
-                Ok(decision) => run.decided(id, wanted, decision).unwrap_or_else(|f| run.fail(id, f)),
+                Ok(decision) => run
+                    .decided(id, wanted, decision)
+                    .unwrap_or_else(|f| run.fail(id, f)),
                 Err(failure) => run.fail_resource(id, &failure),
             },
         );
@@ -79,14 +90,19 @@ impl Run {
         inputs.values().for_each(|input| self.masker.learn(input));
         let by_property = deps.iter().filter(|(_, deps)| !deps.is_empty());
         let by_property = by_property.filter_map(|(name, deps)| {
-            Some((self.catalog.find_property(owner, name)?.name.clone(), self.urns(deps)))
+            Some((
+                self.catalog.find_property(owner, name)?.name.clone(),
+                self.urns(deps),
+            ))
         });
         let package = self.catalog.package_of(declared.resource);
         Ok(Record {
             version: self.catalog.model[package].version.clone(),
             provider: declared.provider.and_then(|node| self.urn_in_state(node)),
             property_dependencies: by_property.collect::<BTreeMap<_, _>>(),
-            deleted_with: declared.deleted_with.and_then(|node| self.urn_in_state(node)),
+            deleted_with: declared
+                .deleted_with
+                .and_then(|node| self.urn_in_state(node)),
             retain_on_delete: declared.retain_on_delete,
             timeouts: declared.timeouts,
             secret: has_secret(&inputs),
@@ -119,15 +135,27 @@ impl Run {
     }
 
     fn urns(&self, deps: &Deps) -> BTreeSet<Urn> {
-        deps.iter().filter_map(|node| self.urn_in_state(*node)).collect()
+        deps.iter()
+            .filter_map(|node| self.urn_in_state(*node))
+            .collect()
     }
 
-    fn decided(&mut self, id: NodeId, mut wanted: Record, mut decision: Decision) -> Result<(), Fault> {
+    fn decided(
+        &mut self,
+        id: NodeId,
+        mut wanted: Record,
+        mut decision: Decision,
+    ) -> Result<(), Fault> {
         let prior = decision.question.prior.clone();
         if decision.action == Action::Replace && wanted.protect && prior.is_some() {
             return Err(PROTECTED.to_owned().into());
         }
-        let Decision { question, planned, existing, .. } = &mut decision;
+        let Decision {
+            question,
+            planned,
+            existing,
+            ..
+        } = &mut decision;
         self.mark_secrets(question, &mut planned.outputs);
         if let Some(object) = existing {
             self.mark_secrets(question, &mut Arc::make_mut(object).outputs);
@@ -155,7 +183,11 @@ impl Run {
     fn step_for(&self, id: NodeId, wanted: &Record, decision: &Decision) -> Step {
         let resource = decision.request.resource;
         let prior = decision.question.prior.as_deref();
-        let action = if decision.imported { Action::Import } else { decision.action };
+        let action = if decision.imported {
+            Action::Import
+        } else {
+            decision.action
+        };
         let mut step = self.step(id, action, wanted, prior);
         let Some(existing) = &decision.existing else {
             step.differences = difference::of_new(&self.catalog, resource, &wanted.values.inputs);
@@ -168,7 +200,10 @@ impl Run {
             let mut found = of([old_input, wanted.values.inputs.get(name)]);
             // With the input as it was, the object itself has strayed from it.
             if found.is_empty() || prior.is_none() {
-                found = of([existing.outputs.get(name), decision.planned.outputs.get(name)]);
+                found = of([
+                    existing.outputs.get(name),
+                    decision.planned.outputs.get(name),
+                ]);
             }
             step.differences.extend(found);
         }
@@ -180,13 +215,25 @@ impl Run {
         step
     }
 
-    pub(super) fn step(&self, id: NodeId, action: Action, wanted: &Record, prior: Option<&Record>) -> Step {
-        let moved_from = prior.map(|record| record.urn.clone()).filter(|urn| *urn != wanted.urn);
+    pub(super) fn step(
+        &self,
+        id: NodeId,
+        action: Action,
+        wanted: &Record,
+        prior: Option<&Record>,
+    ) -> Step {
+        let moved_from = prior
+            .map(|record| record.urn.clone())
+            .filter(|urn| *urn != wanted.urn);
         let is_move = action == Action::Same && moved_from.is_some();
         Step {
             moved_from,
             inputs: wanted.values.inputs.clone(),
-            ..step_of(wanted, if is_move { Action::Move } else { action }, self.subject(id).label)
+            ..step_of(
+                wanted,
+                if is_move { Action::Move } else { action },
+                self.subject(id).label,
+            )
         }
     }
 
@@ -200,7 +247,12 @@ impl Run {
         self.settle(node, Ok(resolved));
     }
 
-    pub(super) fn settle_with_object(&mut self, node: NodeId, question: &Question, object: &Object) {
+    pub(super) fn settle_with_object(
+        &mut self,
+        node: NodeId,
+        question: &Question,
+        object: &Object,
+    ) {
         let id = object.id.clone().map_or(Value::Null, Value::String);
         let id = Confidences::new(&question.inputs, &question.instance.config).marked(id);
         self.settle_resource(node, id, Value::Object(object.outputs.clone()));
@@ -215,8 +267,7 @@ impl Run {
     }
 }
 
-pub(super) const PROTECTED: &str =
-    "it is protected, and would be deleted or replaced; turn `protect` off and run `pentaform up` first";
+pub(super) const PROTECTED: &str = "it is protected, and would be deleted or replaced; turn `protect` off and run `pentaform up` first";
 
 pub(super) fn step_of(record: &Record, action: Action, label: String) -> Step {
     Step {

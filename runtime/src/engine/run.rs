@@ -9,16 +9,16 @@ use std::time::Duration;
 
 use pentaform_schema::Owner;
 
-use super::mocking::Mocks;
-use super::{Engine, SavedPlan, Scope};
 use super::callbacks::Conversation;
 use super::decision::Decision;
 use super::deletion::Deletions;
 use super::identity::Claims;
 use super::instances::Instances;
+use super::mocking::Mocks;
 use super::reading::Reading;
 use super::walk::{Pass, Walk};
 use super::workers::{Job, Workers};
+use super::{Engine, SavedPlan, Scope};
 use crate::program::{Evaluator, Graph, NodeId};
 use crate::provider::{Failure, Log, Outcome, Problem};
 use crate::report::{Action, Event, Frontend, Plan};
@@ -79,7 +79,11 @@ impl Run {
     fn new(engine: Engine, state: State) -> Run {
         let masker = Arc::new(Masker::default());
         state.teach(&masker);
-        engine.settings.values.values().for_each(|value| masker.learn(value));
+        engine
+            .settings
+            .values
+            .values()
+            .for_each(|value| masker.learn(value));
         let (inbox, tasks) = channel();
         Run {
             catalog: engine.catalog,
@@ -149,10 +153,17 @@ impl Run {
     /// Asks about a plan that changes something. From then on, state is stored.
     pub(super) fn seek_approval(&mut self, plan: &Plan) -> Result<(), Stopped> {
         let departures = match &self.saved_plan {
-            Some(_) if plan.late => vec!["a step that destroys something is not in the saved plan".to_owned()],
+            Some(_) if plan.late => {
+                vec!["a step that destroys something is not in the saved plan".to_owned()]
+            }
             Some(saved) => saved.departures(plan),
-            None if !(plan.has_changes() || plan.incomplete) || self.frontend.approve(plan) => Vec::new(),
-            None if plan.late => vec!["stopped before a step beyond the approved plan; finished steps are recorded".to_owned()],
+            None if !(plan.has_changes() || plan.incomplete) || self.frontend.approve(plan) => {
+                Vec::new()
+            }
+            None if plan.late => vec![
+                "stopped before a step beyond the approved plan; finished steps are recorded"
+                    .to_owned(),
+            ],
             None => vec!["not approved; nothing was changed".to_owned()],
         };
         if departures.is_empty() {
@@ -169,7 +180,9 @@ impl Run {
     pub(super) fn drive(&mut self) -> Result<(), Stopped> {
         loop {
             if self.interrupted.load(Ordering::Relaxed) && !self.halted {
-                self.halt(Diagnostic::new("interrupted; every finished step is recorded"));
+                self.halt(Diagnostic::new(
+                    "interrupted; every finished step is recorded",
+                ));
             }
             while !self.halted {
                 if let Some(node) = self.walk.ready.pop_front() {
@@ -205,7 +218,11 @@ impl Run {
     }
 
     pub(super) fn verdict(&self) -> Result<(), Stopped> {
-        if self.errors.is_empty() { Ok(()) } else { Err(Stopped) }
+        if self.errors.is_empty() {
+            Ok(())
+        } else {
+            Err(Stopped)
+        }
     }
 
     fn commit(&mut self) -> bool {
@@ -216,13 +233,19 @@ impl Run {
                 file.display()
             ));
         }
-        committed.map_err(|error| self.halt(Diagnostic::new(error))).is_ok()
+        committed
+            .map_err(|error| self.halt(Diagnostic::new(error)))
+            .is_ok()
     }
 
     /// An object that was made and could not be recorded must not go unmentioned.
     fn name_unsaved(&mut self) {
         let lost = self.state.unsaved().filter_map(|record| {
-            let message = format!("{} has the id {:?}, which could not be stored", record.urn, record.id()?);
+            let message = format!(
+                "{} has the id {:?}, which could not be stored",
+                record.urn,
+                record.id()?
+            );
             Some(Diagnostic::new(message).about(&record.urn))
         });
         self.errors.extend(lost);
@@ -284,7 +307,12 @@ impl Run {
     }
 
     /// Reports problems with the properties of `owner`, in the program's spelling.
-    pub(super) fn report_problems(&mut self, subject: &Subject, owner: Owner, problems: &[Problem]) {
+    pub(super) fn report_problems(
+        &mut self,
+        subject: &Subject,
+        owner: Owner,
+        problems: &[Problem],
+    ) {
         for problem in problems {
             let message = self.catalog.describe(owner, problem);
             self.report(subject.diagnostic(message));

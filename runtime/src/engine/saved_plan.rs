@@ -31,7 +31,12 @@ struct SavedStep {
 }
 
 impl SavedPlan {
-    pub fn new(plan: &Plan, state: Version, packages: BTreeMap<String, String>, scope: Scope) -> Self {
+    pub fn new(
+        plan: &Plan,
+        state: Version,
+        packages: BTreeMap<String, String>,
+        scope: Scope,
+    ) -> Self {
         SavedPlan {
             format: FORMAT,
             state,
@@ -50,18 +55,28 @@ impl SavedPlan {
         let unreadable = |error| format!("it is not a saved plan: {error}");
         let Format { format } = serde_json::from_str(json).map_err(unreadable)?;
         if format > FORMAT {
-            return Err(format!("it has format {format}, newer than this Pentaform reads"));
+            return Err(format!(
+                "it has format {format}, newer than this Pentaform reads"
+            ));
         }
         serde_json::from_str(json).map_err(unreadable)
     }
 
     /// Refuses a plan that was made for another state or with other providers.
-    pub fn check_current(&self, state: &Version, packages: &BTreeMap<String, String>) -> Result<(), String> {
+    pub fn check_current(
+        &self,
+        state: &Version,
+        packages: &BTreeMap<String, String>,
+    ) -> Result<(), String> {
         let mut names = packages.keys().chain(self.packages.keys());
         if self.state != *state {
             Err("the plan is stale: the stack's state has changed since it was made".to_owned())
-        } else if let Some(name) = names.find(|name| packages.get(*name) != self.packages.get(*name)) {
-            Err(format!("the plan is stale: the package `{name}` has changed since it was made"))
+        } else if let Some(name) =
+            names.find(|name| packages.get(*name) != self.packages.get(*name))
+        {
+            Err(format!(
+                "the plan is stale: the package `{name}` has changed since it was made"
+            ))
         } else {
             Ok(())
         }
@@ -78,19 +93,33 @@ impl SavedPlan {
             let (label, now) = (&step.label, SavedStep::new(step));
             let same_urn = saved.entry(&step.urn).or_default();
             let position = same_urn.iter().position(|then| then.action == now.action);
-            let Some(then) = (!same_urn.is_empty()).then(|| same_urn.remove(position.unwrap_or(0))) else {
-                departures.push(format!("{label}: the saved plan has no such step ({})", now.action));
+            let Some(then) = (!same_urn.is_empty()).then(|| same_urn.remove(position.unwrap_or(0)))
+            else {
+                departures.push(format!(
+                    "{label}: the saved plan has no such step ({})",
+                    now.action
+                ));
                 continue;
             };
             let mut names = now.inputs.keys().chain(then.inputs.keys());
             if then.action != now.action {
-                departures.push(format!("{label}: the saved plan has {}, not {}", then.action, now.action));
-            } else if let Some(name) = names.find(|name| now.inputs.get(*name) != then.inputs.get(*name)) {
+                departures.push(format!(
+                    "{label}: the saved plan has {}, not {}",
+                    then.action, now.action
+                ));
+            } else if let Some(name) =
+                names.find(|name| now.inputs.get(*name) != then.inputs.get(*name))
+            {
                 departures.push(format!("{label}: `{name}` is not as in the saved plan"));
             }
         }
         let dropped = saved.into_values().flatten();
-        departures.extend(dropped.map(|step| format!("{}: the saved plan has {}, and now there is no step", step.urn, step.action)));
+        departures.extend(dropped.map(|step| {
+            format!(
+                "{}: the saved plan has {}, and now there is no step",
+                step.urn, step.action
+            )
+        }));
         departures
     }
 }
@@ -106,7 +135,10 @@ impl SavedStep {
 }
 
 fn concealed_fields(fields: &Properties) -> Properties {
-    fields.iter().map(|(name, field)| (name.clone(), concealed(field))).collect()
+    fields
+        .iter()
+        .map(|(name, field)| (name.clone(), concealed(field)))
+        .collect()
 }
 
 fn concealed(value: &Value) -> Value {

@@ -43,12 +43,18 @@ impl Scope {
 impl Run {
     /// Works out which records are in scope, for those that no declaration claims.
     pub(super) fn scope_records(&mut self) {
-        let covered = self.state.records().filter(|(_, r)| self.scope.covers(&r.urn, false));
+        let covered = self
+            .state
+            .records()
+            .filter(|(_, r)| self.scope.covers(&r.urn, false));
         let mut pending: Vec<RecordId> = covered.map(|(id, _)| id).collect();
         self.records_in_scope = pending.iter().copied().collect();
         while let Some(record) = pending.pop().and_then(|id| self.state.get(id)) {
             for id in self.state.dependents(&record.urn) {
-                let covered = self.state.get(id).is_some_and(|r| self.scope.covers(&r.urn, true));
+                let covered = self
+                    .state
+                    .get(id)
+                    .is_some_and(|r| self.scope.covers(&r.urn, true));
                 if covered && self.records_in_scope.insert(id) {
                     pending.push(id);
                 }
@@ -61,7 +67,10 @@ impl Run {
         if !self.scope.is_partial() {
             return true;
         }
-        let deps = self.graph[id].operands.iter().filter_map(|op| self.walk.result(*op)?.as_ref().ok());
+        let deps = self.graph[id]
+            .operands
+            .iter()
+            .filter_map(|op| self.walk.result(*op)?.as_ref().ok());
         let mut deps = deps.flat_map(|resolved| resolved.deps.iter());
         let depends_on_target = deps.any(|dep| self.walk.in_scope.contains(dep));
         let identity = self.graph.identity(id);
@@ -75,7 +84,10 @@ impl Run {
     /// A resource out of scope stays as it is recorded, or stays absent.
     pub(super) fn pass_over(&mut self, id: NodeId) {
         let record = self.record_of(id).map(|(_, record)| record);
-        match record.as_ref().and_then(|record| Some((record, record.values.object.clone()?))) {
+        match record
+            .as_ref()
+            .and_then(|record| Some((record, record.values.object.clone()?)))
+        {
             Some((record, object)) => {
                 let step = self.step(id, Action::Same, record, None);
                 self.walk.steps.insert(id, step);
@@ -93,17 +105,33 @@ impl Run {
 
     /// Reports each selector that matches nothing, since it would be silently without effect.
     pub(super) fn check_selectors(&mut self) {
-        let declared = self.graph.ids().filter_map(|id| self.graph.identity(id).ok());
-        let mut known: Vec<(&Urn, &str)> = declared.map(|own| (&own.urn, own.name.as_str())).collect();
-        known.extend(self.state.records().map(|(_, record)| (&record.urn, record.name.as_str())));
-        let Scope { targets, excludes, replace, .. } = &self.scope;
+        let declared = self
+            .graph
+            .ids()
+            .filter_map(|id| self.graph.identity(id).ok());
+        let mut known: Vec<(&Urn, &str)> =
+            declared.map(|own| (&own.urn, own.name.as_str())).collect();
+        known.extend(
+            self.state
+                .records()
+                .map(|(_, record)| (&record.urn, record.name.as_str())),
+        );
+        let Scope {
+            targets,
+            excludes,
+            replace,
+            ..
+        } = &self.scope;
         let selectors = targets.iter().chain(excludes).chain(replace);
         let idle = selectors.filter(|selector| !known.iter().any(|(urn, _)| urn.is(selector)));
         let errors = idle.map(|selector| {
             let hint = suggestion(selector, known.iter().map(|(_, name)| *name));
             Diagnostic::new(format!("`{selector}` matches no resource{hint}"))
         });
-        errors.collect::<Vec<_>>().into_iter().for_each(|error| self.report(error));
+        errors
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|error| self.report(error));
     }
 
     /// Refuses a scope that would leave a record referring to what is gone, or in a cycle.
@@ -121,12 +149,19 @@ impl Run {
             if !record.superseded {
                 edges.insert(&record.urn, &record.dependencies);
             }
-            let uses = |urn: &Urn| record.property_dependencies.values().any(|urns| urns.contains(urn));
+            let uses = |urn: &Urn| {
+                record
+                    .property_dependencies
+                    .values()
+                    .any(|urns| urns.contains(urn))
+            };
             for urn in record.dependencies.iter().filter(|_| !record.is_vacant()) {
                 let Some(needed) = self.state.current(urn).filter(|needed| *needed != id) else {
                     continue;
                 };
-                if self.is_abandoned(needed) || (self.walk.replacements.contains_key(&needed) && uses(urn)) {
+                if self.is_abandoned(needed)
+                    || (self.walk.replacements.contains_key(&needed) && uses(urn))
+                {
                     errors.push(self.needs_what_goes(record, urn));
                 }
             }
@@ -161,7 +196,14 @@ fn in_a_cycle<'a>(edges: &BTreeMap<&'a Urn, &'a BTreeSet<Urn>>) -> Option<&'a Ur
         } else if seen.insert(urn) {
             open.insert(urn);
             pending.push((urn, true));
-            pending.extend(edges.get(urn).into_iter().copied().flatten().map(|next| (next, false)));
+            pending.extend(
+                edges
+                    .get(urn)
+                    .into_iter()
+                    .copied()
+                    .flatten()
+                    .map(|next| (next, false)),
+            );
         }
     }
     None

@@ -58,7 +58,10 @@ pub(super) struct Walk {
 
 impl Walk {
     pub(super) fn new(pass: Pass) -> Walk {
-        Walk { pass, ..Walk::default() }
+        Walk {
+            pass,
+            ..Walk::default()
+        }
     }
 
     pub(super) fn result(&self, node: NodeId) -> Option<&Result<Resolved, Fault>> {
@@ -101,7 +104,9 @@ impl Run {
         let started = match &node.op {
             Op::Apply(input) => self.visit_apply(id, input),
             Op::Invoke(invocation) => self.visit_invoke(id, invocation),
-            Op::Output { name, value, of } => self.visit_output(id, of.is_none().then_some(name), value),
+            Op::Output { name, value, of } => {
+                self.visit_output(id, of.is_none().then_some(name), value)
+            }
             Op::Log { level, message } => self.visit_log(id, *level, message),
             Op::Component(identity) => self.visit_component(id, identity),
             Op::Resource(declared) => match self.catalog.model[declared.resource].kind {
@@ -127,7 +132,12 @@ impl Run {
     }
 
     fn identity(&self, op: &Op, resource: NodeId) -> Result<Resolved, Fault> {
-        let deps = self.walk.result(resource).cloned().ok_or(Fault::Reported)??.deps;
+        let deps = self
+            .walk
+            .result(resource)
+            .cloned()
+            .ok_or(Fault::Reported)??
+            .deps;
         let declared = self.graph.identity(resource)?;
         let id = self.walk.ids.get(&resource).cloned().unwrap_or_default();
         let urn = Value::from(declared.urn.as_str());
@@ -137,7 +147,9 @@ impl Run {
             _ => {
                 let token = declared.token.as_str();
                 let fields = [("urn", urn), ("type", token.into()), ("id", id)];
-                let fields = fields.into_iter().filter(|(_, field)| *field != Value::Null);
+                let fields = fields
+                    .into_iter()
+                    .filter(|(_, field)| *field != Value::Null);
                 let fields = fields.map(|(name, field)| (name.to_owned(), field));
                 Value::Special(Special::Reference, fields.collect())
             }
@@ -147,11 +159,18 @@ impl Run {
     }
 
     /// `name` is that of a stack output; a component's own outputs are only waited for.
-    fn visit_output(&mut self, id: NodeId, name: Option<&String>, value: &Expr) -> Result<(), Fault> {
+    fn visit_output(
+        &mut self,
+        id: NodeId,
+        name: Option<&String>,
+        value: &Expr,
+    ) -> Result<(), Fault> {
         let resolved = self.resolve(id, value);
         let value = match &resolved {
             Ok(resolved) => Some(Value::clone(&resolved.value)),
-            Err(_) => name.and_then(|name| self.state.outputs().get(name)).cloned(),
+            Err(_) => name
+                .and_then(|name| self.state.outputs().get(name))
+                .cloned(),
         };
         self.walk.outputs.extend(name.cloned().zip(value));
         self.settle(id, Ok(resolved?));
@@ -264,7 +283,9 @@ impl Run {
             }
             Fault::OutOfScope(needed) if self.walk.in_scope.contains(&id) => {
                 let label = self.subject(needed).label;
-                let cause = format!("it needs {label}, which does not exist yet and is left out of this run");
+                let cause = format!(
+                    "it needs {label}, which does not exist yet and is left out of this run"
+                );
                 self.fail(id, cause.into());
             }
             Fault::OutOfScope(_) | Fault::Reported => self.settle(id, Err(fault)),
@@ -300,12 +321,19 @@ impl Run {
                 stuck.remove(&node);
             }
         }
-        let is_named = |id: &NodeId| matches!(self.graph[*id].op, Op::Resource(_) | Op::Component(_) | Op::Apply(_));
+        let is_named = |id: &NodeId| {
+            matches!(
+                self.graph[*id].op,
+                Op::Resource(_) | Op::Component(_) | Op::Apply(_)
+            )
+        };
         let members = stuck.into_iter().filter(is_named).map(|id| {
             let Subject { label, at, .. } = self.subject(id);
             format!("\n{}", Diagnostic::new(label).at(&at))
         });
         let members: String = members.collect();
-        Err(self.halt(Diagnostic::new(format!("these wait for each other:{members}"))))
+        Err(self.halt(Diagnostic::new(format!(
+            "these wait for each other:{members}"
+        ))))
     }
 }

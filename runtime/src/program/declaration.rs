@@ -59,7 +59,9 @@ impl Identity {
         let identity = if token.split(':').count() != 3 {
             Err("a component's type has three parts, such as `shop:net:Network`".to_owned())
         } else if let Some(option) = options.only_for_resources() {
-            Err(format!("the {option} option is for resources, not components"))
+            Err(format!(
+                "the {option} option is for resources, not components"
+            ))
         } else {
             Identity::new(catalog, graph, &[token], name, label.clone(), options)
         };
@@ -86,7 +88,9 @@ impl Identity {
             label,
             aliases: aliases(graph, tokens, name, options)?,
             parent: options.parent,
-            protect: options.protect.unwrap_or(parent.is_some_and(|parent| parent.protect)),
+            protect: options
+                .protect
+                .unwrap_or(parent.is_some_and(|parent| parent.protect)),
             providers: providers(catalog, graph, options)?,
         })
     }
@@ -175,9 +179,13 @@ fn providers(
     options: &Options,
 ) -> Result<BTreeMap<PackageId, NodeId>, String> {
     let parent = options.parent.map(|id| graph.identity(id)).transpose()?;
-    let mut providers = parent.map(|parent| parent.providers.clone()).unwrap_or_default();
+    let mut providers = parent
+        .map(|parent| parent.providers.clone())
+        .unwrap_or_default();
     for id in options.providers.iter().chain(&options.provider) {
-        let schema = graph.declaration(*id).map(|declared| &catalog.model[declared.resource]);
+        let schema = graph
+            .declaration(*id)
+            .map(|declared| &catalog.model[declared.resource]);
         match schema {
             Some(schema) if schema.kind == ResourceKind::Provider => {
                 providers.insert(schema.header.package, *id);
@@ -204,7 +212,12 @@ fn aliases(
         let parents = match alias.parent.or(options.parent) {
             Some(parent) if !alias.no_parent => {
                 let parent = graph.identity(parent)?;
-                parent.aliases.iter().chain([&parent.urn]).map(Some).collect()
+                parent
+                    .aliases
+                    .iter()
+                    .chain([&parent.urn])
+                    .map(Some)
+                    .collect()
             }
             _ => vec![None],
         };

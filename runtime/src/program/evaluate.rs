@@ -122,10 +122,16 @@ impl Evaluator<'_> {
             Pure::Secret { of } => self.expr(of)?.into_secret(),
             Pure::Unsecret { of } => self.shared(of)?.revealed(),
             Pure::Env { name } => std::env::var(name).map_or(Value::Null, Value::String),
-            Pure::StackOutput { project, stack, name } => {
+            Pure::StackOutput {
+                project,
+                stack,
+                name,
+            } => {
                 let read = self.settings.other_stacks.as_ref();
                 let read = read.ok_or_else(|| "this run cannot read other stacks".to_owned())?;
-                read(project.as_deref(), stack)?.remove(name).unwrap_or_default()
+                read(project.as_deref(), stack)?
+                    .remove(name)
+                    .unwrap_or_default()
             }
             Pure::Config { key, package: None } => self.settings.text(key),
             Pure::Config {
@@ -139,7 +145,11 @@ impl Evaluator<'_> {
         let model = &self.catalog.model;
         let id = model.package_ids().find(|id| model[*id].name == package);
         let property = id.and_then(|id| model.property(Owner::Config(id), key));
-        let set = self.settings.packages.get(package).and_then(|all| all.get(key));
+        let set = self
+            .settings
+            .packages
+            .get(package)
+            .and_then(|all| all.get(key));
         set.cloned()
             .or_else(|| check::fallback(self.catalog, property?))
             .unwrap_or_default()
@@ -187,11 +197,14 @@ fn get(container: &Value, key: &Value) -> Result<Value, Fault> {
         (Value::Null, _) => Value::Null,
         (Value::Unknown, _) => Value::Unknown,
         (_, Value::Unknown) => Value::Unknown.secret_if(container.has_secret()),
-        (Value::Object(fields) | Value::Special(Special::Reference, fields), Value::String(key)) => {
-            fields.get(key).cloned().unwrap_or_default()
-        }
+        (
+            Value::Object(fields) | Value::Special(Special::Reference, fields),
+            Value::String(key),
+        ) => fields.get(key).cloned().unwrap_or_default(),
         (Value::List(items), Value::Int(index)) => {
-            let item = usize::try_from(*index).ok().and_then(|index| items.get(index));
+            let item = usize::try_from(*index)
+                .ok()
+                .and_then(|index| items.get(index));
             let beyond = || format!("there is no element {index} in a list of {}", items.len());
             item.cloned().ok_or_else(beyond)?
         }

@@ -28,23 +28,53 @@ pub(crate) enum Expr {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "op", rename_all = "camelCase")]
 pub(crate) enum Pure {
-    Value { of: Expr },
-    All { of: Vec<Expr> },
-    Get { of: Expr, key: Expr },
-    Or { of: Expr, default: Expr },
-    Concat { of: Vec<Expr> },
-    Json { of: Expr },
-    Secret { of: Expr },
-    Unsecret { of: Expr },
-    Config { key: String, package: Option<String> },
-    Env { name: String },
-    StackOutput { project: Option<String>, stack: String, name: String },
+    Value {
+        of: Expr,
+    },
+    All {
+        of: Vec<Expr>,
+    },
+    Get {
+        of: Expr,
+        key: Expr,
+    },
+    Or {
+        of: Expr,
+        default: Expr,
+    },
+    Concat {
+        of: Vec<Expr>,
+    },
+    Json {
+        of: Expr,
+    },
+    Secret {
+        of: Expr,
+    },
+    Unsecret {
+        of: Expr,
+    },
+    Config {
+        key: String,
+        package: Option<String>,
+    },
+    Env {
+        name: String,
+    },
+    StackOutput {
+        project: Option<String>,
+        stack: String,
+        name: String,
+    },
 }
 
 impl Pure {
     pub(crate) fn operands_mut(&mut self) -> Vec<&mut Expr> {
         match self {
-            Pure::Value { of } | Pure::Json { of } | Pure::Secret { of } | Pure::Unsecret { of } => {
+            Pure::Value { of }
+            | Pure::Json { of }
+            | Pure::Secret { of }
+            | Pure::Unsecret { of } => {
                 vec![of]
             }
             Pure::All { of } | Pure::Concat { of } => of.iter_mut().collect(),

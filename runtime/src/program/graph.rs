@@ -52,8 +52,15 @@ pub(crate) enum Op {
     Reference(NodeId),
     Component(Identity),
     /// Of the stack, or of a component.
-    Output { name: String, value: Expr, of: Option<NodeId> },
-    Log { level: Level, message: Expr },
+    Output {
+        name: String,
+        value: Expr,
+        of: Option<NodeId>,
+    },
+    Log {
+        level: Level,
+        message: Expr,
+    },
 }
 
 impl Op {
@@ -101,7 +108,10 @@ impl Graph {
     }
 
     pub(crate) fn identity(&self, id: NodeId) -> Result<&Identity, String> {
-        self[id].op.identity().ok_or_else(|| "something that is no resource stands where one must".to_owned())
+        self[id]
+            .op
+            .identity()
+            .ok_or_else(|| "something that is no resource stands where one must".to_owned())
     }
 
     pub(crate) fn find(&self, wire_id: NodeId) -> Result<NodeId, String> {
@@ -144,7 +154,11 @@ impl Graph {
     ) -> Result<NodeId, String> {
         let id = NodeId(self.nodes.len());
         let operands = match &mut op {
-            Op::Output { of: Some(component), value, .. } => {
+            Op::Output {
+                of: Some(component),
+                value,
+                ..
+            } => {
                 self.adopt_resource(component)?;
                 self.join(*component, id, origin);
                 self.adopt([value])?
@@ -177,8 +191,13 @@ impl Graph {
 
     /// Makes a node a member of each component from `owner` up that is of the same turn.
     fn join(&mut self, owner: NodeId, member: NodeId, origin: Option<NodeId>) {
-        let is_open = |id: &NodeId| matches!(self[*id].op, Op::Component(_)) && self[*id].origin == origin;
-        for component in self.ancestors(Some(owner)).filter(is_open).collect::<Vec<_>>() {
+        let is_open =
+            |id: &NodeId| matches!(self[*id].op, Op::Component(_)) && self[*id].origin == origin;
+        for component in self
+            .ancestors(Some(owner))
+            .filter(is_open)
+            .collect::<Vec<_>>()
+        {
             self.members.entry(component).or_default().push(member);
         }
     }
@@ -188,7 +207,10 @@ impl Graph {
         for id in declared {
             let parent = self[*id].op.identity().and_then(|identity| identity.parent);
             let is_ancestor = |other: NodeId| self.ancestors(parent).any(|own| own == other);
-            let others = self[*id].depends_on.iter().filter(|other| !is_ancestor(**other));
+            let others = self[*id]
+                .depends_on
+                .iter()
+                .filter(|other| !is_ancestor(**other));
             let members = others.filter_map(|other| self.members.get(other)).flatten();
             let members: Vec<NodeId> = members.copied().collect();
             if let Some(node) = Arc::get_mut(&mut self.nodes[id.0]) {
@@ -226,8 +248,10 @@ impl Graph {
         let mut is_ambient = false;
         match &op {
             Op::Pure(pure) => {
-                is_ambient = matches!(pure, Pure::Env { .. } | Pure::Config { .. } | Pure::StackOutput { .. })
-                    || operands.iter().any(|operand| self[*operand].is_ambient);
+                is_ambient = matches!(
+                    pure,
+                    Pure::Env { .. } | Pure::Config { .. } | Pure::StackOutput { .. }
+                ) || operands.iter().any(|operand| self[*operand].is_ambient);
             }
             Op::Apply(_) => {
                 self.callbacks += 1;
@@ -238,7 +262,9 @@ impl Graph {
             }
             _ => {}
         }
-        is_late |= depends_on.iter().any(|id| matches!(self[*id].op, Op::Component(_)));
+        is_late |= depends_on
+            .iter()
+            .any(|id| matches!(self[*id].op, Op::Component(_)));
         self.by_wire_id.insert(wire_id, id);
         Ok(self.push(Node {
             op,
@@ -270,7 +296,12 @@ impl Graph {
         ))
     }
 
-    fn bind(&self, catalog: &Catalog, op: WireOp, depends_on: &mut Vec<NodeId>) -> Result<(Op, Vec<NodeId>), String> {
+    fn bind(
+        &self,
+        catalog: &Catalog,
+        op: WireOp,
+        depends_on: &mut Vec<NodeId>,
+    ) -> Result<(Op, Vec<NodeId>), String> {
         let identity = |op: fn(NodeId) -> Op, mut resource| {
             self.adopt_resource(&mut resource)?;
             Ok((op(resource), vec![resource]))
@@ -296,7 +327,9 @@ impl Graph {
                 let mut operands = self.adopt(args.values_mut())?;
                 self.adopt_options(&mut options)?;
                 let receiver = match args.get("__self__") {
-                    Some(Expr::Node(node)) if matches!(self[*node].op, Op::Reference(_)) => self[*node].operands.first().copied(),
+                    Some(Expr::Node(node)) if matches!(self[*node].op, Op::Reference(_)) => {
+                        self[*node].operands.first().copied()
+                    }
                     _ => None,
                 };
                 // A parent only lends its provider: a function does not wait for it.
@@ -320,7 +353,11 @@ impl Graph {
                 operands.extend(declared.provider.iter().chain(&declared.deleted_with));
                 Ok((Op::Resource(Arc::new(declared)), operands))
             }
-            WireOp::Component { token, name, mut options } => {
+            WireOp::Component {
+                token,
+                name,
+                mut options,
+            } => {
                 self.adopt_options(&mut options)?;
                 let identity = Identity::of_component(catalog, self, &token, &name, &options)?;
                 *depends_on = options.depends_on;
@@ -365,7 +402,8 @@ impl Graph {
         ];
         let former = options.aliases.iter_mut().map(|alias| &mut alias.parent);
         let all = single.into_iter().chain(former).flatten();
-        all.chain(&mut options.depends_on).chain(&mut options.providers)
+        all.chain(&mut options.depends_on)
+            .chain(&mut options.providers)
             .try_for_each(|id| self.adopt_resource(id))
     }
 }

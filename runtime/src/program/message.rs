@@ -11,7 +11,11 @@ use crate::{Location, Urn, Value};
 pub(crate) const PROTOCOL: u32 = 1;
 
 #[derive(Debug, Serialize)]
-#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[serde(
+    tag = "type",
+    rename_all = "camelCase",
+    rename_all_fields = "camelCase"
+)]
 pub(crate) enum ToProgram<'a> {
     Hello {
         protocol: u32,
@@ -211,10 +215,16 @@ impl Options {
             ("import", self.import.is_some()),
             ("ignore-changes", !self.ignore_changes.is_empty()),
             ("replace-on-changes", !self.replace_on_changes.is_empty()),
-            ("additional-secret-outputs", !self.additional_secret_outputs.is_empty()),
+            (
+                "additional-secret-outputs",
+                !self.additional_secret_outputs.is_empty(),
+            ),
             ("timeouts", self.timeouts != Timeouts::default()),
         ];
-        options.into_iter().find(|(_, is_set)| *is_set).map(|(name, _)| name)
+        options
+            .into_iter()
+            .find(|(_, is_set)| *is_set)
+            .map(|(name, _)| name)
     }
 }
 

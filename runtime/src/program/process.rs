@@ -1,6 +1,8 @@
 //! Starts a program, talks to it and ends it.
 
+use std::fs::Permissions;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
@@ -14,6 +16,7 @@ const MAX_MESSAGE_MIB: u64 = 256;
 const POLL: Duration = Duration::from_millis(1);
 /// How long a program may take to exit, and its output to drain.
 const GRACE: Duration = Duration::from_secs(3);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Something that speaks the wire protocol.
 pub enum Program {
@@ -21,6 +24,8 @@ pub enum Program {
     Command(Command),
     /// Running already, at the other end of this socket.
     Connected(UnixStream),
+    /// Running already. It connects once this has told it the engine's address.
+    Awaited(Box<dyn FnOnce(&str)>),
 }
 
 type Print = Arc<dyn Fn(&str) + Send + Sync>;
@@ -43,7 +48,16 @@ impl Process {
     ) -> Result<Process, String> {
         let mut process = Process::default();
         let socket = match program {
-            Program::Command(command) => process.spawn(command, interrupted, print)?,
+            Program::Command(command) => {
+                let door = Door::open().map_err(no_socket)?;
+                process.spawn(command, &door.address, print)?;
+                process.await_connection(&door, interrupted)?
+            }
+            Program::Awaited(announce) => {
+                let door = Door::open().map_err(no_socket)?;
+                announce(&door.address);
+                process.await_connection(&door, interrupted)?
+            }
             Program::Connected(socket) => socket,
         };
         socket.set_nonblocking(false).map_err(no_socket)?;
@@ -53,19 +67,9 @@ impl Process {
         Ok(process)
     }
 
-    fn spawn(
-        &mut self,
-        mut command: Command,
-        interrupted: &AtomicBool,
-        print: Print,
-    ) -> Result<UnixStream, String> {
-        let folder = private_folder().map_err(no_socket)?;
-        let path = folder.path().join("engine");
-        let listener = UnixListener::bind(&path).map_err(no_socket)?;
-        listener.set_nonblocking(true).map_err(no_socket)?;
-
+    fn spawn(&mut self, mut command: Command, address: &str, print: Print) -> Result<(), String> {
         command
-            .env("PENTAFORM_ENGINE", format!("unix:{}", path.display()))
+            .env("PENTAFORM_ENGINE", address)
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
@@ -74,12 +78,22 @@ impl Process {
             .spawn()
             .map_err(|error| format!("cannot start {:?}: {error}", command.get_program()))?;
         let child = self.child.insert(child);
-        self.printers.extend(child.stdout.take().map(|pipe| forward(pipe, print.clone())));
-        self.printers.extend(child.stderr.take().map(|pipe| forward(pipe, print)));
+        self.printers
+            .extend(child.stdout.take().map(|pipe| forward(pipe, print.clone())));
+        self.printers
+            .extend(child.stderr.take().map(|pipe| forward(pipe, print)));
+        Ok(())
+    }
 
+    fn await_connection(
+        &mut self,
+        door: &Door,
+        interrupted: &AtomicBool,
+    ) -> Result<UnixStream, String> {
+        let start = Instant::now();
         loop {
-            let exit = child.try_wait().map_err(no_socket)?;
-            match (listener.accept(), exit) {
+            let exit = self.child.as_mut().and_then(|child| child.try_wait().ok()?);
+            match (door.listener.accept(), exit) {
                 (Ok((socket, _)), _) => return Ok(socket),
                 (Err(error), _) if error.kind() != ErrorKind::WouldBlock => {
                     return Err(no_socket(error));
@@ -89,6 +103,10 @@ impl Process {
                     return Err(format!(
                         "the program ended ({status}) before it had finished, so nothing was changed"
                     ));
+                }
+                // With no process to watch, nothing else would end the wait.
+                _ if self.child.is_none() && start.elapsed() > PATIENCE => {
+                    return Err("nothing connected to the engine".to_owned());
                 }
                 (_, None) => thread::sleep(POLL),
             }
@@ -141,21 +159,34 @@ fn wait_until(mut happened: impl FnMut() -> bool) {
     }
 }
 
-/// A socket's path has about 100 bytes, which a long TMPDIR would use up.
-fn private_folder() -> io::Result<tempfile::TempDir> {
-    use std::os::unix::fs::PermissionsExt;
-    let usual = std::env::temp_dir();
-    let short = usual.as_os_str().len() < 70;
-    tempfile::Builder::new()
-        .prefix("pentaform-")
-        .permissions(std::fs::Permissions::from_mode(0o700))
-        .tempdir_in(if short { usual } else { "/tmp".into() })
+/// A socket that listens in a folder which only this user can enter.
+struct Door {
+    listener: UnixListener,
+    address: String,
+    _folder: tempfile::TempDir,
 }
 
-fn forward(
-    pipe: impl Read + Send + 'static,
-    print: Print,
-) -> JoinHandle<()> {
+impl Door {
+    fn open() -> io::Result<Door> {
+        // A socket's path has about 100 bytes, which a long TMPDIR would use up.
+        let usual = std::env::temp_dir();
+        let is_short = usual.as_os_str().len() < 70;
+        let folder = tempfile::Builder::new()
+            .prefix("pentaform-")
+            .permissions(Permissions::from_mode(0o700))
+            .tempdir_in(if is_short { usual } else { "/tmp".into() })?;
+        let path = folder.path().join("engine");
+        let listener = UnixListener::bind(&path)?;
+        listener.set_nonblocking(true)?;
+        Ok(Door {
+            listener,
+            address: format!("unix:{}", path.display()),
+            _folder: folder,
+        })
+    }
+}
+
+fn forward(pipe: impl Read + Send + 'static, print: Print) -> JoinHandle<()> {
     thread::spawn(move || {
         for line in BufReader::new(pipe).split(b'\n').map_while(Result::ok) {
             print(&String::from_utf8_lossy(&line));
@@ -163,10 +194,7 @@ fn forward(
     })
 }
 
-fn read_messages(
-    mut reader: impl BufRead,
-    receive: impl Fn(Result<Option<FromProgram>, String>),
-) {
+fn read_messages(mut reader: impl BufRead, receive: impl Fn(Result<Option<FromProgram>, String>)) {
     const LIMIT: u64 = MAX_MESSAGE_MIB << 20;
     let mut line = Vec::new();
     loop {

@@ -159,7 +159,10 @@ impl Codec {
         let plain = serde_json::value::to_raw_value(&values).map_err(|e| self.unwritable(e))?;
         let (values, sealed) = if secret {
             let sealed = self.key()?.seal(name, plain.get());
-            (None, Some(sealed.ok_or_else(|| self.unwritable("a value is too large to seal"))?))
+            (
+                None,
+                Some(sealed.ok_or_else(|| self.unwritable("a value is too large to seal"))?),
+            )
         } else {
             (Some(plain), None)
         };
@@ -179,7 +182,9 @@ impl Codec {
     ) -> Result<(H, V, bool), StateError> {
         let entry: Entry<H> = self.parse(name, body.as_bytes())?;
         match (entry.values, entry.sealed) {
-            (Some(plain), None) => Ok((entry.head, self.parse(name, plain.get().as_bytes())?, false)),
+            (Some(plain), None) => {
+                Ok((entry.head, self.parse(name, plain.get().as_bytes())?, false))
+            }
             (None, Some(sealed)) if self.meta.wrapped_key.is_some() => {
                 let plain = self.key()?.open(name, &sealed);
                 let plain = plain.ok_or_else(|| self.damaged(format!("`{name}` was altered")))?;

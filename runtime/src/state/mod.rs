@@ -12,8 +12,8 @@ use std::hash::Hash;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use format::{Codec, META, OUTPUTS};
 pub use format::Version;
+use format::{Codec, META, OUTPUTS};
 pub use memory::MemoryStore;
 pub use record::{Operation, Record, RecordId, Status, Values};
 pub use seal::Keyring;
@@ -74,7 +74,14 @@ impl State {
                 ((), state.outputs, _) = state.codec.decode(&name, &body)?;
             } else if let Some(id) = format::record_id(&name) {
                 let (head, values, secret) = state.codec.decode(&name, &body)?;
-                state.set(id, Some(Record { values, secret, ..head }));
+                state.set(
+                    id,
+                    Some(Record {
+                        values,
+                        secret,
+                        ..head
+                    }),
+                );
                 state.next_id = state.next_id.max(id.0 + 1);
             } else {
                 return Err(state.codec.damaged(format!("`{name}` is no kind of entry")));
@@ -130,11 +137,21 @@ impl State {
 
     /// Tells a masker every secret that is stored.
     pub fn teach(&self, masker: &Masker) {
-        let values = self.records.values().filter(|record| record.secret).flat_map(|record| {
-            let outputs = record.values.object.iter().flat_map(|object| object.outputs.values());
-            outputs.chain(record.values.inputs.values())
-        });
-        values.chain(self.outputs.values()).for_each(|value| masker.learn(value));
+        let values = self
+            .records
+            .values()
+            .filter(|record| record.secret)
+            .flat_map(|record| {
+                let outputs = record
+                    .values
+                    .object
+                    .iter()
+                    .flat_map(|object| object.outputs.values());
+                outputs.chain(record.values.inputs.values())
+            });
+        values
+            .chain(self.outputs.values())
+            .for_each(|value| masker.learn(value));
     }
 
     pub(crate) fn dependents(&self, urn: &Urn) -> impl Iterator<Item = RecordId> + use<'_> {
@@ -242,7 +259,8 @@ impl State {
         for id in &self.unsaved {
             let name = format::entry_name(*id);
             let encode = |record: &Arc<Record>| {
-                self.codec.encode(&name, record, &record.values, record.secret)
+                self.codec
+                    .encode(&name, record, &record.values, record.secret)
             };
             let body = self.records.get(id).map(encode).transpose()?;
             batch.insert(name, body);

@@ -26,7 +26,12 @@ impl Keyring {
     pub fn scratch() -> Keyring {
         Keyring {
             file: PathBuf::new(),
-            given: Some(age::pq::Identity::generate().to_string().expose_secret().to_owned()),
+            given: Some(
+                age::pq::Identity::generate()
+                    .to_string()
+                    .expose_secret()
+                    .to_owned(),
+            ),
         }
     }
 
@@ -83,7 +88,10 @@ impl DataKey {
             Ok(BASE64_STANDARD.encode(writer.finish()?))
         };
         let wrapped = wrap().map_err(|error| {
-            StateError::Key(format!("cannot use the key in {}: {error}", keyring.source()))
+            StateError::Key(format!(
+                "cannot use the key in {}: {error}",
+                keyring.source()
+            ))
         })?;
         Ok((DataKey(XChaCha20Poly1305::new(&key)), wrapped))
     }

@@ -47,8 +47,10 @@ impl SqliteStore {
 
     fn read(&self) -> rusqlite::Result<Result<BTreeMap<String, String>, String>> {
         // Opened for writing where allowed, since a run that was killed leaves a log to recover.
-        let connection = Connection::open_with_flags(&self.path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-        let verdict: String = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+        let connection =
+            Connection::open_with_flags(&self.path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        let verdict: String =
+            connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
         if verdict != "ok" {
             return Ok(Err(verdict));
         }
@@ -61,7 +63,8 @@ impl SqliteStore {
     fn create(&self, batch: &Batch) -> Result<(), Box<dyn std::error::Error>> {
         let draft = tempfile::NamedTempFile::new_in(self.folder())?;
         let mut connection = Connection::open(draft.path())?;
-        connection.execute_batch("CREATE TABLE entries (name TEXT PRIMARY KEY, body TEXT NOT NULL)")?;
+        connection
+            .execute_batch("CREATE TABLE entries (name TEXT PRIMARY KEY, body TEXT NOT NULL)")?;
         write(&mut connection, batch)?;
         drop(connection);
         // A log left beside a file that was deleted belongs to another database.
@@ -116,12 +119,18 @@ impl Store for SqliteStore {
         let path = self.path.with_extension("lock");
         let fail = |error| self.unavailable("lock", error);
         fs::create_dir_all(self.folder()).map_err(fail)?;
-        let mut file = File::options().create(true).append(true).open(&path).map_err(fail)?;
+        let mut file = File::options()
+            .create(true)
+            .append(true)
+            .open(&path)
+            .map_err(fail)?;
         match file.try_lock() {
             Ok(()) => {}
             Err(TryLockError::Error(error)) => return Err(fail(error)),
             Err(TryLockError::WouldBlock) => {
-                let holder = fs::read_to_string(&path).ok().filter(|text| !text.is_empty());
+                let holder = fs::read_to_string(&path)
+                    .ok()
+                    .filter(|text| !text.is_empty());
                 let age = file.metadata().and_then(|data| data.modified());
                 let age = age.ok().and_then(|since| since.elapsed().ok());
                 let holder = match holder.zip(age) {
@@ -141,7 +150,9 @@ impl Store for SqliteStore {
 
     fn load(&mut self) -> Result<BTreeMap<String, String>, StateError> {
         match fs::metadata(&self.path) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(BTreeMap::new()),
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
+                return Ok(BTreeMap::new());
+            }
             Err(error) => return Err(self.unavailable("read", error)),
             Ok(file) if file.len() == 0 => return Err(self.damaged("the file is empty")),
             Ok(_) => {}
@@ -151,9 +162,8 @@ impl Store for SqliteStore {
             Ok(Ok(entries)) => Ok(entries),
             Ok(Err(verdict)) => Err(self.damaged(verdict)),
             Err(error) => Err(match error.sqlite_error_code() {
-                Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::Unknown) | None => {
-                    self.damaged(error)
-                }
+                Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::Unknown)
+                | None => self.damaged(error),
                 Some(_) => self.unavailable("read", error),
             }),
         }
@@ -164,8 +174,11 @@ impl Store for SqliteStore {
             return Err(self.unavailable("write", "the stack is not locked"));
         }
         if self.connection.is_none() && !self.path.exists() {
-            return self.create(batch).map_err(|error| self.unavailable("write", error));
+            return self
+                .create(batch)
+                .map_err(|error| self.unavailable("write", error));
         }
-        self.append(batch).map_err(|error| self.unavailable("write", error))
+        self.append(batch)
+            .map_err(|error| self.unavailable("write", error))
     }
 }

@@ -21,9 +21,13 @@ pub trait Store: Send {
 
 #[derive(Debug, thiserror::Error)]
 pub enum StateError {
-    #[error("the state in {location} is damaged: {fault}. It was left as it is; restore it from a backup")]
+    #[error(
+        "the state in {location} is damaged: {fault}. It was left as it is; restore it from a backup"
+    )]
     Damaged { location: String, fault: String },
-    #[error("the state in {location} has format {found}, newer than this Pentaform reads; upgrade Pentaform")]
+    #[error(
+        "the state in {location} has format {found}, newer than this Pentaform reads; upgrade Pentaform"
+    )]
     Newer { location: String, found: u32 },
     #[error("the stack is in use by {holder}; wait for that run to end")]
     Locked { holder: String },

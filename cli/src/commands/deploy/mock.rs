@@ -1,0 +1,56 @@
+//! `pentaform mock`: the engine's side of one unit test (`docs/protocol.md`).
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use pentaform_runtime::report::{Event, Frontend, Plan};
+use pentaform_runtime::{Program, Settings, Value};
+
+use crate::args::Global;
+use crate::project::manifest::{MANIFEST, Manifest};
+use crate::project::{self, Project};
+use crate::{report, stack};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A setting for the program
+    #[arg(long, value_name = "KEY=VALUE", value_parser = setting)]
+    config: Vec<(String, String)>,
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE")?;
+    Ok((key.to_owned(), value.to_owned()))
+}
+
+pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
+    let here = project::current_dir()?;
+    let dir = here.ancestors().find(|dir| dir.join(MANIFEST).exists());
+    let dir = dir.with_context(|| format!("no {MANIFEST} is in {} or above", here.display()))?;
+    let project = Project::resolve(dir, Manifest::read(dir)?)?;
+    let settings = Settings {
+        project: project.name.clone(),
+        stack: global.stack.clone(),
+        values: args
+            .config
+            .into_iter()
+            .map(|(key, text)| (key, Value::String(text)))
+            .collect(),
+        ..Settings::default()
+    };
+    let announce = Box::new(|address: &str| drop(report::print(address)));
+    // The test has the errors, in its report, and decides whether they are failures.
+    let _ = stack::engine(&project, settings, Arc::new(Quiet)).mock(Program::Awaited(announce));
+    Ok(ExitCode::SUCCESS)
+}
+
+struct Quiet;
+
+impl Frontend for Quiet {
+    fn event(&self, _event: Event) {}
+
+    fn approve(&self, _plan: &Plan) -> bool {
+        true
+    }
+}

@@ -1,0 +1,139 @@
+//! The commands that run the engine, and what they share.
+
+pub mod destroy;
+pub mod import;
+pub mod mock;
+pub mod preview;
+pub mod refresh;
+pub mod up;
+
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::Result;
+use pentaform_runtime::report::Plan;
+use pentaform_runtime::state::{Access, State};
+use pentaform_runtime::{DEFAULT_PARALLELISM, Engine, Error, Program, Scope};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+
+use crate::args::Global;
+use crate::display::Terminal;
+use crate::project::Project;
+use crate::stack::Stack;
+
+/// Which resources a run is about.
+#[derive(clap::Args, Default)]
+pub struct Selection {
+    /// Change only this resource and its children: a URN or a logical name, with `*` for any text
+    #[arg(long = "target", value_name = "RESOURCE")]
+    targets: Vec<String>,
+    /// Also change what depends on a target
+    #[arg(long, requires = "targets")]
+    target_dependents: bool,
+    /// Leave this resource and its children as they are
+    #[arg(long = "exclude", value_name = "RESOURCE")]
+    excludes: Vec<String>,
+    /// How many provider calls may run at once [default: 64]
+    #[arg(long, value_name = "N")]
+    parallel: Option<NonZeroUsize>,
+}
+
+/// What `preview` and `up` both plan by.
+#[derive(clap::Args)]
+pub struct Planning {
+    #[command(flatten)]
+    selection: Selection,
+    /// Replace this resource, changed or not
+    #[arg(long, value_name = "RESOURCE")]
+    replace: Vec<String>,
+    /// Read every object first, and plan from what is there
+    #[arg(long)]
+    refresh: bool,
+}
+
+impl Planning {
+    fn engine(self, session: &Session) -> Result<Engine> {
+        let mut engine = session.engine(self.selection)?;
+        engine.scope.replace = self.replace;
+        engine.scope.refresh = self.refresh;
+        Ok(engine)
+    }
+}
+
+/// A project, one of its stacks and that stack's state, opened for one run.
+pub struct Session {
+    project: Project,
+    stack: Stack,
+    pub state: State,
+    terminal: Arc<Terminal>,
+}
+
+impl Session {
+    pub fn open(global: &Global, access: Access) -> Result<Session> {
+        let stack = Stack::here(&global.stack)?;
+        Ok(Session {
+            state: stack.state(access)?,
+            project: Project::open()?,
+            stack,
+            terminal: Arc::new(Terminal::new(
+                global.json,
+                global.yes,
+                access == Access::Read,
+            )),
+        })
+    }
+
+    fn program(&self) -> Result<Program> {
+        self.project.program().map(Program::Command)
+    }
+
+    /// From here on the first interrupt lets steps in flight finish, and the second ends the run.
+    pub fn engine(&self, selection: Selection) -> Result<Engine> {
+        let mut engine = self.stack.engine(&self.project, self.terminal.clone())?;
+        engine.parallelism = selection
+            .parallel
+            .map_or(DEFAULT_PARALLELISM, NonZeroUsize::get);
+        engine.scope = Scope {
+            targets: selection.targets,
+            target_dependents: selection.target_dependents,
+            excludes: selection.excludes,
+            ..Scope::default()
+        };
+        for signal in [SIGINT, SIGTERM] {
+            flag::register_conditional_shutdown(
+                signal,
+                1,
+                self.terminal.exit_on_interrupt.clone(),
+            )?;
+            flag::register(signal, self.terminal.exit_on_interrupt.clone())?;
+            flag::register(signal, engine.interrupted.clone())?;
+        }
+        Ok(engine)
+    }
+
+    /// Shows how a run that may have changed something has ended.
+    pub fn close(self, result: Result<Plan, Error>) -> ExitCode {
+        match result {
+            Ok(done) => {
+                self.terminal.done(&done);
+                ExitCode::SUCCESS
+            }
+            Err(error) => self.fail(error),
+        }
+    }
+
+    pub fn fail(&self, mut error: Error) -> ExitCode {
+        let inside = format!("{}/", self.project.dir.display());
+        for at in error
+            .0
+            .iter_mut()
+            .filter_map(|diagnostic| diagnostic.at.as_mut())
+        {
+            at.file = at.file.strip_prefix(&inside).unwrap_or(&at.file).to_owned();
+        }
+        self.terminal.failed(&error);
+        ExitCode::FAILURE
+    }
+}

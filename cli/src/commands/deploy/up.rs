@@ -1,0 +1,46 @@
+//! `pentaform up`.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use pentaform_runtime::SavedPlan;
+use pentaform_runtime::state::Access;
+
+use super::{Planning, Session};
+use crate::args::Global;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    planning: Planning,
+    /// After a failed step, go on with all that does not depend on it
+    #[arg(long)]
+    continue_on_error: bool,
+    /// Do what a plan from `preview --save-plan` says, without asking, and refuse anything else
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["targets", "excludes", "replace", "refresh"])]
+    plan: Option<PathBuf>,
+}
+
+pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
+    let mut session = Session::open(global, Access::Write)?;
+    let read = |path: PathBuf| {
+        read_plan(&path, &session).with_context(|| format!("cannot use {}", path.display()))
+    };
+    let saved = args.plan.map(read).transpose()?;
+    let program = session.program()?;
+    let mut engine = args.planning.engine(&session)?;
+    engine.continue_on_error = args.continue_on_error;
+    if let Some(saved) = &saved {
+        engine.scope = saved.scope.clone();
+    }
+    let result = engine.up(&mut session.state, program, saved);
+    Ok(session.close(result))
+}
+
+fn read_plan(path: &Path, session: &Session) -> Result<SavedPlan> {
+    let saved = SavedPlan::parse(&std::fs::read_to_string(path)?).map_err(anyhow::Error::msg)?;
+    let current = saved.check_current(&session.state.version(), &session.project.fingerprints());
+    current.map_err(anyhow::Error::msg)?;
+    Ok(saved)
+}

@@ -1,0 +1,73 @@
+//! `pentaform state list`.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use pentaform_runtime::Masker;
+use pentaform_runtime::state::{Access, Record, Status};
+use serde_json::json;
+
+use crate::args::Global;
+use crate::display::printable;
+use crate::report::print;
+use crate::stack::Stack;
+
+pub fn run(global: &Global) -> Result<ExitCode> {
+    let state = Stack::here(&global.stack)?.state(Access::Read)?;
+    let masker = Masker::default();
+    state.teach(&masker);
+    let id = |record: &Record| {
+        record.id().map(|id| {
+            if record.secret {
+                masker.mask(id)
+            } else {
+                id.to_owned()
+            }
+        })
+    };
+    let mut records: Vec<_> = state
+        .records()
+        .map(|(_, r)| r)
+        .filter(|r| !r.is_vacant())
+        .collect();
+    records.sort_by_key(|record| &record.urn);
+    if global.json {
+        let rows = records.iter().map(|record| {
+            json!({
+                "urn": record.urn,
+                "type": record.token,
+                "name": record.name,
+                "id": id(record),
+                "status": record.status(),
+                "parent": record.parent,
+                "provider": record.provider,
+                "dependencies": record.dependencies,
+                "protect": record.protect,
+                "superseded": record.superseded,
+            })
+        });
+        print(format_args!("{:#}", rows.collect::<serde_json::Value>()))?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let width = records
+        .iter()
+        .map(|record| record.urn.as_str().chars().count())
+        .max();
+    for record in records {
+        let marks = [
+            (record.status() == Status::Tainted, "  (tainted)"),
+            (record.status() == Status::Interrupted, "  (interrupted)"),
+            (record.superseded, "  (replaced, to be deleted)"),
+            (record.protect, "  (protected)"),
+        ];
+        let marks: String = marks
+            .iter()
+            .filter(|(applies, _)| *applies)
+            .map(|(_, mark)| *mark)
+            .collect();
+        let (urn, width) = (record.urn.as_str(), width.unwrap_or_default());
+        let line = format!("{urn:width$}  {}{marks}", id(record).unwrap_or_default());
+        print(printable(line.trim_end()))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,37 @@
+//! Sets the engine up for a project's stack.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use pentaform_codegen::names::{self, Names};
+use pentaform_runtime::report::Frontend;
+use pentaform_runtime::{Catalog, Engine, Settings, Spelling};
+use pentaform_schema::{Decl, Owner};
+
+use super::Stack;
+use crate::project::Project;
+
+impl Stack {
+    pub fn engine(&self, project: &Project, frontend: Arc<dyn Frontend>) -> Result<Engine> {
+        Ok(engine(project, self.settings(project)?, frontend))
+    }
+}
+
+pub fn engine(project: &Project, settings: Settings, frontend: Arc<dyn Frontend>) -> Engine {
+    let spelling = Box::new(ProgramNames(Names::new(&project.model, project.language)));
+    let catalog = Catalog::new(project.model.clone(), project.factories.clone(), spelling);
+    Engine::new(Arc::new(catalog), settings, frontend)
+}
+
+struct ProgramNames(Names);
+
+impl Spelling for ProgramNames {
+    fn properties(&self, owner: Owner) -> Vec<String> {
+        let own = self.0.properties(owner).iter();
+        own.map(|name| names::unescaped(name).to_owned()).collect()
+    }
+
+    fn declaration(&self, decl: Decl) -> String {
+        self.0.qualified(decl)
+    }
+}
