@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail};
+use pentaform_codegen::text::GENERATED;
 use toml_edit::{Array, DocumentMut, Item, Table};
 
-use super::{Toolchain, Workspace, find_tool, run_build};
+use super::{Toolchain, Workspace, find_tool, run_build, write_if_changed};
 use crate::project::files;
 
 const OLDEST: (u32, u32) = (3, 11);
@@ -25,7 +26,10 @@ impl Toolchain for Python {
         let text = files::read(&path)?.unwrap_or_default();
         let folders: Vec<String> = folders(workspace).map(|it| format!("{SDKS}{it}")).collect();
         let joined = join(&text, &folders).with_context(|| format!("in {}", path.display()))?;
-        joined.map_or(Ok(()), |text| files::replace(&path, &text))
+        if let Some(text) = joined {
+            files::replace(&path, &text)?;
+        }
+        own_environment(&workspace.dir).map_or(Ok(()), |it| extend_path(&it, &folders))
     }
 
     fn build(&self, workspace: &Workspace) -> Result<Command> {
@@ -54,12 +58,29 @@ fn folders(workspace: &Workspace) -> impl Iterator<Item = &str> {
     ["pentaform"].into_iter().chain(packages)
 }
 
+fn own_environment(project: &Path) -> Option<PathBuf> {
+    let mut folders = [".venv", "venv"].into_iter().map(|name| project.join(name));
+    folders.find(|folder| folder.join("pyvenv.cfg").is_file())
+}
+
+/// Lets whatever runs in the project's own environment, such as a test runner, import the SDKs.
+/// An active one is left alone, as other projects may share it.
+fn extend_path(environment: &Path, folders: &[String]) -> Result<()> {
+    let lines = folders.iter().map(|it| format!("../../../../{it}\n"));
+    let text = format!("# {GENERATED}\n{}", lines.collect::<String>());
+    let versions = environment.join("lib").read_dir().into_iter().flatten();
+    let sites = versions.flatten().map(|it| it.path().join("site-packages"));
+    (sites.filter(|site| site.is_dir()))
+        .try_for_each(|site| write_if_changed(&site.join("pentaform-sdks.pth"), &text))
+}
+
 /// That of the active virtual environment, or else the project's own, or else the one on PATH.
 fn interpreter(project: &Path) -> Result<PathBuf> {
     let active = env::var_os("VIRTUAL_ENV").filter(|folder| !folder.is_empty());
-    let local = [".venv", "venv"].map(|name| project.join(name));
-    let local = local.into_iter().find(|it| it.join("pyvenv.cfg").is_file());
-    let Some(environment) = active.map(PathBuf::from).or(local) else {
+    let Some(environment) = active
+        .map(PathBuf::from)
+        .or_else(|| own_environment(project))
+    else {
         return find_tool(&["python3", "python"], NEEDED);
     };
     let python = std::path::absolute(environment.join("bin/python"))?;

@@ -1,4 +1,6 @@
-"""Scenarios about functions, look-ups and options."""
+"""Scenarios about functions, look-ups, options and components."""
+
+from datetime import timedelta
 
 import pentaform as pf
 import pentaform_probe as probe
@@ -42,3 +44,33 @@ def options() -> None:
     pf.output("child", b.urn)
     pf.output("address", c.address)
     pf.output("imported", d.id)
+
+
+def comment_on_firewalls(draft: pf.Draft) -> None:
+    if draft.type == "probe:net:Firewall":
+        draft.set("comment", f"of {draft.name}")
+
+
+class Pair(pf.Component):
+    def __init__(self, name: str, opts: pf.ResourceOptions) -> None:
+        super().__init__("shop:net:Pair", name, opts)
+        a = net.Firewall("a", display_name="a", opts=pf.ResourceOptions(parent=self))
+        self.b = net.Firewall(
+            "b",
+            display_name="b",
+            policy=a.address,
+            opts=pf.ResourceOptions(parent=self, depends_on=[self]),
+        )
+        self.address = self.output("address", self.b.address)
+
+
+def components() -> None:
+    east = probe.Provider("east", region="east")
+    pair = Pair("pair", pf.ResourceOptions(providers=[east], transforms=[comment_on_firewalls]))
+    timeouts = pf.Timeouts(create=timedelta(minutes=1))
+    net.Firewall(
+        "c", display_name="c", opts=pf.ResourceOptions(depends_on=[pair], timeouts=timeouts)
+    )
+    pf.output("address", pair.address)
+    pf.output("comment", pair.b.comment)
+    pf.output("urn", pair.b.urn)

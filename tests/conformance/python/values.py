@@ -98,3 +98,24 @@ def json() -> None:
     policy = pf.json({"Version": "1", "Statement": [statement]})
     b = net.Firewall("b", display_name="b", policy=policy)
     pf.output("policy", b.policy)
+
+
+def assets() -> None:
+    bundle = {"a.txt": pf.StringAsset("A"), "b.txt": pf.FileAsset("pentaform.toml")}
+    a = net.Firewall(
+        "a", display_name="a", attachment=pf.StringAsset("hello"), bundle=pf.AssetArchive(bundle)
+    )
+    pf.output("attachment", a.attachment)
+    pf.output("bundle", a.bundle)
+
+
+def stack_reference() -> None:
+    other = pf.StackReference("other")
+    pf.output("known", other.output("known", str))
+    pf.output("missing", other.output("missing", str).or_else("none"))
+
+
+def logging() -> None:
+    a = net.Firewall("a", display_name="a")
+    pf.log.info("plain note")
+    pf.log.warning(pf.format("at {}", a.address))

@@ -3,7 +3,7 @@
 A program declares resources with a generated SDK and joins their outputs with what is here.
 """
 
-from . import config
+from . import config, log
 from ._assets import (
     Archive,
     Asset,
@@ -16,10 +16,11 @@ from ._assets import (
 )
 from ._combine import all, concat, format, json, literal, secret, unsecret, untyped
 from ._inputs import Input, InputList, InputMap, InputStrings
-from ._options import Alias, InvokeOptions, ResourceOptions
+from ._options import Alias, InvokeOptions, ResourceOptions, Timeouts
 from ._output import ListOutput, MapOutput, Output
-from ._resource import CustomResource, ProviderResource, Resource
-from ._stack import env, output, project, stack
+from ._resource import Component, CustomResource, ProviderResource, Resource
+from ._stack import StackReference, env, output, project, stack
+from ._transforms import Draft
 from ._typed import ReferenceOutput
 from ._wire import Reference
 
@@ -28,7 +29,9 @@ __all__ = [
     "Archive",
     "Asset",
     "AssetArchive",
+    "Component",
     "CustomResource",
+    "Draft",
     "FileArchive",
     "FileAsset",
     "Input",
@@ -46,7 +49,9 @@ __all__ = [
     "RemoteAsset",
     "Resource",
     "ResourceOptions",
+    "StackReference",
     "StringAsset",
+    "Timeouts",
     "all",
     "concat",
     "config",
@@ -54,6 +59,7 @@ __all__ = [
     "format",
     "json",
     "literal",
+    "log",
     "output",
     "project",
     "secret",

@@ -19,32 +19,21 @@ def _run_program(project: str) -> None:
     exec(code, vars(program))
 
 
-def _serve_callbacks(session: _session.Session) -> None:
-    while (message := session.receive())["type"] == "call":
-        value = session.callbacks.pop(message["node"])(message.get("value"))
-        session.send({"type": "return", "node": message["node"], "value": value})
-
-
 def _run(session: _session.Session, project: str) -> int:
     try:
-        _run_program(project)
-        session.send({"type": "done"})
-        _serve_callbacks(session)
+        session.run(lambda: _run_program(project))
     except (_session.EngineGoneError, KeyboardInterrupt):
-        raise
+        return 1 if session.ending is None else 0
     except BaseException as error:
         session.send(_failure.describe(error, project))
         session.flush()
         return 1
-    finally:
-        session.close()
-    return 0
 
 
 def main() -> int | str:
     try:
-        session = _session.start(os.environ.get("PENTAFORM_ENGINE", ""))
-        return _run(session, os.path.abspath(sys.argv[1]))
+        with _session.connect(os.environ.get("PENTAFORM_ENGINE", "")) as session:
+            return _run(session, os.path.abspath(sys.argv[1]))
     except OSError as error:
         return f"cannot reach the Pentaform engine: {error}"
     except (_session.EngineGoneError, KeyboardInterrupt):

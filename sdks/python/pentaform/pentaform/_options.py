@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from ._wire import is_list
+from ._wire import encode, is_list
 
 if TYPE_CHECKING:
+    from datetime import timedelta
+
     from ._resource import ProviderResource, Resource
+    from ._transforms import Draft
 
 
 class Alias:
@@ -38,6 +41,29 @@ class Alias:
         self.urn = urn
 
 
+class Timeouts:
+    """How long each operation may take, as a `timedelta` or in seconds."""
+
+    def __init__(
+        self,
+        *,
+        create: timedelta | float | None = None,
+        update: timedelta | float | None = None,
+        delete: timedelta | float | None = None,
+    ) -> None:
+        self.create = _seconds(create)
+        self.update = _seconds(update)
+        self.delete = _seconds(delete)
+
+
+def _seconds(duration: timedelta | float | None) -> float | None:
+    if duration is None or isinstance(duration, (int, float)):
+        return duration
+    if not hasattr(duration, "total_seconds"):
+        raise TypeError(f"a timeout is a timedelta or seconds, not {type(duration).__name__}")
+    return duration.total_seconds()
+
+
 class ResourceOptions:
     """How the engine manages a resource.
 
@@ -56,6 +82,9 @@ class ResourceOptions:
         replace_on_changes: Paths whose changes replace it.
         additional_secret_outputs: Paths of outputs that are secret.
         aliases: What it was known as before.
+        providers: Explicit providers for its descendants, each of its own package.
+        timeouts: How long its operations may take.
+        transforms: Functions that may change it, and each descendant, before that is declared.
     """
 
     def __init__(
@@ -73,6 +102,9 @@ class ResourceOptions:
         replace_on_changes: list[str] | tuple[str, ...] | None = None,
         additional_secret_outputs: list[str] | tuple[str, ...] | None = None,
         aliases: Sequence[Alias] | None = None,
+        providers: Sequence[ProviderResource] | None = None,
+        timeouts: Timeouts | None = None,
+        transforms: Sequence[Callable[[Draft], None]] | None = None,
     ) -> None:
         self.parent = parent
         self.provider = provider
@@ -86,6 +118,9 @@ class ResourceOptions:
         self.replace_on_changes = replace_on_changes
         self.additional_secret_outputs = additional_secret_outputs
         self.aliases = aliases
+        self.providers = providers
+        self.timeouts = timeouts
+        self.transforms = transforms
 
 
 class InvokeOptions:
@@ -119,7 +154,9 @@ class Declared:
 _OPTIONS: Mapping[str, tuple[str, type | list[type]]] = {
     "additional_secret_outputs": ("additionalSecretOutputs", [str]),
     "aliases": ("aliases", [Alias]),
+    "create": ("create", object),
     "create_before_delete": ("createBeforeDelete", bool),
+    "delete": ("delete", object),
     "deleted_with": ("deletedWith", Declared),
     "depends_on": ("dependsOn", [Declared]),
     "ignore_changes": ("ignoreChanges", [str]),
@@ -129,9 +166,12 @@ _OPTIONS: Mapping[str, tuple[str, type | list[type]]] = {
     "parent": ("parent", Declared),
     "protect": ("protect", bool),
     "provider": ("provider", Declared),
+    "providers": ("providers", [Declared]),
     "replace_on_changes": ("replaceOnChanges", [str]),
     "retain_on_delete": ("retainOnDelete", bool),
+    "timeouts": ("timeouts", Timeouts),
     "type": ("type", str),
+    "update": ("update", object),
     "urn": ("urn", str),
 }
 
@@ -150,12 +190,13 @@ def _encode(name: str, value: object, expected: type | list[type]) -> object:
         wanted = "Resource" if expected is Declared else expected.__name__
         raise TypeError(f"{name} must be of type {wanted}, not {type(value).__name__}")
     if isinstance(value, Declared):
+        if not hasattr(value, "_node"):
+            raise TypeError(f"{name} is not declared yet: call super().__init__ first")
         return value._node
-    if isinstance(value, (ResourceOptions, InvokeOptions, Alias)):
-        given = ((option, vars(value).get(option)) for option in _OPTIONS)
+    if isinstance(value, (ResourceOptions, InvokeOptions, Alias, Timeouts)):
         return {
             _OPTIONS[option][0]: _encode(option, setting, _OPTIONS[option][1])
-            for option, setting in given
-            if setting is not None
+            for option, setting in vars(value).items()
+            if setting is not None and option in _OPTIONS
         }
-    return value
+    return encode(value)

@@ -2,17 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, Self, TypeVar
 
 from . import _session
 from ._inputs import Input
 from ._options import Declared, ResourceOptions, encode_options
 from ._output import Output, member
 from ._shapes import SCALARS, Same, Shape
+from ._stack import declare_output, text
+from ._transforms import Transform, transformed, transforms_of
 from ._typed import field_of, fields_of
 from ._wire import Sendable, encode, encode_set
+
+T = TypeVar("T")
+
+
+def _checked_name(name: object) -> str:
+    if not isinstance(name, str):
+        raise TypeError(
+            f"a resource's name must be a string, not {type(name).__name__}; "
+            "to name one after an output, declare it inside apply"
+        )
+    return name
 
 
 class Resource(Declared, Sendable):
@@ -20,6 +33,7 @@ class Resource(Declared, Sendable):
 
     _token: ClassVar[str]
     _wire: ClassVar[tuple[str, ...]] = ()
+    _transforms: Sequence[Transform]
 
     def _declare(
         self,
@@ -28,18 +42,18 @@ class Resource(Declared, Sendable):
         inputs: Mapping[str, object],
         **lookup: object,
     ) -> None:
-        if not isinstance(name, str):
-            raise TypeError(
-                f"a resource's name must be a string, not {type(name).__name__}; "
-                "to name one after an output, declare it inside apply"
-            )
-        self._name = name
+        self._logical_name = _checked_name(name)
+        options = encode_options(opts, ResourceOptions)
+        self._transforms = transforms_of(opts)
+        if opts is not None and self._transforms:
+            inputs, opts = transformed(self._token, name, inputs, opts)
+            options = encode_options(opts, ResourceOptions)
         self._node = _session.current().node(
             "resource",
             token=self._token,
             name=name,
             inputs=encode_set(inputs),
-            options=encode_options(opts, ResourceOptions),
+            options=options,
             **lookup,
         )
 
@@ -55,7 +69,7 @@ class Resource(Declared, Sendable):
         return Same(self)
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({self._name!r})"
+        return f"{type(self).__name__}({self._logical_name!r})"
 
     if not TYPE_CHECKING:
 
@@ -94,3 +108,27 @@ class CustomResource(Resource):
 
 class ProviderResource(Resource):
     """An explicit instance of a provider, for the `provider` option."""
+
+
+class Component(Resource):
+    """A group of resources. Extend it, and declare each member with the option `parent=self`.
+
+    Args:
+        type_token: Your own name for this kind of component, such as `shop:net:Network`.
+        name: Its logical name.
+    """
+
+    def __init__(self, type_token: str, name: str, opts: ResourceOptions | None = None) -> None:
+        self._logical_name = _checked_name(name)
+        self._node = _session.current().node(
+            "component",
+            token=text("type token", type_token),
+            name=name,
+            options=encode_options(opts, ResourceOptions),
+        )
+        self._transforms = transforms_of(opts)
+
+    def output(self, name: str, value: T, /) -> T:
+        """Registers an output of the component, and gives the value back."""
+        declare_output(name, value, of=self._node)
+        return value

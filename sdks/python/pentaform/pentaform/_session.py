@@ -4,24 +4,29 @@ import json
 import socket
 import sys
 import threading
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, NoReturn
 
 from ._frames import caller
 
 PROTOCOL = 1
 
+Message = dict[str, Any]
+Mock = Callable[[Message], dict[str, object]]
+"""Answers in a provider's place, in a unit test."""
+
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 class EngineGoneError(BaseException):
-    """The engine hung up. A program's `except Exception` does not catch it."""
+    """The engine has ended the run. A program's `except Exception` does not catch it."""
 
 
 class Session:
     """One run of a program."""
 
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, mock: Mock | None) -> None:
         scheme, _, path = address.partition(":")
         if scheme != "unix":
             raise ConnectionError(f"PENTAFORM_ENGINE is {address!r}; expected unix:PATH")
@@ -31,6 +36,9 @@ class Session:
         self._outgoing = bytearray()
         self._lock = threading.RLock()
         self._last_node = 0
+        self._mock = mock
+        self.ending: Message | None = None
+        """The engine's `exit` or `report`, once it has come."""
         self.callbacks: dict[int, Callable[[object], object]] = {}
 
         hello = self.receive()
@@ -58,8 +66,6 @@ class Session:
         with self._lock:
             self.send({"type": "wait", "node": node})
             answer = self.receive()
-        if answer["type"] != "result":
-            raise EngineGoneError
         if answer.get("error") is not None:
             raise RuntimeError(answer["error"])
         return answer.get("value")
@@ -77,13 +83,21 @@ class Session:
             if not stream.closed:
                 stream.flush()
         with self._lock:
-            try:
+            # An engine that has gone may have left a last message; the next read finds out.
+            with suppress(OSError):
                 self._socket.sendall(self._outgoing)
-            except OSError as error:
-                raise EngineGoneError from error
             self._outgoing.clear()
 
-    def receive(self) -> dict[str, Any]:
+    def receive(self) -> Message:
+        """The next message that needs the program."""
+        while (message := self._read())["type"] == "mock" and self._mock is not None:
+            self.send({"type": "mocked", "request": message["request"], **self._mock(message)})
+        if message["type"] in ("exit", "report"):
+            self.ending = message
+            raise EngineGoneError
+        return message
+
+    def _read(self) -> Message:
         self.flush()
         try:
             line = self._incoming.readline()
@@ -91,8 +105,17 @@ class Session:
             raise EngineGoneError from error
         if not line.endswith(b"\n"):
             raise EngineGoneError
-        message: dict[str, Any] = json.loads(line)
+        message: Message = json.loads(line)
         return message
+
+    def run(self, program: Callable[[], object]) -> NoReturn:
+        """Runs the program and then its callbacks, until they fail or the engine ends the run."""
+        program()
+        self.send({"type": "done"})
+        while True:
+            call = self.receive()
+            value = self.callbacks.pop(call["node"])(call.get("value"))
+            self.send({"type": "return", "node": call["node"], "value": value})
 
     def close(self) -> None:
         self._incoming.close()
@@ -102,13 +125,22 @@ class Session:
 _current: Session | None = None
 
 
-def start(address: str) -> Session:
+@contextmanager
+def connect(address: str, mock: Mock | None = None) -> Iterator[Session]:
+    """Opens the session that everything is declared in."""
     global _current
-    _current = Session(address)
-    return _current
+    _current = session = Session(address, mock)
+    try:
+        yield session
+    finally:
+        _current = None
+        session.close()
 
 
 def current() -> Session:
     if _current is None:
-        raise RuntimeError("run this program with `pentaform preview` or `pentaform up`")
+        raise RuntimeError(
+            "run this program with `pentaform preview` or `pentaform up`, "
+            "or in a test with pentaform.testing.run"
+        )
     return _current

@@ -143,11 +143,12 @@ class EnumShape(Shape):
 
     def convert(self, wire: Any) -> Enum:
         value = self._scalar.read(wire)
-        member = self._known(value)
-        if member is None:
-            make: Callable[..., Enum] = self._base.__new__
-            member = make(self._cls) if self._base is object else make(self._cls, value)
-            member._name_, member._value_ = str(value), value
+        known = self._known(value)
+        if known is not None:
+            return known
+        make: Callable[..., Any] = self._base.__new__
+        member: Enum = make(self._cls) if self._base is object else make(self._cls, value)
+        member._name_, member._value_ = str(value), value
         return member
 
     def _known(self, value: object) -> Enum | None:

@@ -88,8 +88,8 @@ def fields_of(cls: type) -> dict[str, Field]:
 
 
 def field_of(cls: type, name: str) -> Field:
-    if name.startswith("_") or name not in fields_of(cls):
-        raise AttributeError(f"{cls.__name__} has no output {name!r}")
+    if name not in fields_of(cls):
+        raise AttributeError(f"{cls.__name__!r} object has no attribute {name!r}")
     return fields_of(cls)[name]
 
 
@@ -217,9 +217,9 @@ def shape_of(annotation: object) -> Shape:
     origin, arguments = get_origin(annotation) or annotation, get_args(annotation)
     if origin in _LEAVES:
         return _LEAVES[origin]
-    if origin is list:
+    if origin is list and arguments:
         return ListShape(shape_of(arguments[0]))
-    if origin is dict:
+    if origin is dict and arguments:
         return MapShape(shape_of(arguments[1]))
     if origin is Literal:
         return Constant(arguments[0])
