@@ -3,6 +3,7 @@
 mod bind;
 mod diagnostic;
 mod document;
+pub mod import;
 mod load;
 mod model;
 mod node;

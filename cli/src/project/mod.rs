@@ -6,7 +6,7 @@ mod lock;
 pub mod manifest;
 mod packages;
 mod sdks;
-mod terraform;
+pub mod terraform;
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File};

@@ -1,6 +1,7 @@
 //! `pentaform schema`.
 
 mod check;
+mod import;
 
 use std::process::ExitCode;
 
@@ -10,12 +11,16 @@ use crate::args::Global;
 pub enum Command {
     /// Report every problem in a schema
     Check(check::Args),
+    /// Make a schema from another format
+    #[command(subcommand)]
+    Import(import::Format),
 }
 
 impl Command {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
         match self {
             Command::Check(args) => check::run(args, global),
+            Command::Import(format) => format.run(global),
         }
     }
 }

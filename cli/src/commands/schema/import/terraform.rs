@@ -1,0 +1,89 @@
+//! `pentaform schema import terraform`.
+
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use pentaform_provider_terraform::{Binary, Requirement, plugin_path};
+use pentaform_schema::Source;
+use pentaform_schema::import::terraform::{self, Options};
+
+use super::Target;
+use crate::project::terraform::{UNKNOWN_VERSION, cache};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A provider's binary, a file with the output of `tofu providers schema -json`, or
+    /// NAMESPACE/TYPE[@VERSION] to find on PENTAFORM_PLUGIN_PATH
+    source: PathBuf,
+    /// Which provider and version a file holds, where the file or its folders do not say
+    #[arg(long, value_name = "NAMESPACE/TYPE@VERSION")]
+    provider: Option<String>,
+    #[command(flatten)]
+    pub target: Target,
+}
+
+pub fn import(args: &Args) -> Result<String> {
+    let (path, target) = (&args.source, &args.target);
+    let named = args.provider.as_deref().map(exactly).transpose()?;
+    let is_json = path.extension().is_some_and(|it| it == "json");
+    let binary = match path.metadata() {
+        Err(_) if !is_json && named.is_none() => {
+            let no_file = || format!("there is no file {}", path.display());
+            let wanted = Requirement::parse(&path.to_string_lossy()).with_context(no_file)?;
+            wanted.locate(&plugin_path()).with_context(no_file)?
+        }
+        Ok(file) if !is_json && file.is_file() && file.permissions().mode() & 0o111 != 0 => {
+            match named {
+                Some((address, version)) => Binary {
+                    address,
+                    version,
+                    path: std::path::absolute(path)?,
+                },
+                None => Binary::in_mirror(path).with_context(|| {
+                    format!(
+                        "say which provider {} is, with --provider NAMESPACE/TYPE@VERSION",
+                        path.display()
+                    )
+                })?,
+            }
+        }
+        _ => return from_dump(path, named, target),
+    };
+    Ok(cache()?.package(&binary, &target.name, &target.only)?)
+}
+
+/// The address and version in `text`.
+fn exactly(text: &str) -> Result<(String, String)> {
+    let requirement = Requirement::parse(text)?;
+    let Some(version) = requirement.exact_version() else {
+        bail!("--provider needs one version, as in `hashicorp/aws@6.46.0`");
+    };
+    Ok((requirement.address, version))
+}
+
+/// A dump has no versions. Without one, the schema gives SDKs but cannot be provisioned.
+fn from_dump(path: &Path, named: Option<(String, String)>, target: &Target) -> Result<String> {
+    let providers = terraform::read_dump(&Source::read(path)?.bytes)
+        .with_context(|| format!("cannot import {}", path.display()))?;
+    let is_wanted = |address: &&String| match &named {
+        Some((wanted, _)) => *address == wanted,
+        None => providers.len() == 1 || address.ends_with(&format!("/{}", target.name)),
+    };
+    let [address] = providers.keys().filter(is_wanted).collect::<Vec<_>>()[..] else {
+        let all: Vec<_> = providers.keys().collect();
+        bail!(
+            "{} describes the providers {all:?}; pick one with --provider NAMESPACE/TYPE@VERSION",
+            path.display()
+        );
+    };
+    let options = Options {
+        name: &target.name,
+        address,
+        version: named
+            .as_ref()
+            .map_or(UNKNOWN_VERSION, |(_, version)| version),
+        only: &target.only,
+    };
+    Ok(terraform::import(&providers[address], options)?)
+}

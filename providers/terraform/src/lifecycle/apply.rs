@@ -1,0 +1,99 @@
+//! Carries out a plan, and says what is left when that fails.
+
+use pentaform_runtime::provider::{Failure, Object, Outcome};
+
+use super::state::State;
+use super::{Subject, contract};
+use crate::cty::Cty;
+use crate::plugin::proto;
+
+/// A create, an update or a delete, as the provider planned it.
+pub(super) struct Transition {
+    pub prior: State,
+    pub config: Cty,
+    pub planned: State,
+}
+
+impl Subject<'_> {
+    pub fn apply(&self, transition: &Transition) -> Result<Object, Failure> {
+        let (state, is_legacy) = self.carry_out(transition)?;
+        let planned = &transition.planned.value;
+        let bug = if state.value.is_null() {
+            let bug = self.bug(&[], "reported success, but no object");
+            return Err(bug.with_outcome(Outcome::Unknown));
+        } else if !state.value.is_known() {
+            self.bug(&[], "left values unknown")
+        } else if let Some(path) = contract::departure_from_plan(planned, &state.value, &[])
+            && !is_legacy
+        {
+            self.bug(&path, "did something other than it planned")
+        } else {
+            return Ok(self.store(&state));
+        };
+        Err(self.leaving(bug, &state))
+    }
+
+    pub fn delete(&self, prior: State) -> Result<(), Failure> {
+        let mut planned = State {
+            value: Cty::Null,
+            ..prior.clone()
+        };
+        if self.driver.schemas.reply.capabilities.plan_destroy {
+            let reply = self.ask_for_plan(&prior, &Cty::Null, &Cty::Null)?;
+            if !self.decode(&reply.planned)?.is_null() {
+                return Err(self.bug(&[], "planned to keep what is to be deleted"));
+            }
+            planned.private = reply.private;
+        }
+        let (state, _) = self.carry_out(&Transition {
+            prior,
+            config: Cty::Null,
+            planned,
+        })?;
+        match state.value {
+            Cty::Null => Ok(()),
+            _ => Err(self.leaving(self.bug(&[], "kept what it was to delete"), &state)),
+        }
+    }
+
+    /// The new state, and whether it comes from the legacy SDK.
+    fn carry_out(&self, transition: &Transition) -> Result<(State, bool), Failure> {
+        let (plugin, planned) = (&self.driver.plugin, &transition.planned);
+        let unknown = |failure: Failure| failure.with_outcome(Outcome::Unknown);
+        let was_running = !plugin.has_exited();
+        let reply = plugin.call(proto::Apply {
+            type_name: self.schema.name.clone(),
+            prior: transition.prior.value.encode(),
+            planned: planned.value.encode(),
+            config: transition.config.encode(),
+            private: planned.private.clone(),
+            meta: self.driver.meta(),
+            identity: planned.encoded_identity(),
+        });
+        let reply = reply.map_err(|error| match was_running {
+            true => unknown(error.into()),
+            false => error.into(),
+        })?;
+        let verdict = self.report(&reply.diagnostics);
+        let state = self.decode(&reply.state).and_then(|value| {
+            Ok(State {
+                value,
+                private: reply.private,
+                identity: self.identity(&reply.identity, &transition.prior.identity)?,
+            })
+        });
+        match (verdict, state) {
+            (Ok(()), Ok(state)) => Ok((state, reply.legacy)),
+            (Err(failure), Ok(state)) => Err(self.leaving(failure, &state)),
+            (Err(failure), Err(_)) | (Ok(()), Err(failure)) => Err(unknown(failure)),
+        }
+    }
+
+    /// With an error, a null state means that nothing happened.
+    fn leaving(&self, failure: Failure, state: &State) -> Failure {
+        match state.value {
+            Cty::Null => failure,
+            _ => failure.with_outcome(Outcome::Partial(self.store(state).into())),
+        }
+    }
+}

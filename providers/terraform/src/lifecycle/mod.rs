@@ -1,0 +1,194 @@
+//! The engine's provider, made of calls to a plugin.
+
+mod apply;
+mod blocks;
+mod contract;
+mod plan;
+mod proposed;
+mod state;
+mod subject;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use pentaform_runtime::provider::{
+    Failure, Log, Object, Planned, Provider, ProviderFactory, Request,
+};
+use pentaform_runtime::{Properties, Value};
+use pentaform_schema::{FunctionId, Model, Owner, PackageId, ResourceId};
+
+use crate::cty::Cty;
+use crate::edge::{Edge, wire_name};
+use crate::plugin::{Plugin, Schemas, TypeSchema, locked, proto};
+use crate::{Binary, Cache};
+pub(crate) use blocks::with_empty_blocks;
+use subject::Subject;
+
+/// The Terraform that we behave like. Providers turn features on by it.
+const TERRAFORM_VERSION: &str = "1.13.0";
+
+/// Starts one plugin process for each provider configuration.
+pub struct Factory {
+    pub cache: Cache,
+    pub binary: Binary,
+    /// Holds the package that was imported from `binary`.
+    pub model: Arc<Model>,
+    pub package: PackageId,
+    /// Where the plugin runs, and so what its relative paths start from.
+    pub directory: PathBuf,
+}
+
+struct Driver {
+    plugin: Plugin,
+    schemas: Schemas,
+    model: Arc<Model>,
+    /// The resource types that have been decoded.
+    resources: Mutex<HashMap<ResourceId, Arc<TypeSchema>>>,
+    log: Log,
+    /// A resource can be validated and planned several times, but warns once.
+    warned: Mutex<HashSet<String>>,
+}
+
+impl ProviderFactory for Factory {
+    fn start(&self, config: &Properties, log: Log) -> Result<Arc<dyn Provider>, Failure> {
+        let driver = Driver {
+            schemas: self.cache.schemas(&self.binary)?,
+            plugin: Plugin::start(&self.binary, &self.directory)?,
+            model: self.model.clone(),
+            resources: Mutex::default(),
+            log,
+            warned: Mutex::default(),
+        };
+        // Some providers set themselves up in this call.
+        if !driver.schemas.reply.capabilities.schema_call_is_optional {
+            driver.plugin.call(proto::GetSchema {})?;
+        }
+        driver.configure(self.package, config)?;
+        Ok(Arc::new(driver))
+    }
+}
+
+impl Driver {
+    fn configure(&self, package: PackageId, config: &Properties) -> Result<(), Failure> {
+        let package = &self.model[package];
+        let subject = Subject {
+            driver: self,
+            schema: Arc::new(self.schemas.config()?),
+            inputs: Owner::Inputs(package.provider),
+            outputs: Owner::Inputs(package.provider),
+            label: package.name.clone(),
+        };
+        let config = subject.config(config)?.encode();
+        let verdict = self.plugin.call(proto::ValidateProvider {
+            config: config.clone(),
+        })?;
+        subject.report(&verdict.diagnostics)?;
+        let verdict = self.plugin.call(proto::Configure {
+            terraform_version: TERRAFORM_VERSION.to_owned(),
+            config,
+            capabilities: proto::CAPABILITIES,
+        })?;
+        subject.report(&verdict.diagnostics)
+    }
+
+    /// `name` tells warnings about this resource from those about others of its type.
+    fn resource(&self, id: ResourceId, name: Option<&str>) -> Result<Subject<'_>, Failure> {
+        let header = &self.model[id].header;
+        let mut decoded = locked(&self.resources);
+        let schema = match decoded.get(&id) {
+            Some(schema) => schema.clone(),
+            None => {
+                let wire_type = wire_name(&header.name, &header.language);
+                let schema = Arc::new(self.schemas.resource(wire_type)?);
+                decoded.entry(id).or_insert(schema).clone()
+            }
+        };
+        Ok(Subject {
+            driver: self,
+            schema,
+            inputs: Owner::Inputs(id),
+            outputs: Owner::Outputs(id),
+            label: match name {
+                Some(name) => format!("{} {name:?}", header.name),
+                None => header.name.clone(),
+            },
+        })
+    }
+
+    fn edge(&self) -> Edge<'_> {
+        Edge(&self.model)
+    }
+
+    /// What modules tell a provider about themselves. There are no modules here.
+    fn meta(&self) -> Option<proto::DynamicValue> {
+        let declared = self.schemas.reply.provider_meta.as_ref();
+        declared.map(|_| Cty::Null.encode())
+    }
+}
+
+impl Provider for Driver {
+    fn plan(&self, request: &Request) -> Result<Planned, Failure> {
+        let subject = self.resource(request.resource, Some(&request.name))?;
+        subject.plan(request)
+    }
+
+    fn apply(&self, request: &Request, planned: &Planned) -> Result<Object, Failure> {
+        let foreign = || Failure::new("this plan was not made by a Terraform provider");
+        let step = planned.private.downcast_ref().ok_or_else(foreign)?;
+        let subject = self.resource(request.resource, Some(&request.name))?;
+        subject.apply(step)
+    }
+
+    fn delete(&self, resource: ResourceId, object: &Object) -> Result<(), Failure> {
+        let subject = self.resource(resource, object.id.as_deref())?;
+        subject.delete(subject.load(object)?)
+    }
+
+    fn read(&self, resource: ResourceId, object: &Object) -> Result<Option<Object>, Failure> {
+        let subject = self.resource(resource, object.id.as_deref())?;
+        subject.read(subject.load(object)?)
+    }
+
+    fn find(
+        &self,
+        resource: ResourceId,
+        id: &str,
+        _hints: &Properties,
+    ) -> Result<Option<Object>, Failure> {
+        self.resource(resource, Some(id))?.import(id)
+    }
+
+    fn invoke(&self, function: FunctionId, arguments: &Properties) -> Result<Value, Failure> {
+        let header = &self.model[function].header;
+        let wire_type = wire_name(&header.name, &header.language);
+        let subject = Subject {
+            driver: self,
+            schema: Arc::new(self.schemas.data_source(wire_type)?),
+            inputs: Owner::Arguments(function),
+            outputs: Owner::Arguments(function),
+            label: header.name.clone(),
+        };
+        let config = subject.config(arguments)?.encode();
+        let verdict = self.plugin.call(proto::ValidateData {
+            type_name: wire_type.to_owned(),
+            config: config.clone(),
+        })?;
+        subject.report(&verdict.diagnostics)?;
+        let reply = self.plugin.call(proto::ReadData {
+            type_name: wire_type.to_owned(),
+            config,
+            meta: self.meta(),
+            capabilities: proto::CAPABILITIES,
+        })?;
+        subject.accept(&reply.diagnostics, &reply.deferred)?;
+        let result = subject.decode(&reply.state)?;
+        if result.is_null() || !result.is_known() {
+            return Err(subject.bug(&[], "gave no complete result"));
+        }
+        let ty = self.model[function].result.as_ref();
+        Ok(ty.map_or(Value::Null, |ty| self.edge().for_program(&result, ty)))
+    }
+}

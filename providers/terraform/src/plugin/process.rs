@@ -1,0 +1,217 @@
+//! A plugin's process: its start, its output and its end.
+
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Read};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+use crate::{Binary, Error};
+
+const MAGIC_COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
+const HANDSHAKE_PATIENCE: Duration = Duration::from_secs(120);
+const EXIT_PATIENCE: Duration = Duration::from_secs(2);
+const KEPT_LINES: usize = 40;
+/// A socket's whole path must fit in about 100 bytes.
+const LONGEST_TEMP_FOLDER: usize = 56;
+
+/// Leads the plugin's process group, and reads a pipe that only we hold. However we end, even by
+/// `kill -9`, the pipe closes and the group is killed.
+const WATCHDOG: &str = r#"read -r _; rm -rf -- "$0"; kill -s KILL 0"#;
+
+pub struct Process {
+    /// The provider's address, for messages.
+    name: String,
+    child: Mutex<Child>,
+    pub output: Arc<LastOutput>,
+    stderr_reader: JoinHandle<()>,
+    _watchdog: Watchdog,
+}
+
+pub struct Handshake {
+    pub protocol: u32,
+    pub socket: PathBuf,
+}
+
+struct Watchdog {
+    shell: Child,
+    /// Private to this user, which is what protects the socket in it.
+    folder: TempDir,
+}
+
+#[derive(Default)]
+pub struct LastOutput(Mutex<VecDeque<String>>);
+
+impl Process {
+    pub fn start(binary: &Binary, directory: &Path) -> Result<(Process, Handshake), Error> {
+        let name = binary.address.clone();
+        let path = binary.path.display();
+        let cannot_start = |cause| Error::Plugin(format!("cannot start {path}: {cause}"));
+        let watchdog = Watchdog::start().map_err(cannot_start)?;
+        let kind = name.rsplit('/').next().unwrap_or_default();
+        let own_log = format!("TF_LOG_PROVIDER_{}", kind.to_uppercase().replace('-', "_"));
+        let mut child = Command::new(&binary.path)
+            .current_dir(directory)
+            .env("TF_PLUGIN_MAGIC_COOKIE", MAGIC_COOKIE)
+            .env("PLUGIN_PROTOCOL_VERSIONS", "6,5")
+            .env("PLUGIN_UNIX_SOCKET_DIR", watchdog.folder.path())
+            // Older plugins put their socket here.
+            .env("TMPDIR", watchdog.folder.path())
+            .env_remove("PLUGIN_CLIENT_CERT")
+            // Tracing is on by default, and costs more than the work itself.
+            .env("TF_LOG_SDK", "off")
+            .env(own_log, "off")
+            .process_group(watchdog.shell.id() as i32)
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .map_err(cannot_start)?;
+
+        // A plugin blocks when either pipe fills, so both are read to their end.
+        let output = Arc::new(LastOutput::default());
+        let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
+        let (sender, first_line) = mpsc::channel();
+        let kept = output.clone();
+        thread::spawn(move || {
+            let mut lines = stdout.into_iter().flat_map(lines);
+            let _ = sender.send(lines.next());
+            lines.for_each(|line| kept.add(&line));
+        });
+        let kept = output.clone();
+        let stderr_lines = stderr.into_iter().flat_map(lines);
+        let stderr_reader = thread::spawn(move || stderr_lines.for_each(|line| kept.add(&line)));
+
+        let process = Process {
+            name,
+            child: Mutex::new(child),
+            output,
+            stderr_reader,
+            _watchdog: watchdog,
+        };
+        let handshake = match first_line.recv_timeout(HANDSHAKE_PATIENCE) {
+            Ok(Some(line)) => Handshake::parse(&line),
+            _ => Err("it did not say where it listens".to_owned()),
+        };
+        match handshake {
+            Ok(handshake) => Ok((process, handshake)),
+            Err(cause) => Err(process.fault(&format!("did not start: {cause}"))),
+        }
+    }
+
+    pub fn has_exited(&self) -> bool {
+        self.status().is_some()
+    }
+
+    /// An error that says `what` happened, with how the plugin ended and its last words if it has.
+    pub fn fault(&self, what: &str) -> Error {
+        let mut message = format!("the provider {} {what}", self.name);
+        if let Some(status) = self.await_exit() {
+            message += &format!("\nIt ended with {status}.");
+            wait_until(|| self.stderr_reader.is_finished());
+            let lines = Vec::from(locked(&self.output.0).clone());
+            if !lines.is_empty() {
+                message += &format!(" Its last output:\n{}", lines.join("\n"));
+            }
+        }
+        Error::Plugin(message)
+    }
+
+    pub fn await_exit(&self) -> Option<ExitStatus> {
+        wait_until(|| self.has_exited());
+        self.status()
+    }
+
+    fn status(&self) -> Option<ExitStatus> {
+        locked(&self.child).try_wait().ok().flatten()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        end(&mut locked(&self.child));
+    }
+}
+
+impl Handshake {
+    fn parse(line: &str) -> Result<Handshake, String> {
+        match line.trim_end().split('|').collect::<Vec<_>>()[..] {
+            ["1", protocol @ ("5" | "6"), "unix", socket, "grpc", ..] => Ok(Handshake {
+                protocol: if protocol == "5" { 5 } else { 6 },
+                socket: socket.into(),
+            }),
+            _ => Err(format!(
+                "it should offer plugin protocol 5 or 6 on a Unix socket, but said {line:?}"
+            )),
+        }
+    }
+}
+
+impl Watchdog {
+    fn start() -> io::Result<Watchdog> {
+        let usual = std::path::absolute(std::env::temp_dir())?;
+        let fits = usual.as_os_str().len() <= LONGEST_TEMP_FOLDER;
+        let folder = tempfile::Builder::new()
+            .prefix("pentaform-")
+            .permissions(PermissionsExt::from_mode(0o700))
+            .tempdir_in(if fits { &usual } else { Path::new("/tmp") })?;
+        let shell = Command::new("/bin/sh")
+            .args(["-c", WATCHDOG])
+            .arg(folder.path())
+            .process_group(0)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
+        Ok(Watchdog { shell, folder })
+    }
+}
+
+impl Drop for Watchdog {
+    fn drop(&mut self) {
+        end(&mut self.shell);
+    }
+}
+
+impl LastOutput {
+    pub fn add(&self, line: &str) {
+        let is_panic = |line: &str| line.starts_with("panic:") || line.starts_with("fatal error:");
+        let mut lines = locked(&self.0);
+        if lines.len() == KEPT_LINES {
+            // The start of a Go panic says most; what follows is the stack of every goroutine.
+            if is_panic(&lines[0]) {
+                return;
+            }
+            lines.pop_front();
+        }
+        lines.push_back(line.to_owned());
+    }
+}
+
+fn lines(pipe: impl Read) -> impl Iterator<Item = String> {
+    let lines = BufReader::new(pipe).split(b'\n').map_while(Result::ok);
+    lines.map(|line| String::from_utf8_lossy(&line).into_owned())
+}
+
+fn end(child: &mut Child) {
+    // Either fails only if the process is already gone.
+    let _ = child.kill();
+    let _ = child.wait();
+}
+
+fn wait_until(is_done: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !is_done() && start.elapsed() < EXIT_PATIENCE {
+        thread::sleep(Duration::from_millis(2));
+    }
+}
+
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,3 @@
+//! Importers: other schema formats in, the canonical one out.
+
+pub mod terraform;

@@ -1,0 +1,208 @@
+//! Writes one Terraform type, and the types nested in it, as canonical declarations.
+
+use std::collections::{HashMap, VecDeque};
+
+use serde_json::{Map, Value as Json, json};
+
+use super::scope::Scope;
+use super::shape::{Member, Shape, Shapes};
+use super::words;
+
+/// In a type with more nested objects than this, identical ones share a name.
+const SHARING_THRESHOLD: usize = 200;
+
+const DEPRECATED: &str = "The provider has deprecated this.";
+
+/// A member, with the declaration of its property.
+type Property<'a> = (&'a Member, Json);
+
+pub(super) struct Declarer<'a> {
+    /// The start of every token: `package:module`.
+    prefix: String,
+    /// The name of the resource or function, with a capital.
+    name: &'a str,
+    shapes: &'a Shapes,
+    scope: &'a mut Scope,
+    /// The latest token of each object.
+    tokens: HashMap<usize, String>,
+    /// First in, first out, so that a shared object is named after its shallowest use.
+    pending: VecDeque<Nested<'a>>,
+}
+
+struct Nested<'a> {
+    object: usize,
+    name: String,
+    token: String,
+    description: &'a str,
+}
+
+impl<'a> Declarer<'a> {
+    pub(super) fn new(
+        prefix: String,
+        name: &'a str,
+        shapes: &'a Shapes,
+        scope: &'a mut Scope,
+    ) -> Declarer<'a> {
+        Declarer {
+            prefix,
+            name,
+            shapes,
+            scope,
+            tokens: HashMap::new(),
+            pending: VecDeque::new(),
+        }
+    }
+
+    pub(super) fn resource(&mut self) -> Json {
+        let properties = self.properties(&self.shapes.members, self.name);
+        let mut resource = outputs(&properties);
+        put_inputs(
+            &mut resource,
+            "inputProperties",
+            "requiredInputs",
+            &properties,
+        );
+        resource
+    }
+
+    pub(super) fn provider(&mut self) -> Json {
+        let properties = self.properties(&self.shapes.members, self.name);
+        let mut provider = json!({"type": "object"});
+        put_inputs(
+            &mut provider,
+            "inputProperties",
+            "requiredInputs",
+            &properties,
+        );
+        provider
+    }
+
+    pub(super) fn function(&mut self) -> Json {
+        let properties = self.properties(&self.shapes.members, self.name);
+        let mut inputs = json!({"type": "object"});
+        put_inputs(&mut inputs, "properties", "required", &properties);
+        json!({"inputs": inputs, "outputs": outputs(&properties)})
+    }
+
+    /// The types that the declaration refers to, by token.
+    pub(super) fn nested_types(mut self) -> Map<String, Json> {
+        let mut types = Map::new();
+        while let Some(nested) = self.pending.pop_front() {
+            let mut properties = self.properties(&self.shapes.objects[nested.object], &nested.name);
+            for (member, property) in &mut properties {
+                if !member.configurable {
+                    property["language"]["pentaform"]["outputOnly"] = true.into();
+                }
+            }
+            // One type serves as input and output, so what a program may leave out is optional.
+            let is_required = |it: &Member| it.required || !it.configurable && it.is_always_set();
+            let mut ty = json!({"type": "object", "properties": listed(&properties, |_| true)});
+            put_names(&mut ty, "required", &properties, is_required);
+            annotate(&mut ty, nested.description, false);
+            types.insert(nested.token, ty);
+        }
+        types
+    }
+
+    fn properties(&mut self, members: &'a [Member], parent: &str) -> Vec<Property<'a>> {
+        let property = |member: &'a Member| {
+            let mut property = self.reference(&member.shape, member, parent);
+            annotate(&mut property, &member.description, member.deprecated);
+            if member.secret {
+                property["secret"] = true.into();
+            }
+            let mut extend = |key: &str, applies: bool, value: Json| {
+                if applies {
+                    property["language"]["pentaform"][key] = value;
+                }
+            };
+            let (wire_name, snake_name) = (&member.wire_name, &member.snake_name);
+            extend("wireName", *wire_name != member.name, json!(wire_name));
+            extend(
+                "name",
+                !words::survives_recasing(snake_name),
+                json!(snake_name),
+            );
+            extend("set", member.is_set, true.into());
+            extend("writeOnly", member.write_only, true.into());
+            (member, property)
+        };
+        members.iter().map(property).collect()
+    }
+
+    fn reference(&mut self, shape: &Shape, member: &'a Member, parent: &str) -> Json {
+        match shape {
+            Shape::Scalar(name) => json!({"type": name}),
+            Shape::Any => json!({"$ref": "pulumi.json#/Any"}),
+            Shape::List(item) => {
+                json!({"type": "array", "items": self.reference(item, member, parent)})
+            }
+            Shape::Map(item) => {
+                let item = self.reference(item, member, parent);
+                json!({"type": "object", "additionalProperties": item})
+            }
+            Shape::Object(object) => {
+                json!({"$ref": format!("#/types/{}", self.token(*object, member, parent))})
+            }
+        }
+    }
+
+    fn token(&mut self, object: usize, member: &'a Member, parent: &str) -> String {
+        if self.shapes.uses > SHARING_THRESHOLD
+            && let Some(token) = self.tokens.get(&object)
+        {
+            return token.clone();
+        }
+        let own_name = match member.shape {
+            Shape::Object(_) => words::pascal(&member.wire_name),
+            _ => words::pascal(&words::singular(&member.wire_name)),
+        };
+        let wanted = format!("{parent}{own_name}");
+        let name = self.scope.name_nested(&wanted, self.name);
+        let token = format!("{}/{name}:{name}", self.prefix);
+        self.tokens.insert(object, token.clone());
+        self.pending.push_back(Nested {
+            object,
+            name: wanted,
+            token: token.clone(),
+            description: &member.description,
+        });
+        token
+    }
+}
+
+pub(super) fn annotate(declaration: &mut Json, description: &str, deprecated: bool) {
+    if !description.is_empty() {
+        declaration["description"] = description.into();
+    }
+    if deprecated {
+        declaration["deprecationMessage"] = DEPRECATED.into();
+    }
+}
+
+fn outputs(properties: &[Property]) -> Json {
+    let is_output = |member: &Member| !member.write_only;
+    let mut object = json!({"type": "object", "properties": listed(properties, is_output)});
+    let is_required = |member: &Member| is_output(member) && member.is_always_set();
+    put_names(&mut object, "required", properties, is_required);
+    object
+}
+
+fn put_inputs(object: &mut Json, all: &str, required: &str, properties: &[Property]) {
+    object[all] = listed(properties, |member| member.configurable);
+    put_names(object, required, properties, |member| member.required);
+}
+
+fn listed(properties: &[Property], keep: impl Fn(&Member) -> bool) -> Json {
+    let kept = properties.iter().filter(|(member, _)| keep(member));
+    kept.map(|(member, property)| (member.name.clone(), property.clone()))
+        .collect()
+}
+
+fn put_names(object: &mut Json, key: &str, all: &[Property], keep: impl Fn(&Member) -> bool) {
+    let kept = all.iter().filter(|(member, _)| keep(member));
+    let names: Vec<&str> = kept.map(|(member, _)| member.name.as_str()).collect();
+    if !names.is_empty() {
+        object[key] = names.into();
+    }
+}

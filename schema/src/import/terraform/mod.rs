@@ -1,0 +1,273 @@
+//! Turns a Terraform provider's schema into a canonical one, named as Pulumi's SDKs are.
+
+mod declare;
+mod dump;
+mod known;
+mod scope;
+mod shape;
+#[cfg(test)]
+mod tests;
+mod wire;
+mod words;
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value as Json, json};
+
+use declare::Declarer;
+pub use dump::read_dump;
+use known::Known;
+pub use known::{PROVIDER_CONFIG, integer_key};
+use scope::Scope;
+use shape::{Member, Shape, Shapes};
+pub use wire::{Block, Content, Field, Nesting, ProviderSchema, Type};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Options<'a> {
+    /// The package's name.
+    pub name: &'a str,
+    /// The provider's `NAMESPACE/TYPE`.
+    pub address: &'a str,
+    pub version: &'a str,
+    /// The modules (`ec2`), resources (`s3.Bucket`) and functions (`ec2.getVpc`) to keep. Empty
+    /// keeps all. What is kept is just as it is in the whole.
+    pub only: &'a [String],
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("this is not the output of `tofu providers schema -json`: {0}")]
+    Dump(String),
+    #[error(
+        "`{0}` cannot name a package: start with a letter, and use only letters, digits, `-` and `_`"
+    )]
+    PackageName(String),
+    #[error("{address} has no module, resource or function `{wanted}`{}",
+        .closest.as_ref().map(|name| format!("; did you mean `{name}`?")).unwrap_or_default())]
+    NotFound {
+        address: String,
+        wanted: String,
+        closest: Option<String>,
+    },
+}
+
+/// The text of the canonical schema.
+pub fn import(schema: &ProviderSchema, options: Options) -> Result<String, Error> {
+    if !crate::is_package_name(options.name) {
+        return Err(Error::PackageName(options.name.to_owned()));
+    }
+    let importer = Importer {
+        options,
+        only: options
+            .only
+            .iter()
+            .map(|it| it.trim().replace('/', "."))
+            .collect(),
+        known: Known::about(options.address),
+        provider: options.address.rsplit('/').next().unwrap_or_default(),
+    };
+    let mut modules = importer.place(schema);
+    importer.check_only(&modules)?;
+    let mut package = json!({
+        "name": options.name,
+        "version": options.version,
+        "description": format!("Resources and data sources of the Terraform provider {}.", options.address),
+        "meta": {"moduleFormat": "(.*)(?:/[^/]*)"},
+        "language": {"pentaform": {
+            "provider": "terraform",
+            "source": options.address,
+            "version": options.version,
+        }},
+    });
+    let mut types = Map::new();
+    for Module { scope, items } in modules.values_mut() {
+        if !items.iter().any(|item| importer.keeps(item)) {
+            continue;
+        }
+        for item in items {
+            // What is not kept still takes its names.
+            let (declaration, nested) = importer.declare(item, scope);
+            if importer.keeps(item) {
+                *item.slot(&mut package, options.name) = declaration;
+                types.extend(nested);
+            }
+        }
+    }
+    package["types"] = types.into();
+    Ok(format!("{package:#}\n"))
+}
+
+struct Importer<'a> {
+    options: Options<'a>,
+    /// With dots, where the user may have written slashes.
+    only: Vec<String>,
+    known: &'static Known,
+    /// The provider's `TYPE`.
+    provider: &'a str,
+}
+
+#[derive(Default)]
+struct Module<'a> {
+    scope: Scope,
+    items: Vec<Item<'a>>,
+}
+
+struct Item<'a> {
+    kind: Kind,
+    module: String,
+    /// With a capital, also for a function.
+    name: String,
+    wire_type: &'a str,
+    block: &'a Block,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Provider,
+    Resource,
+    Function,
+}
+
+impl Importer<'_> {
+    /// Names every resource and function before any nested type, so that those yield in a clash.
+    fn place<'a>(&self, schema: &'a ProviderSchema) -> BTreeMap<String, Module<'a>> {
+        let mut modules = BTreeMap::<String, Module>::new();
+        let mut add = |kind, module: String, wanted: String, wire_type, block| {
+            let Module { scope, items } = modules.entry(module.clone()).or_default();
+            let name = scope.name_item(&wanted);
+            items.push(Item {
+                kind,
+                module,
+                name,
+                wire_type,
+                block,
+            });
+        };
+        let (root, name) = ("index".to_owned(), "Provider".to_owned());
+        add(Kind::Provider, root, name, PROVIDER_CONFIG, &schema.config);
+        for (wire_type, block) in &schema.resources {
+            let (module, mut name) = self.known.place(self.provider, wire_type);
+            if module == "index" && name == "Provider" {
+                name = words::type_name(wire_type);
+            }
+            add(Kind::Resource, module, name, wire_type, block);
+        }
+        for (wire_type, block) in &schema.data_sources {
+            let (module, name) = self.known.place(self.provider, wire_type);
+            add(
+                Kind::Function,
+                module,
+                format!("Get{name}"),
+                wire_type,
+                block,
+            );
+        }
+        for Module { scope, items } in modules.values_mut() {
+            for function in items.iter().filter(|item| item.kind == Kind::Function) {
+                scope.take(&format!("{}Result", function.name), &function.name);
+            }
+        }
+        modules
+    }
+
+    fn keeps(&self, item: &Item) -> bool {
+        let only = &self.only;
+        only.is_empty()
+            || item.kind == Kind::Provider
+            || item.selectors().iter().any(|name| only.contains(name))
+    }
+
+    fn check_only(&self, modules: &BTreeMap<String, Module>) -> Result<(), Error> {
+        let items = modules.values().flat_map(|module| &module.items);
+        let names: Vec<String> = items.flat_map(Item::selectors).collect();
+        let Some(wanted) = self.only.iter().find(|it| !names.contains(it)) else {
+            return Ok(());
+        };
+        let names = names.iter().map(String::as_str);
+        let in_a_module = format!(".{wanted}");
+        let qualified = names.clone().find(|name| name.ends_with(&in_a_module));
+        let closest = qualified.or_else(|| crate::nearest(wanted, names));
+        Err(Error::NotFound {
+            address: self.options.address.to_owned(),
+            wanted: wanted.clone(),
+            closest: closest.map(str::to_owned),
+        })
+    }
+
+    /// The item's declaration, and the types nested in it.
+    fn declare(&self, item: &Item, scope: &mut Scope) -> (Json, Map<String, Json>) {
+        let descriptions = self.known.descriptions(item.wire_type);
+        let descriptions = descriptions.filter(|_| item.kind != Kind::Function);
+        let mut shapes = Shapes::of(item.block, item.wire_type, self.known, descriptions);
+        if item.kind == Kind::Resource {
+            self.free_reserved_names(&mut shapes.members, item);
+        }
+        let prefix = format!("{}:{}", self.options.name, item.module);
+        let mut declarer = Declarer::new(prefix, &item.name, &shapes, scope);
+        let mut declaration = match item.kind {
+            Kind::Provider => declarer.provider(),
+            Kind::Resource => declarer.resource(),
+            Kind::Function => declarer.function(),
+        };
+        let ours = descriptions.and_then(|all| all.get(""));
+        let description = ours.unwrap_or(&item.block.description).trim();
+        declare::annotate(&mut declaration, description, item.block.deprecated);
+        if item.kind != Kind::Provider {
+            declaration["language"]["pentaform"]["wireName"] = item.wire_type.into();
+        }
+        (declaration, declarer.nested_types())
+    }
+
+    /// Every resource has an `id` and a `urn` of its own. Terraform's `id` is that id, unless a
+    /// program sets it or it is no string.
+    fn free_reserved_names(&self, members: &mut Vec<Member>, item: &Item) {
+        members
+            .retain(|it| !(it.name == "id" && it.computed && it.shape == Shape::Scalar("string")));
+        let provider = self.provider.replace('-', "_");
+        let resource = heck::AsSnakeCase(&item.name);
+        let id = [
+            format!("{resource}_id"),
+            format!("{provider}_{resource}_id"),
+            "resource_id".to_owned(),
+            format!("{provider}_id"),
+        ];
+        for (reserved, choices) in [("id", &id[..]), ("urn", &[format!("{provider}_urn")])] {
+            let numbered = (2..).map(|number| format!("{}{number}", choices[0]));
+            let is_free = |name: &String| members.iter().all(|it| it.name != words::camel(name));
+            let free = choices.iter().cloned().chain(numbered).find(is_free);
+            let member = members.iter_mut().find(|member| member.name == reserved);
+            if let (Some(member), Some(name)) = (member, free) {
+                member.rename(name);
+            }
+        }
+    }
+}
+
+impl Item<'_> {
+    fn public_name(&self) -> String {
+        match self.kind {
+            Kind::Function => words::lowered(&self.name),
+            Kind::Provider | Kind::Resource => self.name.clone(),
+        }
+    }
+
+    /// The entries of `only` that keep it.
+    fn selectors(&self) -> Vec<String> {
+        let (module, name) = (&self.module, self.public_name());
+        let qualified = format!("{module}.{name}");
+        let bare = (module == "index").then_some(name);
+        let names = [module.clone(), qualified].into_iter().chain(bare);
+        names.collect()
+    }
+
+    /// Where in `package` it is declared.
+    fn slot<'a>(&self, package: &'a mut Json, package_name: &str) -> &'a mut Json {
+        let (module, file) = (&self.module, words::lowered(&self.name));
+        let token = format!("{package_name}:{module}/{file}:{}", self.public_name());
+        match self.kind {
+            Kind::Provider => &mut package["provider"],
+            Kind::Resource => &mut package["resources"][token],
+            Kind::Function => &mut package["functions"][token],
+        }
+    }
+}
