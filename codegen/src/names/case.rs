@@ -115,11 +115,17 @@ fn first_word_length(text: &[u8]) -> usize {
         return next_capital(length).unwrap_or(text.len());
     }
     // An acronym, perhaps with its first letter lowered (`aRN`), ends before the capital that
-    // starts the next word. A lone `s` is its plural.
+    // starts the next word. A lone `s` is its plural, and `v2` is a word of its own.
     let mut end = 1;
     while !text[0].is_ascii_digit() && is_upper(end) {
         let is_plural = text.get(end + 1) == Some(&b's') && !is_lower(end + 2);
-        if (is_lower(end + 1) && !is_plural) || mixed_word_length(&text[end..]).is_some() {
+        if mixed_word_length(&text[end..]).is_some() {
+            return end;
+        }
+        if matches!(text[end + 1..], [b'v', b'0'..=b'9', ..]) {
+            return end + 1;
+        }
+        if is_lower(end + 1) && !is_plural {
             return end;
         }
         end += 1;

@@ -67,6 +67,7 @@ fn any_text_becomes_an_identifier() {
         ("IPAddress", "ip_address", "IPAddress", "ipAddress"),
         ("VSwitchIds", "vswitch_ids", "VSwitchIds", "vswitchIds"),
         ("has-a-hyphen", "has_a_hyphen", "HasAHyphen", "hasAHyphen"),
+        ("DBv2", "db_v2", "DBv2", "dbv2"),
         ("K8S", "k8s", "K8S", "k8s"),
         ("v1.10", "v1_10", "V1_10", "v1_10"),
         ("2fa", "n2fa", "N2fa", "n2fa"),
