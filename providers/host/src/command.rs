@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{self, Read, Seek};
+use std::os::unix::process::CommandExt;
 use std::process::{self, Stdio};
 
 use pentaform_runtime::provider::{Change, Failure, Object, Planned, Request};
@@ -113,12 +114,29 @@ fn run(host: &Host, inputs: &Properties, which: &str) -> Result<Streams, Failure
 /// Uses unnamed files, since a pipe stays open while anything that the command started is running.
 fn capture(command: &mut process::Command) -> io::Result<(process::ExitStatus, [String; 2])> {
     let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
-    let status = command
+    command
         .stdin(Stdio::null())
         .stdout(stdout.try_clone()?)
-        .stderr(stderr.try_clone()?)
-        .status()?;
+        .stderr(stderr.try_clone()?);
+    let status = run_in_group(command)?;
     Ok((status, [written(stdout)?, written(stderr)?]))
+}
+
+/// Runs the command in a process group of its own, which Ctrl-C does not reach. The group's leader
+/// kills the group when its input closes, so nothing in it outlives an engine that is killed.
+fn run_in_group(command: &mut process::Command) -> io::Result<process::ExitStatus> {
+    let mut leader = process::Command::new("sh")
+        .args(["-c", "read -r line; kill -s KILL 0"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .process_group(0)
+        .spawn()?;
+    let status = command.process_group(leader.id().cast_signed()).status();
+    // What a finished command left running in the background is meant to stay.
+    leader.kill()?;
+    leader.wait()?;
+    status
 }
 
 fn written(mut file: fs::File) -> io::Result<String> {

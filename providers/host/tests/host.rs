@@ -3,6 +3,7 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
+use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex};
 
 use pentaform_provider_host::{Host, SCHEMA};
@@ -371,4 +372,35 @@ fn read_file_gives_text_or_says_why_not() {
     ] {
         assert_eq!(read(path).unwrap_err().problems[0].message, message);
     }
+}
+
+/// Runs again in a process of its own, which stands for the engine and is killed by its command.
+#[test]
+fn a_command_and_its_children_end_with_a_killed_engine() {
+    const PIPE: &str = "HOST_TEST_PIPE";
+    let project = Project::new();
+    if std::env::var_os(PIPE).is_some() {
+        let create = "exec 3> \"$HOST_TEST_PIPE\"; rmdir \"$PWD\"; echo started >&3
+            (sleep 30; echo survived >&3) & kill -s KILL $PPID; wait";
+        project
+            .apply(&project.request("Command", json!({"create": create})))
+            .unwrap();
+    }
+    let pipe = project.path("pipe");
+    assert!(
+        Command::new("mkfifo")
+            .arg(&pipe)
+            .status()
+            .unwrap()
+            .success()
+    );
+    let mut engine = Command::new(std::env::current_exe().unwrap())
+        .arg("a_command_and_its_children_end_with_a_killed_engine")
+        .env(PIPE, &pipe)
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
+    // Reading ends once no process holds the pipe.
+    assert_eq!(fs::read_to_string(pipe).unwrap(), "started\n");
+    assert!(!engine.wait().unwrap().success());
 }
