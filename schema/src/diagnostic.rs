@@ -45,7 +45,7 @@ impl fmt::Display for Diagnostic {
 }
 
 /// Keeps control characters in a schema's text from acting on a terminal.
-struct Printable<'a>(&'a str);
+pub struct Printable<'a>(pub &'a str);
 
 impl fmt::Display for Printable<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

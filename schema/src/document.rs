@@ -10,7 +10,7 @@ use std::ptr;
 
 use crate::diagnostic::nearest;
 use crate::node::{Entry, Node, Step};
-use crate::syntax::{Syntax, SyntaxError};
+use crate::syntax::{MAX_DEPTH, Syntax, SyntaxError};
 use crate::{Diagnostic, Extensions, Severity, Source};
 
 pub struct Document<'s> {
@@ -51,6 +51,11 @@ impl<'s> Document<'s> {
             if let Some(Step::Key { name, repeat: 1.. }) = path.last() {
                 let message = format!("duplicate key `{name}`");
                 document.error(node, message, "remove or rename one of them");
+            }
+            // The JSON parser stops only at about twice the limit.
+            if path.len() == MAX_DEPTH && matches!(node, Node::List(_) | Node::Map(_)) {
+                let error = SyntaxError::too_deep(0);
+                document.error(node, error.message, error.suggestion);
             }
         });
         Ok(document)

@@ -11,7 +11,7 @@ mod reference;
 mod source;
 mod syntax;
 
-pub use diagnostic::{Diagnostic, Rejected, Severity, nearest};
+pub use diagnostic::{Diagnostic, Printable, Rejected, Severity, nearest};
 pub use load::{Loaded, load};
 pub use model::*;
 pub use reference::is_package_name;

@@ -13,8 +13,8 @@ use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use crate::node::{Node, Step};
 
-/// How many objects and lists may be inside each other. It is what `serde_json` allows.
-pub const MAX_DEPTH: usize = 127;
+/// How many objects and lists may be inside each other.
+pub const MAX_DEPTH: usize = 64;
 
 pub struct SyntaxError {
     pub line: usize,
@@ -23,7 +23,7 @@ pub struct SyntaxError {
 }
 
 impl SyntaxError {
-    fn too_deep(line: usize) -> SyntaxError {
+    pub fn too_deep(line: usize) -> SyntaxError {
         SyntaxError {
             line,
             message: format!("the nesting is over the limit of {MAX_DEPTH} levels"),

@@ -23,7 +23,11 @@ pub fn primitive(kind: &str) -> Option<Type> {
 impl<'a> Binder<'a> {
     /// Like [`Binder::bind_type`], for a property or a part of a type whose keys are unchecked.
     pub fn checked_type(&mut self, node: &'a Node) -> Type {
-        match (self.document).check_object(node, &[keys::TYPE, keys::PROPERTY]) {
+        if let Some(inline) = node.get("properties") {
+            let suggestion = "declare the object under `types` and refer to it with `$ref`";
+            (self.document).warn(inline, "`properties` is ignored here", suggestion);
+        }
+        match (self.document).check_object(node, &[keys::TYPE, keys::PROPERTY, &["properties"]]) {
             true => self.bind_type(node),
             false => Type::Any,
         }

@@ -1,10 +1,11 @@
 use serde::Deserialize;
 use serde_saphyr::budget::BudgetBreach;
-use serde_saphyr::{DuplicateKeyPolicy, Error, Options, Spanned};
+use serde_saphyr::{DuplicateKeyPolicy, Error, Options, Spanned, UserMessageFormatter};
 
 use super::{Children, MAX_DEPTH, SyntaxError};
 use crate::node::{Node, Step};
 
+const MAX_ALIASES: usize = 50_000;
 /// How many keys, values and brackets aliases may stand for in all.
 const MAX_ALIAS_EXPANSION: usize = 1_000_000;
 
@@ -19,6 +20,9 @@ fn options() -> Options {
         },
         budget: serde_saphyr::budget! {
             max_depth: MAX_DEPTH,
+            max_aliases: MAX_ALIASES,
+            max_anchors: MAX_ALIASES,
+            max_merge_keys: MAX_ALIASES,
             max_events: usize::MAX,
             max_nodes: usize::MAX,
             max_total_scalar_bytes: crate::MAX_SIZE as usize,
@@ -30,15 +34,38 @@ fn options() -> Options {
 pub fn parse(text: &str) -> Result<Node, SyntaxError> {
     serde_saphyr::from_str_with_options(text, options()).map_err(|error| {
         let line = error.location().map_or(1, |at| at.line().max(1) as usize);
-        match error {
-            Error::Budget { breach: BudgetBreach::Depth { .. }, .. } => SyntaxError::too_deep(line),
-            _ => SyntaxError {
-                line,
-                message: format!("cannot read the YAML: {error}"),
-                suggestion: "correct the syntax; indent with spaces, and quote text that holds `:` or `#`",
-            },
-        }
+        explain(&error, line)
     })
+}
+
+fn explain(error: &Error, line: usize) -> SyntaxError {
+    let (message, suggestion) = match error {
+        Error::AliasError { error, .. } => return explain(error, line),
+        Error::Budget {
+            breach: BudgetBreach::Depth { .. },
+            ..
+        } => return SyntaxError::too_deep(line),
+        Error::Budget { .. } | Error::AliasReplayLimitExceeded { .. } => (
+            "the YAML is over the limits on anchors, aliases and what they expand to".to_owned(),
+            "declare what repeats under `types` and refer to it with `$ref`",
+        ),
+        Error::MultipleDocuments { .. } => (
+            "the file holds more than one YAML document".to_owned(),
+            "keep one schema in each file",
+        ),
+        _ => (
+            format!(
+                "not valid YAML: {}",
+                error.render_with_formatter(&UserMessageFormatter)
+            ),
+            "correct the syntax; indent with spaces, and quote text that holds `:` or `#`",
+        ),
+    };
+    SyntaxError {
+        line,
+        message,
+        suggestion,
+    }
 }
 
 #[derive(Deserialize)]
