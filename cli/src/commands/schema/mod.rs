@@ -1,6 +1,7 @@
 //! `pentaform schema`.
 
 mod check;
+mod diff;
 mod import;
 
 use std::process::ExitCode;
@@ -14,6 +15,8 @@ pub enum Command {
     /// Make a schema from another format
     #[command(subcommand)]
     Import(import::Format),
+    /// List what a new version of a schema would break in programs, per language
+    Diff(diff::Args),
 }
 
 impl Command {
@@ -21,6 +24,7 @@ impl Command {
         match self {
             Command::Check(args) => check::run(args, global),
             Command::Import(format) => format.run(global),
+            Command::Diff(args) => diff::run(args, global),
         }
     }
 }
