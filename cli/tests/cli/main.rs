@@ -1,0 +1,5 @@
+//! Runs the real binary, with a module per theme.
+
+mod project;
+mod schema;
+mod support;
