@@ -96,12 +96,14 @@ impl Sdk {
         &self.modules[&id]
     }
 
-    /// Whether a selected resource or function takes this type, at any depth.
+    /// Whether the type needs an input form: a resource or function takes it, at any depth, or
+    /// another SDK might.
     pub fn is_input(&self, decl: Decl) -> bool {
         self.selection.inputs.contains(&decl)
     }
 
-    /// Whether a selected resource or function, or the config, gives this type, at any depth.
+    /// Whether the type needs an output form: a resource, a function or the config gives it, at any
+    /// depth, or another SDK might.
     pub fn is_output(&self, decl: Decl) -> bool {
         self.selection.outputs.contains(&decl)
     }

@@ -42,15 +42,7 @@ impl Selection {
             needed.push(Decl::Resource(provider));
             needed
         });
-        let reached = |side: fn(Uses) -> Vec<Decl>| {
-            let roots = declarations
-                .iter()
-                .flat_map(|&decl| side(Uses::of(model, decl)));
-            closure(roots.collect(), |decl| match decl {
-                Decl::Object(_) | Decl::Union(_) => references(model, decl),
-                _ => Vec::new(),
-            })
-        };
+        let (inputs, outputs) = directions(model, &declarations);
         let variants = declarations.iter().flat_map(|decl| match decl {
             Decl::Union(id) => model[*id].variants.as_slice(),
             _ => &[],
@@ -60,12 +52,40 @@ impl Selection {
             _ => None,
         });
         Ok(Selection {
-            inputs: reached(|uses| uses.inputs),
-            outputs: reached(|uses| uses.outputs),
+            inputs,
+            outputs,
             variants: variants.collect(),
             declarations,
         })
     }
+}
+
+/// The types that are taken and those that are given. A type that nothing here uses is both, and so
+/// is one of a package that is only referred to: other SDKs may use it either way.
+fn directions(model: &Model, selected: &BTreeSet<Decl>) -> (BTreeSet<Decl>, BTreeSet<Decl>) {
+    let is_type = |decl: &Decl| !matches!(decl, Decl::Resource(_) | Decl::Function(_));
+    let reached = |start: Vec<Decl>| {
+        closure(start, |decl| match is_type(&decl) {
+            true => references(model, decl),
+            false => Vec::new(),
+        })
+    };
+    let uses = || selected.iter().map(|&decl| Uses::of(model, decl));
+    let inputs = reached(uses().flat_map(|uses| uses.inputs).collect());
+    let outputs = reached(uses().flat_map(|uses| uses.outputs).collect());
+    let is_open = |decl: &Decl| {
+        !model[model.header(*decl).package].is_root
+            || !(inputs.contains(decl) || outputs.contains(decl))
+    };
+    let both = reached(
+        selected
+            .iter()
+            .copied()
+            .filter(is_type)
+            .filter(is_open)
+            .collect(),
+    );
+    (&inputs | &both, &outputs | &both)
 }
 
 /// What a package's schema declares, but for methods. The rest follows from those.

@@ -8,7 +8,6 @@ mod callable;
 mod class;
 mod docstring;
 mod files;
-mod forms;
 mod manifest;
 mod program;
 mod rules;
@@ -19,7 +18,6 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use self::files::{Homes, SourceFile};
-use self::forms::Forms;
 use crate::layout::{Package, Sdk};
 use crate::names::{ModuleId, Rules};
 use crate::program::Program;
@@ -38,12 +36,9 @@ impl Backend for Python {
 
     fn package(&self, sdk: &Sdk, package: &Package) -> Result<Vec<File>, Error> {
         let templates = Templates::new("python")?;
-        let plan = Plan {
-            homes: Homes::new(sdk, package),
-            forms: Forms::new(sdk),
-        };
+        let homes = Homes::new(sdk, package);
         let modules: Vec<Vec<File>> = (package.modules.par_iter())
-            .map(|&module| module_files(sdk, &plan, &templates, module))
+            .map(|&module| module_files(sdk, &homes, &templates, module))
             .collect::<Result<_, _>>()?;
         let import = &sdk.names.package(package.id).import;
         let mut files = vec![
@@ -67,12 +62,6 @@ impl Backend for Python {
     }
 }
 
-/// What is settled for a whole package before any of its files is written.
-struct Plan {
-    homes: Homes,
-    forms: Forms,
-}
-
 #[derive(Serialize)]
 struct Init<'a> {
     generated: &'static str,
@@ -89,7 +78,7 @@ struct Exports {
 
 fn module_files(
     sdk: &Sdk,
-    plan: &Plan,
+    homes: &Homes,
     templates: &Templates,
     id: ModuleId,
 ) -> Result<Vec<File>, Error> {
@@ -97,15 +86,14 @@ fn module_files(
     let import = &sdk.names.package(module.package).import;
     let folder = format!("{import}/{}", module.directory);
     let render = |file: SourceFile| {
-        let source = source::lower(sdk, plan, &file);
+        let source = source::lower(sdk, homes, &file);
         let rendered = templates.file(format!("{folder}{}.py", file.stem), "source", &source)?;
         let (stem, names) = (file.stem, source.exports);
         Ok((rendered, Exports { stem, names }))
     };
-    let (mut files, exports): (Vec<File>, Vec<Exports>) =
-        (plan.homes.files(sdk, id).into_par_iter())
-            .map(render)
-            .collect::<Result<_, Error>>()?;
+    let (mut files, exports): (Vec<File>, Vec<Exports>) = (homes.files(sdk, id).into_par_iter())
+        .map(render)
+        .collect::<Result<_, Error>>()?;
 
     let description = sdk.model[module.package].description.as_deref();
     let description = description.filter(|_| module.parent.is_none());

@@ -3,10 +3,9 @@
 use pentaform_schema::{Decl, Owner};
 use serde::Serialize;
 
-use super::Plan;
 use super::callable::{self, Callable};
 use super::class::{self, Class};
-use super::files::SourceFile;
+use super::files::{Homes, SourceFile};
 use super::types::{BUILTINS, Types};
 use crate::layout::Sdk;
 use crate::text::GENERATED;
@@ -24,23 +23,23 @@ pub struct Source {
     pub exports: Vec<String>,
 }
 
-pub fn lower(sdk: &Sdk, plan: &Plan, file: &SourceFile) -> Source {
+pub fn lower(sdk: &Sdk, homes: &Homes, file: &SourceFile) -> Source {
     let mut source = Source {
         generated: GENERATED,
         qualifies_builtins: hides_a_builtin(sdk, file),
         ..Source::default()
     };
-    let mut types = Types::new(sdk, plan, file, source.qualifies_builtins);
+    let mut types = Types::new(sdk, homes, file, source.qualifies_builtins);
     for &decl in &file.declarations {
         match decl {
             Decl::Resource(id) => source.classes.push(class::resource(&mut types, id)),
             Decl::Function(id) => source.functions.extend(callable::forms(&mut types, id)),
             Decl::Object(id) => {
-                if plan.forms.has_args(sdk, decl) {
+                if sdk.is_input(decl) {
                     source.classes.push(class::args(&mut types, id));
                     source.functions.extend(callable::variant(&mut types, id));
                 }
-                if plan.forms.has_values(sdk, decl) {
+                if sdk.is_output(decl) {
                     source.classes.push(class::value(&mut types, id));
                     source.classes.push(class::output(&mut types, id));
                 }

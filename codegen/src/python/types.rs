@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use pentaform_schema::{Decl, Literal, Property, Type, UnionId};
 
-use super::files::SourceFile;
+use super::PYTHON;
+use super::files::{Homes, SourceFile};
 use super::rules::{ARGS, OUTPUT};
-use super::{PYTHON, Plan};
 use crate::layout::Sdk;
 use crate::text::{literal, quoted};
 
@@ -38,7 +38,7 @@ impl Absence {
 
 pub struct Types<'a> {
     pub sdk: &'a Sdk,
-    plan: &'a Plan,
+    homes: &'a Homes,
     file: &'a SourceFile,
     /// Whether a name in the file hides one of [`BUILTINS`].
     qualifies_builtins: bool,
@@ -48,13 +48,13 @@ pub struct Types<'a> {
 impl<'a> Types<'a> {
     pub fn new(
         sdk: &'a Sdk,
-        plan: &'a Plan,
+        homes: &'a Homes,
         file: &'a SourceFile,
         qualifies_builtins: bool,
     ) -> Types<'a> {
         Types {
             sdk,
-            plan,
+            homes,
             file,
             qualifies_builtins,
             imports: BTreeSet::new(),
@@ -72,7 +72,7 @@ impl<'a> Types<'a> {
     pub fn refer(&mut self, decl: Decl, name: &str) -> String {
         let (home, stem) = (
             self.sdk.names.module_of(decl),
-            self.plan.homes.stem(self.sdk, decl),
+            self.homes.stem(self.sdk, decl),
         );
         if home == self.file.module {
             if stem != self.file.stem {
@@ -208,7 +208,7 @@ impl<'a> Types<'a> {
             Type::Object(id) => {
                 let decl = Decl::Object(*id);
                 let args = self.derived(decl, ARGS);
-                match self.plan.forms.has_values(self.sdk, decl) {
+                match self.sdk.is_output(decl) {
                     true => format!("{args} | {}", self.declared(decl)),
                     false => args,
                 }
