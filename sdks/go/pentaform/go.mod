@@ -1,0 +1,3 @@
+module pentaform.local/pentaform
+
+go 1.22

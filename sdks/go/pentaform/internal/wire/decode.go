@@ -1,0 +1,247 @@
+package wire
+
+import (
+	"encoding"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+)
+
+// opaque is an asset, an archive or a reference inside an untyped value. It can
+// be passed on as it is.
+type opaque struct{ tagged Message }
+
+// Decode stores a value from the engine in what target points to. An error
+// names kinds and places only, as the value may be a secret.
+func Decode(value, target any) error {
+	into := reflect.ValueOf(target).Elem()
+	if value == nil && !isNilValue(into) {
+		return fmt.Errorf("an output of %s is absent: read it through pentaform.Optional", into.Type())
+	}
+	return decode(value, into)
+}
+
+// decode leaves the zero value for what is absent.
+func decode(value any, into reflect.Value) error {
+	if value == nil {
+		return nil
+	}
+	if decodesItself(into) {
+		text, err := json.Marshal(untyped(value))
+		if err != nil {
+			return err
+		}
+		return json.Unmarshal(text, into.Addr().Interface())
+	}
+	switch into.Kind() {
+	case reflect.Pointer:
+		into.Set(reflect.New(into.Type().Elem()))
+		return decode(value, into.Elem())
+	case reflect.Struct:
+		return decodeStruct(value, into)
+	case reflect.Slice, reflect.Array:
+		return decodeList(value, into)
+	case reflect.Map:
+		return decodeMap(value, into)
+	}
+	if !decodeScalar(value, into) {
+		return mismatch(value, into)
+	}
+	return nil
+}
+
+func decodesItself(into reflect.Value) bool {
+	switch into.Addr().Interface().(type) {
+	case json.Unmarshaler, encoding.TextUnmarshaler, *json.Number:
+		return true
+	}
+	return isBytes(into.Type())
+}
+
+func decodeScalar(value any, into reflect.Value) bool {
+	plain := reflect.ValueOf(untyped(value))
+	whole, isWhole := wholeNumber(plain)
+	switch {
+	case into.Kind() == reflect.Interface && into.NumMethod() == 0:
+		into.Set(plain)
+	case into.CanInt() && isWhole && !into.OverflowInt(whole):
+		into.SetInt(whole)
+	case into.CanUint() && isWhole && whole >= 0 && !into.OverflowUint(uint64(whole)):
+		into.SetUint(uint64(whole))
+	case into.CanFloat() && (plain.CanInt() || plain.CanFloat()),
+		into.Kind() == plain.Kind() && (into.Kind() == reflect.Bool || into.Kind() == reflect.String):
+		into.Set(plain.Convert(into.Type()))
+	default:
+		return false
+	}
+	return true
+}
+
+func wholeNumber(v reflect.Value) (int64, bool) {
+	if v.CanInt() {
+		return v.Int(), true
+	}
+	if v.CanFloat() && v.Float() == math.Trunc(v.Float()) && math.Abs(v.Float()) <= maxSafeInteger {
+		return int64(v.Float()), true
+	}
+	return 0, false
+}
+
+// untyped is the value as nil, bool, int, float64, string, []any or map[string]any.
+func untyped(value any) any {
+	switch value := value.(type) {
+	case json.Number:
+		if whole, err := strconv.Atoi(string(value)); err == nil {
+			return whole
+		}
+		if whole, err := value.Int64(); err == nil {
+			return whole // int has 32 bits here.
+		}
+		fraction, _ := value.Float64()
+		return fraction
+	case []any:
+		items := make([]any, len(value))
+		for i, item := range value {
+			items[i] = untyped(item)
+		}
+		return items
+	case Message:
+		if digits, isWide := value["int"].(string); isWide {
+			return untyped(json.Number(digits))
+		}
+		fields, isObject := body(value, "object")
+		if !isObject {
+			return opaque{value}
+		}
+		entries := make(map[string]any, len(fields))
+		for key, field := range fields {
+			entries[key] = untyped(field)
+		}
+		return entries
+	}
+	return value
+}
+
+// body is what a tagged value holds under the given tag.
+func body(value any, tag string) (Message, bool) {
+	tagged, _ := value.(Message)
+	fields, found := tagged[tag].(Message)
+	return fields, found
+}
+
+func decodeList(value any, into reflect.Value) error {
+	items, isList := value.([]any)
+	if isList && into.Kind() == reflect.Slice {
+		into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
+	}
+	if !isList || into.Len() != len(items) {
+		return mismatch(value, into)
+	}
+	for i, item := range items {
+		if err := decode(item, into.Index(i)); err != nil {
+			return fmt.Errorf("element %d: %w", i, err)
+		}
+	}
+	return nil
+}
+
+func decodeMap(value any, into reflect.Value) error {
+	entries, isObject := body(value, "object")
+	t := into.Type()
+	if !isObject || t.Key().Kind() != reflect.String {
+		return mismatch(value, into)
+	}
+	into.Set(reflect.MakeMapWithSize(t, len(entries)))
+	for key, entry := range entries {
+		element := reflect.New(t.Elem()).Elem()
+		if err := decode(entry, element); err != nil {
+			return fmt.Errorf("an entry: %w", err)
+		}
+		into.SetMapIndex(reflect.ValueOf(key).Convert(t.Key()), element)
+	}
+	return nil
+}
+
+func decodeStruct(value any, into reflect.Value) error {
+	if isOutput(into.Type()) {
+		return errors.New("the callback before this one returned an output from Apply: use Then for that")
+	}
+	l := layoutOf(into.Type())
+	fields, isOwn := body(value, l.kind)
+	if len(l.variants) > 0 && (!isOwn || len(l.properties) == 0) {
+		return decodeUnion(value, into, l.variants)
+	}
+	if !isOwn {
+		return mismatch(value, into)
+	}
+	for _, p := range l.properties {
+		field, err := into.FieldByIndexErr(p.index)
+		if err == nil {
+			err = decode(fields[p.name], field)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", p.name, err)
+		}
+	}
+	return nil
+}
+
+// decodeUnion takes the variant with the value's tag, or else the first that
+// fits. One that has a place for every property comes before one that has not.
+func decodeUnion(value any, into reflect.Value, variants []variant) error {
+	fields, _ := body(value, "object")
+	for _, v := range variants {
+		if tag, found := fields[v.discriminator]; found && slices.Contains(v.tags, fmt.Sprint(untyped(tag))) {
+			return decode(value, into.Field(v.index))
+		}
+	}
+	for _, mayDrop := range []bool{false, true} {
+		for _, v := range variants {
+			candidate := reflect.New(into.Field(v.index).Type()).Elem()
+			if fits(fields, candidate.Type(), mayDrop) && decode(value, candidate) == nil {
+				into.Field(v.index).Set(candidate)
+				return nil
+			}
+		}
+	}
+	return mismatch(value, into)
+}
+
+// fits checks an object's properties against a variant that is a struct.
+func fits(fields Message, t reflect.Type, mayDrop bool) bool {
+	if fields == nil || t.Kind() != reflect.Pointer || t.Elem().Kind() != reflect.Struct {
+		return true
+	}
+	kept := 0
+	for _, p := range layoutOf(t.Elem()).properties {
+		field, found := fields[p.name]
+		if found {
+			kept++
+		}
+		if field == nil && p.required || field != nil && p.constant != nil && untyped(field) != untyped(p.constant) {
+			return false
+		}
+	}
+	return mayDrop || kept == len(fields)
+}
+
+func mismatch(value any, into reflect.Value) error {
+	kind := "a number"
+	switch untyped(value).(type) {
+	case bool:
+		kind = "a boolean"
+	case string:
+		kind = "a string"
+	case []any:
+		kind = "a list"
+	case map[string]any:
+		kind = "an object"
+	case opaque:
+		kind = "an asset, archive or reference"
+	}
+	return fmt.Errorf("the engine sent %s that does not fit %s", kind, into.Type())
+}

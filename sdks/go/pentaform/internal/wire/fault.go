@@ -1,0 +1,75 @@
+package wire
+
+import (
+	"fmt"
+	"path"
+	"runtime"
+	"strings"
+)
+
+// Location is a place in the user's code.
+type Location struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+// fault is a failure on its way to the engine.
+type fault struct {
+	message string
+	at      *Location
+}
+
+// Error is seen only when nothing recovers the fault: in a goroutine of the
+// user's, or outside a session.
+func (f *fault) Error() string { return f.message }
+
+// Fail stops the program for a mistake in how it uses the SDK.
+func Fail(format string, args ...any) {
+	panic(&fault{message: fmt.Sprintf(format, args...), at: Caller()})
+}
+
+// recovered describes a panic. It must be called while the panic unwinds.
+func recovered(cause any, fallback *Location) *fault {
+	f, isFault := cause.(*fault)
+	if !isFault {
+		f = &fault{message: fmt.Sprintf("panic: %v", cause), at: Caller()}
+		userFrames(func(frame runtime.Frame) bool {
+			f.message += fmt.Sprintf("\n  %s (%s:%d)", frame.Function, frame.File, frame.Line)
+			return true
+		})
+	}
+	if f.at == nil {
+		f.at = fallback
+	}
+	return f
+}
+
+// Caller is the innermost place in the user's code on this goroutine's stack.
+func Caller() *Location {
+	var at *Location
+	userFrames(func(frame runtime.Frame) bool {
+		at = &Location{File: frame.File, Line: frame.Line}
+		return false
+	})
+	return at
+}
+
+// userFrames visits, innermost first, the frames that belong neither to an SDK
+// nor to the standard library, and that are inside the session.
+func userFrames(visit func(runtime.Frame) bool) {
+	var counters [48]uintptr
+	frames := runtime.CallersFrames(counters[:runtime.Callers(0, counters[:])])
+	// The first frame is runtime.Callers, in GOROOT/src/runtime.
+	frame, more := frames.Next()
+	standardLibrary := path.Dir(path.Dir(frame.File)) + "/"
+	for more {
+		frame, more = frames.Next()
+		if frame.Function == "pentaform.local/pentaform.Run" {
+			return
+		}
+		isOurs := strings.HasPrefix(frame.Function, "pentaform.local/")
+		if !isOurs && !strings.HasPrefix(frame.File, standardLibrary) && !visit(frame) {
+			return
+		}
+	}
+}

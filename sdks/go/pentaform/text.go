@@ -1,0 +1,66 @@
+package pentaform
+
+import (
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+
+	"pentaform.local/pentaform/internal/wire"
+)
+
+// Format is fmt.Sprintf for arguments that may be outputs. An output is a string,
+// a number or a boolean, and takes %v, %s, %d or %t with no flags; for more, use [Apply].
+func Format(format string, args ...any) Output[string] {
+	if false {
+		_ = fmt.Sprintf(format, args...) // Has go vet check calls as it does Sprintf's.
+	}
+	// fmt does the parsing, and leaves a separator wherever an output goes.
+	gaps := &gaps{separator: "\x00" + strconv.FormatUint(rand.Uint64(), 36) + "\x00"}
+	plain := make([]any, len(args))
+	for i, arg := range args {
+		plain[i] = arg
+		if node, isOutput := wire.NodeOf(arg); isOutput {
+			plain[i] = gap{gaps, node}
+		}
+	}
+	texts := strings.Split(fmt.Sprintf(format, plain...), gaps.separator)
+	if gaps.unsupported != "" {
+		wire.Fail("Format cannot write an output with %s: use %%v, or format it inside Apply", gaps.unsupported)
+	}
+	parts := []any{texts[0]}
+	for i, node := range gaps.nodes {
+		parts = append(parts, node, texts[i+1])
+	}
+	return Output[string]{RawNode: wire.Node("concat", wire.Message{"of": wire.Encode(parts), "at": wire.Caller()})}
+}
+
+// gaps records the outputs of one call of [Format], in the order of the text.
+type gaps struct {
+	separator   string
+	nodes       []wire.RawNode
+	unsupported string
+}
+
+type gap struct {
+	all  *gaps
+	node wire.RawNode
+}
+
+func (g gap) Format(out fmt.State, verb rune) {
+	switch directive := fmt.FormatString(out, verb); directive {
+	case "%v", "%s", "%d", "%t":
+		g.all.nodes = append(g.all.nodes, g.node)
+		_, _ = io.WriteString(out, g.all.separator)
+	default:
+		g.all.unsupported = directive
+	}
+}
+
+// JSON is the compact JSON text, with sorted keys, of maps, slices and structs
+// that may hold outputs at any depth. A struct's json tags give names, "-" and
+// omitempty. A nil slice or map is an empty one.
+func JSON(value any) Output[string] {
+	return Output[string]{RawNode: wire.Unary("json", value)}
+}
