@@ -10,6 +10,7 @@ mod error;
 mod mask;
 mod path;
 mod pattern;
+mod process_group;
 mod program;
 pub mod provider;
 pub mod report;
@@ -26,6 +27,7 @@ pub use engine::{DEFAULT_PARALLELISM, Engine, Import, Resolution, SavedPlan, Sco
 pub use error::{Diagnostic, Error, Location};
 pub use mask::Masker;
 pub use path::{Path, Step};
+pub use process_group::ProcessGroup;
 pub use program::Program;
 pub use settings::{OtherStacks, Settings};
 pub use urn::Urn;

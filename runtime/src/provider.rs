@@ -37,8 +37,13 @@ pub trait Provider: Send + Sync {
     /// updates it. Inputs are known, and are the ones that `planned` was made from.
     fn apply(&self, request: &Request, planned: &Planned) -> Result<Object, Failure>;
 
-    /// Succeeds if the object is already gone.
-    fn delete(&self, resource: ResourceId, object: &Object) -> Result<(), Failure>;
+    /// Succeeds if the object is already gone. `timeout` is in seconds.
+    fn delete(
+        &self,
+        resource: ResourceId,
+        object: &Object,
+        timeout: Option<f64>,
+    ) -> Result<(), Failure>;
 
     /// The object as it is now. `None` only when it is certainly gone.
     fn read(&self, resource: ResourceId, object: &Object) -> Result<Option<Object>, Failure>;
@@ -71,6 +76,7 @@ pub struct Request {
     pub prior_inputs: Properties,
     /// Where `inputs` holds prior values because of `ignoreChanges`. These have no wildcard.
     pub ignored: Vec<Path>,
+    pub timeouts: Timeouts,
 }
 
 impl Request {

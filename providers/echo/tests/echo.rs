@@ -65,6 +65,7 @@ fn request(model: &Model) -> Request {
         prior: None,
         prior_inputs: Properties::new(),
         ignored: Vec::new(),
+        timeouts: Default::default(),
     }
 }
 

@@ -2,11 +2,12 @@
 
 use std::fs;
 use std::io::{self, Read, Seek};
-use std::os::unix::process::CommandExt;
-use std::process::{self, Stdio};
+use std::process::{self, ExitStatus, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use pentaform_runtime::provider::{Change, Failure, Object, Planned, Request};
-use pentaform_runtime::{Path, Properties, Step, Value};
+use pentaform_runtime::{Path, ProcessGroup, Properties, Step, Value};
 
 use crate::{Host, Kind, changed_values, kept_id, object, outputs, planned, text};
 
@@ -34,15 +35,15 @@ impl Kind for Command {
         let id = kept_id(request)?;
         let streams = match (kept_streams(request), &request.prior) {
             (Some(streams), _) => streams,
-            (None, Some(_)) => run(host, &request.inputs, "update")?,
-            (None, None) => run(host, &request.inputs, "create")?,
+            (None, Some(_)) => run(host, &request.inputs, "update", request.timeouts.update)?,
+            (None, None) => run(host, &request.inputs, "create", request.timeouts.create)?,
         };
         Ok(object(id, describe(&request.inputs, streams)))
     }
 
-    fn delete(&self, host: &Host, object: &Object) -> Result<(), Failure> {
+    fn delete(&self, host: &Host, object: &Object, timeout: Option<f64>) -> Result<(), Failure> {
         if object.outputs.contains_key("delete") {
-            run(host, &object.outputs, "delete")?;
+            run(host, &object.outputs, "delete", timeout)?;
         }
         Ok(())
     }
@@ -87,7 +88,12 @@ fn check_environment(inputs: &Properties) -> Result<(), Failure> {
 }
 
 /// Runs the command in the property `which`.
-fn run(host: &Host, inputs: &Properties, which: &str) -> Result<Streams, Failure> {
+fn run(
+    host: &Host,
+    inputs: &Properties,
+    which: &str,
+    timeout: Option<f64>,
+) -> Result<Streams, Failure> {
     let directory = text(inputs, "directory").unwrap_or(".");
     let place = host.project.locate(directory);
     if !place.is_dir() {
@@ -98,45 +104,56 @@ fn run(host: &Host, inputs: &Properties, which: &str) -> Result<Streams, Failure
     let mut shell = process::Command::new("sh");
     shell.arg("-c").arg(text(inputs, which).unwrap_or_default());
     shell.envs(environment(inputs).filter_map(|(name, value)| Some((name, value.as_str()?))));
-    let (status, [stdout, stderr]) = capture(shell.current_dir(place))
+    let (status, [stdout, stderr]) = capture(shell.current_dir(place), timeout)
         .map_err(|error| failure(format!("cannot run the command: {error}")))?;
-    if status.success() {
+    if status.is_some_and(|status| status.success()) {
         return Ok([stdout.into(), stderr.into()]);
     }
     let lines: Vec<&str> = if stderr.is_empty() { &stdout } else { &stderr }
         .lines()
         .collect();
     let last = &lines[lines.len().saturating_sub(LINES_SHOWN)..];
-    let message = format!("the command failed with {status}\n{}", last.join("\n"));
+    let ending = match status {
+        Some(status) => format!("failed with {status}"),
+        None => format!(
+            "was killed at its timeout of {} s",
+            timeout.unwrap_or_default()
+        ),
+    };
+    let message = format!("the command {ending}\n{}", last.join("\n"));
     Err(failure(message.trim_end().to_owned()))
 }
 
 /// Uses unnamed files, since a pipe stays open while anything that the command started is running.
-fn capture(command: &mut process::Command) -> io::Result<(process::ExitStatus, [String; 2])> {
+fn capture(
+    command: &mut process::Command,
+    timeout: Option<f64>,
+) -> io::Result<(Option<ExitStatus>, [String; 2])> {
     let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
     command
         .stdin(Stdio::null())
         .stdout(stdout.try_clone()?)
         .stderr(stderr.try_clone()?);
-    let status = run_in_group(command)?;
+    let status = finish(command, timeout)?;
     Ok((status, [written(stdout)?, written(stderr)?]))
 }
 
-/// Runs the command in a process group of its own, which Ctrl-C does not reach. The group's leader
-/// kills the group when its input closes, so nothing in it outlives an engine that is killed.
-fn run_in_group(command: &mut process::Command) -> io::Result<process::ExitStatus> {
-    let mut leader = process::Command::new("sh")
-        .args(["-c", "read -r line; kill -s KILL 0"])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .process_group(0)
-        .spawn()?;
-    let status = command.process_group(leader.id().cast_signed()).status();
-    // What a finished command left running in the background is meant to stay.
-    leader.kill()?;
-    leader.wait()?;
-    status
+/// `None` if it overran, and was killed with all that it had started.
+fn finish(command: &mut process::Command, timeout: Option<f64>) -> io::Result<Option<ExitStatus>> {
+    let group = ProcessGroup::new(None)?;
+    let mut child = group.spawn(command)?;
+    let Some(timeout) = timeout else {
+        return child.wait().map(Some);
+    };
+    let start = Instant::now();
+    while start.elapsed().as_secs_f64() < timeout {
+        if let Some(status) = child.try_wait()? {
+            return Ok(Some(status));
+        }
+        thread::sleep(Duration::from_millis(10));
+    }
+    group.kill()?;
+    child.wait().map(|_| None)
 }
 
 fn written(mut file: fs::File) -> io::Result<String> {

@@ -27,7 +27,7 @@ impl Kind for Directory {
         Ok(object(host.project.id(path), request.inputs.clone()))
     }
 
-    fn delete(&self, host: &Host, object: &Object) -> Result<(), Failure> {
+    fn delete(&self, host: &Host, object: &Object, _timeout: Option<f64>) -> Result<(), Failure> {
         let path = path_in(&object.outputs)?;
         match unless_missing(fs::remove_dir(host.project.locate(path))) {
             Err(error) if error.kind() == ErrorKind::DirectoryNotEmpty => {

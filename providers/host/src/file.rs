@@ -63,7 +63,7 @@ impl Kind for File {
         ))
     }
 
-    fn delete(&self, host: &Host, object: &Object) -> Result<(), Failure> {
+    fn delete(&self, host: &Host, object: &Object, _timeout: Option<f64>) -> Result<(), Failure> {
         let path = path_in(&object.outputs)?;
         let removed = unless_missing(fs::remove_file(host.project.locate(path)));
         removed.map(drop).map_err(cannot("delete", path))

@@ -60,7 +60,7 @@ trait Kind {
         None
     }
 
-    fn delete(&self, _host: &Host, _object: &Object) -> Result<(), Failure> {
+    fn delete(&self, _host: &Host, _object: &Object, _timeout: Option<f64>) -> Result<(), Failure> {
         Ok(())
     }
 
@@ -97,8 +97,13 @@ impl Provider for Host {
         self.kind(request.resource)?.apply(self, request)
     }
 
-    fn delete(&self, resource: ResourceId, object: &Object) -> Result<(), Failure> {
-        self.kind(resource)?.delete(self, object)
+    fn delete(
+        &self,
+        resource: ResourceId,
+        object: &Object,
+        timeout: Option<f64>,
+    ) -> Result<(), Failure> {
+        self.kind(resource)?.delete(self, object, timeout)
     }
 
     fn read(&self, resource: ResourceId, object: &Object) -> Result<Option<Object>, Failure> {

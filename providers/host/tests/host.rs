@@ -57,6 +57,7 @@ impl Project {
             prior: None,
             prior_inputs: Properties::new(),
             ignored: Vec::new(),
+            timeouts: Default::default(),
         }
     }
 
@@ -143,7 +144,10 @@ fn a_file_is_created_updated_and_deleted() {
     assert_eq!(fs::read_to_string(project.path("a/b.txt")).unwrap(), "new");
 
     for _ in 0..2 {
-        project.provider.delete(request.resource, &file).unwrap();
+        project
+            .provider
+            .delete(request.resource, &file, None)
+            .unwrap();
     }
     assert_eq!(fs::read_dir(project.path("a")).unwrap().count(), 0);
     assert_eq!(
@@ -249,7 +253,7 @@ fn a_directory_is_deleted_only_when_it_is_empty() {
     fs::write(project.path("a/b/mine"), "").unwrap();
     project
         .provider
-        .delete(request.resource, &directory)
+        .delete(request.resource, &directory, None)
         .unwrap();
     assert_eq!(
         *project.warnings.lock().unwrap(),
@@ -258,7 +262,7 @@ fn a_directory_is_deleted_only_when_it_is_empty() {
     fs::remove_file(project.path("a/b/mine")).unwrap();
     project
         .provider
-        .delete(request.resource, &directory)
+        .delete(request.resource, &directory, None)
         .unwrap();
     assert!(!project.path("a/b").exists());
 }
@@ -289,7 +293,10 @@ fn a_command_runs_at_each_stage() {
         .unwrap();
     assert_eq!(updated.outputs["stdout"], Value::from("you").into_secret());
     assert_eq!(updated.id, made.id);
-    project.provider.delete(request.resource, &updated).unwrap();
+    project
+        .provider
+        .delete(request.resource, &updated, None)
+        .unwrap();
     assert_eq!(
         fs::read_to_string(project.path("log")).unwrap(),
         "create\nupdate\ndelete\n"
@@ -403,4 +410,21 @@ fn a_command_and_its_children_end_with_a_killed_engine() {
     // Reading ends once no process holds the pipe.
     assert_eq!(fs::read_to_string(pipe).unwrap(), "started\n");
     assert!(!engine.wait().unwrap().success());
+}
+
+#[test]
+fn a_command_that_overruns_its_timeout_is_killed() {
+    let project = Project::new();
+    let endless = "while :; do sleep 1; done";
+    let mut request = project.request("Command", json!({"create": endless}));
+    request.timeouts.create = Some(0.05);
+    let message = &project.apply(&request).unwrap_err().problems[0].message;
+    assert_eq!(message, "the command was killed at its timeout of 0.05 s");
+
+    let request = project.request("Command", json!({"create": "true", "delete": endless}));
+    let object = project.apply(&request).unwrap();
+    let deleted = project
+        .provider
+        .delete(request.resource, &object, Some(0.05));
+    assert!(deleted.unwrap_err().problems[0].message.contains("timeout"));
 }

@@ -60,6 +60,7 @@ pub(super) fn decide(catalog: &Catalog, question: Question) -> Result<Decision, 
         prior: None,
         prior_inputs: Properties::new(),
         ignored: Vec::new(),
+        timeouts: declared.timeouts,
     };
     let (mut changed, mut forced_by) = (Vec::new(), Vec::new());
     let (action, request, planned) = match &existing {

@@ -237,7 +237,8 @@ impl Run {
         self.state
             .update(id, |record| record.intent = Some(Operation::Delete));
         let intent_before = record.intent;
-        let call = move || instance.provider()?.delete(resource, &object);
+        let timeout = record.timeouts.delete;
+        let call = move || instance.provider()?.delete(resource, &object, timeout);
         self.launch(call, move |run, result: Result<(), Failure>| {
             let Err(failure) = result else {
                 run.frontend.event(Event::Finished(&progress));

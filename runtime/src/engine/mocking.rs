@@ -189,7 +189,12 @@ impl Provider for MockProvider {
         )
     }
 
-    fn delete(&self, _resource: ResourceId, _object: &Object) -> Result<(), Failure> {
+    fn delete(
+        &self,
+        _resource: ResourceId,
+        _object: &Object,
+        _timeout: Option<f64>,
+    ) -> Result<(), Failure> {
         Ok(())
     }
 

@@ -9,6 +9,7 @@ mod state;
 mod subject;
 #[cfg(test)]
 mod tests;
+mod timeouts;
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
@@ -142,7 +143,13 @@ impl Provider for Driver {
         subject.apply(step)
     }
 
-    fn delete(&self, resource: ResourceId, object: &Object) -> Result<(), Failure> {
+    /// The timeout is already in the state, where the last plan put it.
+    fn delete(
+        &self,
+        resource: ResourceId,
+        object: &Object,
+        _timeout: Option<f64>,
+    ) -> Result<(), Failure> {
         let subject = self.resource(resource, object.id.as_deref())?;
         subject.delete(subject.load(object)?)
     }

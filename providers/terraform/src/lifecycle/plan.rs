@@ -12,7 +12,7 @@ use crate::plugin::proto;
 
 impl Subject<'_> {
     pub fn plan(&self, request: &Request) -> Result<Planned, Failure> {
-        let config = self.config(&request.inputs)?;
+        let config = self.with_timeouts(self.config(&request.inputs)?, request.timeouts);
         let verdict = self.driver.plugin.call(proto::ValidateResource {
             type_name: self.schema.name.clone(),
             config: config.encode(),

@@ -50,15 +50,19 @@ impl Subject<'_> {
                 problems.push(Problem { path, message });
                 continue;
             }
-            let warning = match path.0.is_empty() {
-                true => format!("{}: {message}", self.label),
-                false => format!("{}: {path}: {message}", self.label),
-            };
-            if locked(&self.driver.warned).insert(warning.clone()) {
-                (self.driver.log)(warning);
+            match path.0.is_empty() {
+                true => self.warn(&message),
+                false => self.warn(&format!("{path}: {message}")),
             }
         }
         unless_any(problems)
+    }
+
+    pub fn warn(&self, message: &str) {
+        let warning = format!("{}: {message}", self.label);
+        if locked(&self.driver.warned).insert(warning.clone()) {
+            (self.driver.log)(warning);
+        }
     }
 
     /// As [`Subject::report`], for a reply that could put the work off, which we never allow.

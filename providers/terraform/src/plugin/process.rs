@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 use std::os::unix::fs::PermissionsExt;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use pentaform_runtime::ProcessGroup;
 use tempfile::TempDir;
 
 use crate::{Binary, Error};
@@ -21,28 +21,19 @@ const KEPT_LINES: usize = 40;
 /// A socket's whole path must fit in about 100 bytes.
 const LONGEST_TEMP_FOLDER: usize = 56;
 
-/// Leads the plugin's process group, and reads a pipe that only we hold. However we end, even by
-/// `kill -9`, the pipe closes and the group is killed.
-const WATCHDOG: &str = r#"read -r _; rm -rf -- "$0"; kill -s KILL 0"#;
-
 pub struct Process {
     /// The provider's address, for messages.
     name: String,
     child: Mutex<Child>,
     pub output: Arc<LastOutput>,
     stderr_reader: JoinHandle<()>,
-    _watchdog: Watchdog,
+    _group: ProcessGroup,
+    _folder: TempDir,
 }
 
 pub struct Handshake {
     pub protocol: u32,
     pub socket: PathBuf,
-}
-
-struct Watchdog {
-    shell: Child,
-    /// Private to this user, which is what protects the socket in it.
-    folder: TempDir,
 }
 
 #[derive(Default)]
@@ -53,26 +44,26 @@ impl Process {
         let name = binary.address.clone();
         let path = binary.path.display();
         let cannot_start = |cause| Error::Plugin(format!("cannot start {path}: {cause}"));
-        let watchdog = Watchdog::start().map_err(cannot_start)?;
+        let folder = socket_folder().map_err(cannot_start)?;
+        let group = ProcessGroup::new(Some(folder.path())).map_err(cannot_start)?;
         let kind = name.rsplit('/').next().unwrap_or_default();
         let own_log = format!("TF_LOG_PROVIDER_{}", kind.to_uppercase().replace('-', "_"));
-        let mut child = Command::new(&binary.path)
+        let mut command = Command::new(&binary.path);
+        command
             .current_dir(directory)
             .env("TF_PLUGIN_MAGIC_COOKIE", MAGIC_COOKIE)
             .env("PLUGIN_PROTOCOL_VERSIONS", "6,5")
-            .env("PLUGIN_UNIX_SOCKET_DIR", watchdog.folder.path())
+            .env("PLUGIN_UNIX_SOCKET_DIR", folder.path())
             // Older plugins put their socket here.
-            .env("TMPDIR", watchdog.folder.path())
+            .env("TMPDIR", folder.path())
             .env_remove("PLUGIN_CLIENT_CERT")
             // Tracing is on by default, and costs more than the work itself.
             .env("TF_LOG_SDK", "off")
             .env(own_log, "off")
-            .process_group(watchdog.shell.id() as i32)
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .map_err(cannot_start)?;
+            .stderr(Stdio::piped());
+        let mut child = group.spawn(&mut command).map_err(cannot_start)?;
 
         // A plugin blocks when either pipe fills, so both are read to their end.
         let output = Arc::new(LastOutput::default());
@@ -93,7 +84,8 @@ impl Process {
             child: Mutex::new(child),
             output,
             stderr_reader,
-            _watchdog: watchdog,
+            _group: group,
+            _folder: folder,
         };
         let handshake = match first_line.recv_timeout(HANDSHAKE_PATIENCE) {
             Ok(Some(line)) => Handshake::parse(&line),
@@ -135,7 +127,10 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        end(&mut locked(&self.child));
+        let mut child = locked(&self.child);
+        // Either fails only if the process is already gone.
+        let _ = child.kill();
+        let _ = child.wait();
     }
 }
 
@@ -150,32 +145,6 @@ impl Handshake {
                 "it should offer plugin protocol 5 or 6 on a Unix socket, but said {line:?}"
             )),
         }
-    }
-}
-
-impl Watchdog {
-    fn start() -> io::Result<Watchdog> {
-        let usual = std::path::absolute(std::env::temp_dir())?;
-        let fits = usual.as_os_str().len() <= LONGEST_TEMP_FOLDER;
-        let folder = tempfile::Builder::new()
-            .prefix("pentaform-")
-            .permissions(PermissionsExt::from_mode(0o700))
-            .tempdir_in(if fits { &usual } else { Path::new("/tmp") })?;
-        let shell = Command::new("/bin/sh")
-            .args(["-c", WATCHDOG])
-            .arg(folder.path())
-            .process_group(0)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()?;
-        Ok(Watchdog { shell, folder })
-    }
-}
-
-impl Drop for Watchdog {
-    fn drop(&mut self) {
-        end(&mut self.shell);
     }
 }
 
@@ -199,10 +168,14 @@ fn lines(pipe: impl Read) -> impl Iterator<Item = String> {
     lines.map(|line| String::from_utf8_lossy(&line).into_owned())
 }
 
-fn end(child: &mut Child) {
-    // Either fails only if the process is already gone.
-    let _ = child.kill();
-    let _ = child.wait();
+/// Private to this user, which is what protects the socket in it.
+fn socket_folder() -> io::Result<TempDir> {
+    let usual = std::path::absolute(std::env::temp_dir())?;
+    let fits = usual.as_os_str().len() <= LONGEST_TEMP_FOLDER;
+    tempfile::Builder::new()
+        .prefix("pentaform-")
+        .permissions(PermissionsExt::from_mode(0o700))
+        .tempdir_in(if fits { &usual } else { Path::new("/tmp") })
 }
 
 fn wait_until(is_done: impl Fn() -> bool) {

@@ -1,7 +1,9 @@
 //! Writes one Terraform type, and the types nested in it, as canonical declarations.
 
 use std::collections::{HashMap, VecDeque};
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde_json::{Map, Value as Json, json};
 
 use super::scope::Scope;
@@ -173,10 +175,22 @@ impl<'a> Declarer<'a> {
 
 pub(super) fn annotate(declaration: &mut Json, description: &str, deprecated: bool) {
     if !description.is_empty() {
-        declaration["description"] = description.into();
+        declaration["description"] = without_site_links(description).into();
     }
     if deprecated {
         declaration["deprecationMessage"] = DEPRECATED.into();
+    }
+}
+
+/// Links between the pages of a registry's site lead nowhere from an SDK, so only their text stays.
+fn without_site_links(markdown: &str) -> String {
+    static LINK: LazyLock<Regex> = LazyLock::new(|| {
+        let target = r"[./#][^)\s]*|https?://[^/)\s]+/providers/[^)\s]*";
+        Regex::new(&format!(r"\[([^\[\]]+)\]\((?:{target})\)")).expect("the pattern is valid")
+    });
+    match markdown.contains("](") {
+        true => LINK.replace_all(markdown, "$1").into_owned(),
+        false => markdown.to_owned(),
     }
 }
 

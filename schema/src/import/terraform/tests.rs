@@ -154,3 +154,12 @@ fn a_bad_dump_names_the_cause() {
     let error = try_import("acme/shop", odd, &[]).unwrap_err().to_string();
     assert!(error.contains(r#"["list"] is not a Terraform type"#));
 }
+
+#[test]
+fn only_links_that_work_from_an_sdk_stay() {
+    let kept = "[c](https://example.com/c)";
+    let text = format!("[a](../index.html), [b](https://site.test/providers/acme/shop), {kept}");
+    let package = imported(json!({"shop_cart": {"description": text}}));
+    let description = &package["resources"]["p:index/cart:Cart"]["description"];
+    assert_eq!(*description, format!("a, b, {kept}"));
+}

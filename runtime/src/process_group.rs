@@ -1,0 +1,46 @@
+//! Child processes that Ctrl-C does not reach, and that cannot outlive the engine.
+
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+/// Leads the group, and reads a pipe that only the engine holds. However the engine ends, even by
+/// `kill -9`, the pipe closes and the group is killed.
+const WATCHDOG: &str = r#"read -r _; [ -z "$1" ] || rm -rf -- "$1"; kill -s KILL 0"#;
+
+/// Dropping it releases whatever still runs in it, such as a server that a command started.
+pub struct ProcessGroup(Child);
+
+impl ProcessGroup {
+    /// `scratch` is a folder to remove if the group is killed.
+    pub fn new(scratch: Option<&Path>) -> io::Result<ProcessGroup> {
+        Command::new("/bin/sh")
+            .args(["-c", WATCHDOG, "pentaform-watchdog"])
+            .args(scratch)
+            .process_group(0)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .map(ProcessGroup)
+    }
+
+    pub fn spawn(&self, command: &mut Command) -> io::Result<Child> {
+        command.process_group(self.0.id() as i32).spawn()
+    }
+
+    /// Kills every process in it.
+    pub fn kill(mut self) -> io::Result<()> {
+        // Waiting closes the pipe first.
+        self.0.wait().map(drop)
+    }
+}
+
+impl Drop for ProcessGroup {
+    fn drop(&mut self) {
+        // Either fails only if the watchdog is already gone.
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
