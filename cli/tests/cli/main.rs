@@ -4,3 +4,4 @@ mod generate;
 mod project;
 mod schema;
 mod support;
+mod terraform;

@@ -18,6 +18,13 @@ const MAGIC_COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d
 const HANDSHAKE_PATIENCE: Duration = Duration::from_secs(120);
 const EXIT_PATIENCE: Duration = Duration::from_secs(2);
 const KEPT_LINES: usize = 40;
+/// Debugging logs would crowd out what matters, and can hold whole requests.
+const LOG_MARKS: [&str; 4] = [
+    r#""@level":"trace""#,
+    r#""@level":"debug""#,
+    "[TRACE]",
+    "[DEBUG]",
+];
 /// A socket's whole path must fit in about 100 bytes.
 const LONGEST_TEMP_FOLDER: usize = 56;
 
@@ -150,6 +157,9 @@ impl Handshake {
 
 impl LastOutput {
     pub fn add(&self, line: &str) {
+        if LOG_MARKS.iter().any(|mark| line.contains(mark)) {
+            return;
+        }
         let is_panic = |line: &str| line.starts_with("panic:") || line.starts_with("fatal error:");
         let mut lines = locked(&self.0);
         if lines.len() == KEPT_LINES {
