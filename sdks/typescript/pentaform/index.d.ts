@@ -1,0 +1,11 @@
+/**
+ * The core of Pentaform's TypeScript SDKs. A program describes resources; the engine resolves them.
+ *
+ * @module
+ */
+
+export * from "./types/asset.js";
+export * as config from "./types/config.js";
+export * from "./types/output.js";
+export * from "./types/resource.js";
+export * from "./types/stack.js";

@@ -1,0 +1,14 @@
+export {
+  Archive,
+  Asset,
+  AssetArchive,
+  FileArchive,
+  FileAsset,
+  RemoteArchive,
+  RemoteAsset,
+  StringAsset,
+} from "./asset.js";
+export * as config from "./config.js";
+export { all, format, json, literal, secret, unsecret, untyped } from "./output.js";
+export { CustomResource, ProviderResource, Resource } from "./resource.js";
+export { env, output, project, stack } from "./stack.js";

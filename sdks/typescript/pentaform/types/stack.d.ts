@@ -1,0 +1,13 @@
+import type { Output } from "./output.js";
+
+/** The project's name. */
+export function project(): string;
+
+/** The stack's name. */
+export function stack(): string;
+
+/** Declares a stack output. `value` may hold outputs at any depth. */
+export function output(name: string, value: unknown): void;
+
+/** A variable of the engine's environment. State keeps a provider's use of it, not its value. */
+export function env(name: string): Output<string | undefined>;
