@@ -1,6 +1,7 @@
 //! Turns a project's program into a command, with a file per language.
 
 mod python;
+mod typescript;
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -43,7 +44,7 @@ pub fn for_language(language: &str) -> Result<&'static dyn Toolchain> {
         //
         // ("rust", &rust::Rust),
         //
-        // ("typescript", &typescript::TypeScript),
+        ("typescript", &typescript::TypeScript),
     ];
     let found = TOOLCHAINS.iter().find(|(name, _)| *name == language);
     Ok(found

@@ -14,8 +14,8 @@ pub enum Case {
     Pascal,
     /// `targetGroupARNs`
     Camel,
-    /// The schema's spelling if it is a JavaScript identifier that does not start with `__`, or
-    /// else `Camel`. No other case starts with anything but a letter.
+    /// For properties in JavaScript, whose keys can be any text: the schema's spelling, unless that
+    /// is reserved. No other case starts with anything but a letter.
     Schema,
 }
 
@@ -27,9 +27,6 @@ const MIXED_WORDS: [&str; 18] = [
 
 impl Case {
     pub fn apply(self, text: &str) -> String {
-        if self == Case::Schema && is_javascript_identifier(text) {
-            return text.to_owned();
-        }
         let text = legible(text);
         let words = || pieces(&text).flat_map(words).collect::<Vec<_>>();
         match self {
@@ -46,13 +43,6 @@ impl Case {
             }
         }
     }
-}
-
-fn is_javascript_identifier(text: &str) -> bool {
-    let allowed = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '$';
-    text.chars().all(allowed)
-        && text.starts_with(|c: char| !c.is_ascii_digit())
-        && !text.starts_with("__")
 }
 
 /// ASCII text whose first piece starts with a letter.

@@ -33,7 +33,11 @@ impl Names {
             )
         });
         ResourceMembers {
-            inputs: in_order(&resource.inputs, &named),
+            inputs: match self.rules.cases.property {
+                // Args are plain data, in which nothing is reserved.
+                Case::Schema => resource.inputs.iter().map(|it| it.name.clone()).collect(),
+                _ => in_order(&resource.inputs, &named),
+            },
             outputs: in_order(&resource.outputs, &named),
             methods: scope::names(scope.grant(&methods.collect::<Vec<_>>())),
         }
@@ -90,13 +94,20 @@ impl Names {
             let entry = wanted.entry(&property.name).or_default();
             *entry = entry.or(asked);
         }
+        let mut kept = BTreeMap::new();
+        if case == Case::Schema {
+            let free = wanted.keys().filter(|name| scope.take_verbatim(name));
+            kept.extend(free.map(|&name| (name, name.to_owned())));
+            wanted.retain(|name, _| !kept.contains_key(name));
+        }
         let claims = wanted.iter().map(|(name, asked)| {
             Claim::new(*name, member_wishes(asked.unwrap_or(name), case), case)
         });
         let allowed =
             |claim: &Claim, name: &str| name == claim.identity || !wanted.contains_key(name);
         let granted = scope.grant_if(&claims.collect::<Vec<_>>(), allowed);
-        wanted.into_keys().zip(scope::names(granted)).collect()
+        kept.extend(wanted.into_keys().zip(scope::names(granted)));
+        kept
     }
 }
 

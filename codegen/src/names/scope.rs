@@ -133,6 +133,11 @@ impl Scope {
         }
     }
 
+    /// Takes any text as a name, for a language that can quote one. Gives whether it was free.
+    pub fn take_verbatim(&mut self, text: &str) -> bool {
+        self.taken.insert(text.to_owned())
+    }
+
     pub fn grant(&mut self, claims: &[Claim]) -> Vec<Granted> {
         self.grant_if(claims, |_, _| true)
     }

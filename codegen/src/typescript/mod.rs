@@ -1,9 +1,24 @@
+//! TypeScript: for each module, ready JavaScript and its declarations.
+
+mod declarations;
+mod module;
+mod program;
+mod resources;
 mod rules;
+mod syntax;
+mod types;
+
+use rayon::prelude::*;
+use serde_json::{Map, json};
 
 use crate::layout::{Package, Sdk};
 use crate::names::Rules;
 use crate::program::Program;
-use crate::{Backend, Error, File};
+use crate::templates::Templates;
+use crate::text::GENERATED;
+use crate::{Backend, Error, File, Language, doc};
+
+const TYPESCRIPT: Language = Language::TypeScript;
 
 pub struct TypeScript;
 
@@ -12,15 +27,45 @@ impl Backend for TypeScript {
         &rules::RULES
     }
 
-    fn package(&self, _sdk: &Sdk, _package: &Package) -> Result<Vec<File>, Error> {
-        Err(Error::internal("this build cannot generate typescript"))
+    fn package(&self, sdk: &Sdk, package: &Package) -> Result<Vec<File>, Error> {
+        let templates = Templates::new("typescript")?;
+        let modules = package.modules.par_iter();
+        let modules = modules.map(|&id| module::files(sdk, &templates, id));
+        let mut files = modules.collect::<Result<Vec<_>, _>>()?.concat();
+        files.push(manifest(sdk, package, &templates)?);
+        Ok(files)
     }
 
-    fn program(&self, _sdk: &Sdk, _program: &Program, _entry: &str) -> Result<File, Error> {
-        Err(Error::internal("this build cannot generate typescript"))
+    fn program(&self, sdk: &Sdk, program: &Program, entry: &str) -> Result<File, Error> {
+        program::print(sdk, program, entry)
     }
 
-    fn main(&self, _entries: &[String], _setting: &str) -> Result<File, Error> {
-        Err(Error::internal("this build cannot generate typescript"))
+    fn main(&self, entries: &[String], setting: &str) -> Result<File, Error> {
+        program::main(entries, setting)
     }
+}
+
+fn manifest(sdk: &Sdk, package: &Package, templates: &Templates) -> Result<File, Error> {
+    let schema = &sdk.model[package.id];
+    let description = schema.description.as_deref();
+    let description = description.map(|text| doc::line(text, TYPESCRIPT));
+    let about = [
+        ("name", Some(&sdk.names.package(package.id).import)),
+        ("version", Some(&schema.version)),
+        ("description", description.as_ref()),
+        ("license", schema.license.as_ref()),
+        ("homepage", schema.homepage.as_ref()),
+        ("repository", schema.repository.as_ref()),
+    ];
+    let about = about
+        .into_iter()
+        .filter_map(|(key, value)| Some(json!({"key": key, "value": json!(value?).to_string()})));
+    let dependencies = package.dependencies.iter().map(|&id| sdk.names.package(id));
+    let dependencies = dependencies.map(|it| (it.import.clone(), json!(it.folder)));
+    let context = json!({
+        "generated": GENERATED,
+        "about": Vec::from_iter(about),
+        "dependencies": Map::from_iter(dependencies),
+    });
+    templates.file("package.json", "package.json", &context)
 }

@@ -11,6 +11,16 @@ const KEYWORDS: Words = &[
     "this", "throw", "true", "try", "typeof", "var", "void", "while", "with", "yield",
 ];
 
+/// What a resource has already, or what the language looks for on any object.
+#[rustfmt::skip]
+const RESOURCE_MEMBERS: Words = &[
+    "constructor", "hasOwnProperty", "id", "isPrototypeOf", "propertyIsEnumerable", "then", "toJSON",
+    "toLocaleString", "toString", "urn", "valueOf",
+];
+
+pub const ARGS: &str = "{}Args";
+pub const OUTPUT_FORM: &str = "{}Output";
+
 pub static RULES: Rules = Rules {
     cases: Cases {
         package: Case::Camel,
@@ -31,15 +41,22 @@ pub static RULES: Rules = Rules {
     members_may_match_owner: true,
     modules_share_scope: true,
     reserved: Reserved {
+        modules: &["globalThis", "then", "undefined"],
         root_modules: &["config"],
+        // A module that exports `then` passes for a promise when it is imported.
+        declarations: &["globalThis", "then", "undefined"],
+        root_declarations: &["config"],
+        resource: RESOURCE_MEMBERS,
+        variables: &["options", "undefined"],
         ..Reserved::NONE
     },
     derived: &[
-        Derived::new(Kind::Resource, "{}Args", Case::Pascal),
-        Derived::new(Kind::Function, "{}Output", Case::Camel),
-        Derived::new(Kind::Function, "{}Args", Case::Pascal),
-        Derived::new(Kind::Object, "{}Args", Case::Pascal),
-        Derived::new(Kind::Method, "{}Args", Case::Pascal),
+        Derived::new(Kind::Resource, ARGS, Case::Pascal),
+        Derived::new(Kind::Function, OUTPUT_FORM, Case::Camel),
+        Derived::new(Kind::Function, ARGS, Case::Pascal),
+        Derived::new(Kind::Object, ARGS, Case::Pascal),
+        Derived::new(Kind::Union, ARGS, Case::Pascal),
+        Derived::new(Kind::Method, ARGS, Case::Pascal),
     ],
     forbidden_file_suffixes: &[],
 };

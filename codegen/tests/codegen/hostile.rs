@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use pentaform_codegen::names::{Kind, Names, Rules, unescaped};
+use pentaform_codegen::names::{Case, Kind, Names, Rules, unescaped};
 use pentaform_codegen::{Language, Options, generate, writer};
 use pentaform_schema::{Decl, Model, Owner, PackageId};
 use proptest::collection::vec;
@@ -167,7 +167,11 @@ fn owners(decl: Decl) -> Vec<Owner> {
 fn check_scope(scope: &str, names: &BTreeMap<String, String>, rules: &Rules) {
     let distinct: BTreeSet<&str> = names.values().map(|name| unescaped(name)).collect();
     assert_eq!(distinct.len(), names.len(), "{scope}: {names:?}");
+    let keeps_any_text = scope.starts_with("properties") && rules.cases.property == Case::Schema;
     for (what, written) in names {
+        if keeps_any_text && written == what {
+            continue;
+        }
         let name = unescaped(written);
         let context = format!("{scope}: {what} is {written}");
         assert!(

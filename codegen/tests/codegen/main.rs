@@ -4,6 +4,7 @@ mod doc;
 mod hostile;
 mod layout;
 mod names;
+mod typescript;
 mod writer;
 
 use std::sync::Arc;

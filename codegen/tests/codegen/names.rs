@@ -106,7 +106,7 @@ fn the_exact_spelling_keeps_a_contested_name() {
     );
     assert_eq!(
         properties(TypeScript, &contested),
-        ["max_size", "maxSize", "maxDashSize", "_max_size"]
+        ["max_size", "maxSize", "max-size", "_max_size"]
     );
 }
 

@@ -4,7 +4,16 @@
  * @module
  */
 
-export type * from "./index.js";
+export type {
+  Archive,
+  Asset,
+  Input,
+  Integer,
+  InvokeOptions,
+  Output,
+  ResourceOptions,
+  ResourceReference,
+} from "./index.js";
 export { CustomResource, ProviderResource, Resource } from "./index.js";
 
 // It exists only for the type checker.

@@ -6,6 +6,7 @@
 
 export * from "./types/asset.js";
 export * as config from "./types/config.js";
+export * as log from "./types/log.js";
 export * from "./types/output.js";
 export * from "./types/resource.js";
 export * from "./types/stack.js";

@@ -15,7 +15,8 @@ const isSet = (key) => isSecret(text(key, "a setting's name")) || Object.hasOwn(
 
 /** @param {string} key */
 function checkSet(key) {
-  if (!isSet(key)) throw new Error(`the setting "${key}" is not set; add it to pentaform.${session().hello.stack}.toml`);
+  if (!isSet(key))
+    throw new Error(`the setting "${key}" is not set; add it to pentaform.${session().hello.stack}.toml`);
 }
 
 /**
@@ -27,14 +28,16 @@ function checkSet(key) {
 function parsed(key, expected, parse) {
   const setting = require(key);
   const value = parse(setting);
-  if (value === undefined) throw new Error(`the setting "${key}" must be ${expected}, not ${JSON.stringify(setting)}`);
+  if (value === undefined)
+    throw new Error(`the setting "${key}" must be ${expected}, not ${JSON.stringify(setting)}`);
   return value;
 }
 
 /** @type {typeof Api.require} */
 export function require(key) {
   checkSet(key);
-  if (isSecret(key)) throw new Error(`the setting "${key}" is secret; read it with getSecret or requireSecret`);
+  if (isSecret(key))
+    throw new Error(`the setting "${key}" is secret; read it with getSecret or requireSecret`);
   return String(session().hello.config[key]);
 }
 
@@ -55,7 +58,9 @@ export function requireNumber(key) {
 
 /** @type {typeof Api.requireBoolean} */
 export function requireBoolean(key) {
-  return parsed(key, "true or false", (setting) => (/^(true|false)$/.test(setting) ? setting === "true" : undefined));
+  return parsed(key, "true or false", (setting) =>
+    /^(true|false)$/.test(setting) ? setting === "true" : undefined,
+  );
 }
 
 /** @type {typeof Api.requireObject} */

@@ -9,6 +9,7 @@ export {
   StringAsset,
 } from "./asset.js";
 export * as config from "./config.js";
+export * as log from "./log.js";
 export { all, format, json, literal, secret, unsecret, untyped } from "./output.js";
-export { CustomResource, ProviderResource, Resource } from "./resource.js";
-export { env, output, project, stack } from "./stack.js";
+export { Component, CustomResource, ProviderResource, Resource } from "./resource.js";
+export { env, output, project, StackReference, stack } from "./stack.js";

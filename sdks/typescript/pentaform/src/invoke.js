@@ -15,7 +15,9 @@ import { encode, encodeProperties } from "./wire.js";
  * @param {object} [receiver]
  */
 export function invoke(token, parameters, given, receiver) {
-  const named = parameters ? Object.fromEntries(parameters.map((name, index) => [name, given[index]])) : given[0];
+  const named = parameters
+    ? Object.fromEntries(parameters.map((name, index) => [name, given[index]]))
+    : given[0];
   const args = encodeProperties(named ?? {}, "args");
   if (receiver) args.__self__ = encode(receiver, "the receiver");
   const options = encodeInvokeOptions(given[parameters?.length ?? 1] ?? {}, "options");

@@ -4,8 +4,7 @@ import { once } from "node:events";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe } from "./location.js";
-import { start } from "./session.js";
-import { encode } from "./wire.js";
+import { Session } from "./session.js";
 
 const PATIENCE_MS = 10_000;
 
@@ -38,21 +37,13 @@ async function run(entry) {
   if (!process.features.typescript) {
     throw new Error(`Node ${process.versions.node} does not run TypeScript here; use Node 22.18 or later`);
   }
-  const engine = await start(process.env.PENTAFORM_ENGINE);
-  /** @param {unknown} error */
-  const fail = (error) => engine.fail(describe(error));
-  process.on("uncaughtException", fail).on("unhandledRejection", fail);
-
-  engine.onCall = ({ node, value }) => {
-    const callback = engine.callbacks.get(node);
-    engine.callbacks.delete(node);
-    finish("a callback", async () => {
-      if (callback === undefined) throw new Error(`the engine called the unknown callback ${node}`);
-      return encode(await callback(value), "the callback's result");
-    }).then((result) => engine.endTurn({ type: "return", node, value: result }), fail);
-  };
-  const url = pathToFileURL(resolve(entry)).href;
-  finish("the program", () => import(url)).then(() => engine.endTurn({ type: "done" }), fail);
+  const engine = new Session(process.env.PENTAFORM_ENGINE ?? "", finish);
+  process.on("uncaughtException", (error) => engine.fail(error));
+  process.on("unhandledRejection", (reason) => engine.fail(reason));
+  engine.on("failed", () => process.exit(1));
+  engine.on("exit", () => process.exit(0));
+  engine.on("closed", () => process.exit(1));
+  await engine.run(() => import(pathToFileURL(resolve(entry)).href));
 }
 
 run(process.argv[2] ?? "index.ts").catch((error) => {

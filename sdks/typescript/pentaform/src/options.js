@@ -28,8 +28,8 @@ function flag(value, place) {
 
 /** @type {Encoder} */
 function seconds(value, place) {
-  if (!Number.isSafeInteger(value) || Number(value) <= 0) {
-    throw new TypeError(`${place} must be a whole number of seconds above 0`);
+  if (!Number.isFinite(value) || Number(value) <= 0) {
+    throw new TypeError(`${place} must be a number of seconds above 0`);
   }
   return value;
 }
@@ -46,7 +46,8 @@ const recordOf = (fields) => (value, place) => {
   return Object.fromEntries(
     given.map(([key, field]) => {
       const encoder = Object.hasOwn(fields, key) && fields[key];
-      if (!encoder) throw new TypeError(`${place} has no "${key}"; there are ${Object.keys(fields).join(", ")}`);
+      if (!encoder)
+        throw new TypeError(`${place} has no "${key}"; there are ${Object.keys(fields).join(", ")}`);
       return [key, encoder(field, `${place}.${key}`)];
     }),
   );
@@ -61,10 +62,19 @@ const ALIAS = { name: text, type: text, parent: resourceNode, noParent: flag, ur
 /** @type {Record<keyof Api.Timeouts, Encoder>} */
 const TIMEOUTS = { create: seconds, update: seconds, delete: seconds };
 
-/** @type {Record<keyof Api.ResourceOptions, Encoder>} */
-const RESOURCE = {
+/** @type {Record<keyof Api.ComponentOptions, Encoder>} */
+const COMPONENT = {
   ...INVOKE,
   protect: flag,
+  aliases: listOf(recordOf(ALIAS)),
+  providers: listOf(resourceNode),
+  // They are applied here, and never sent.
+  transforms: () => undefined,
+};
+
+/** @type {Record<keyof Api.ResourceOptions, Encoder>} */
+const RESOURCE = {
+  ...COMPONENT,
   createBeforeDelete: flag,
   retainOnDelete: flag,
   deletedWith: resourceNode,
@@ -72,9 +82,9 @@ const RESOURCE = {
   ignoreChanges: listOf(text),
   replaceOnChanges: listOf(text),
   additionalSecretOutputs: listOf(text),
-  aliases: listOf(recordOf(ALIAS)),
   timeouts: recordOf(TIMEOUTS),
 };
 
 export const encodeInvokeOptions = recordOf(INVOKE);
+export const encodeComponentOptions = recordOf(COMPONENT);
 export const encodeResourceOptions = recordOf(RESOURCE);

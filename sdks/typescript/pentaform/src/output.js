@@ -28,14 +28,16 @@ const readAll = (wire) => (Array.isArray(wire) ? wire.map(readValue) : readValue
 function handleOf(output) {
   const handle = handles.get(output);
   // A literal's `__proto__: output` makes an object that merely inherits from one.
-  if (handle === undefined) throw new TypeError('expected an output; for a key of that name, write ["__proto__"]');
+  if (handle === undefined)
+    throw new TypeError('expected an output; for a key of that name, write ["__proto__"]');
   return handle;
 }
 
 export class Output {
   /** @param {(value: unknown) => unknown} callback */
   apply(callback) {
-    if (typeof callback !== "function") throw new TypeError(`apply takes a function, not ${kindOf(callback)}`);
+    if (typeof callback !== "function")
+      throw new TypeError(`apply takes a function, not ${kindOf(callback)}`);
     const { read } = handleOf(this);
     const node = session().node({ op: "apply", of: this[toWire](), at: caller() });
     session().callbacks.set(node, (wire) => callback(read(wire)));
@@ -146,7 +148,8 @@ export const unsecret = wrapper("unsecret");
 
 /** @type {typeof Api.all} */
 export function all(inputs, ...extra) {
-  if (typeof inputs !== "object" || extra.length > 0) throw new TypeError("all takes one array or object: all([a, b])");
+  if (typeof inputs !== "object" || extra.length > 0)
+    throw new TypeError("all takes one array or object: all([a, b])");
   if (!Array.isArray(inputs)) return literal(inputs);
   return newOutput({ op: "all", of: encode(inputs, "the inputs") }, readAll);
 }

@@ -1,22 +1,24 @@
 /**
  * @import * as Base from "../base.js"
- * @import { Output } from "../index.js"
+ * @import * as Api from "../index.js"
  */
 
 import { invoke } from "./invoke.js";
 import { caller } from "./location.js";
-import { encodeResourceOptions, resourceNode, resourceNodes } from "./options.js";
-import { defineOutput, newOutput, outputOf } from "./output.js";
+import { encodeComponentOptions, encodeResourceOptions, resourceNode, resourceNodes } from "./options.js";
+import { defineOutput, literal, newOutput, outputOf } from "./output.js";
 import { session } from "./session.js";
+import { declareOutput } from "./stack.js";
+import { inheritTransforms, transformed } from "./transform.js";
 import { encode, encodeProperties, readers, text, toWire } from "./wire.js";
 
 export class Resource {
-  /** @type {Output<string> | undefined} */
+  /** @type {Api.Output<string> | undefined} */
   #urn;
 
-  /** @returns {Output<string>} */
+  /** @returns {Api.Output<string>} */
   get urn() {
-    this.#urn ??= outputOf(identity("urn", this));
+    this.#urn ??= /** @type {Api.Output<string>} */ (outputOf(identity("urn", this)));
     return this.#urn;
   }
 
@@ -25,22 +27,51 @@ export class Resource {
   }
 
   [Symbol.toPrimitive]() {
-    throw new TypeError("a resource cannot be turned into text; use pf.format with one of its outputs, such as its id");
+    throw new TypeError(
+      "a resource cannot be turned into text; use pf.format with one of its outputs, such as its id",
+    );
   }
 }
 
 export class CustomResource extends Resource {
-  /** @type {Output<string> | undefined} */
+  /** @type {Api.Output<string> | undefined} */
   #id;
 
-  /** @returns {Output<string>} */
+  /** @returns {Api.Output<string>} */
   get id() {
-    this.#id ??= outputOf(identity("id", this));
+    this.#id ??= /** @type {Api.Output<string>} */ (outputOf(identity("id", this)));
     return this.#id;
   }
 }
 
 export class ProviderResource extends Resource {}
+
+export class Component extends Resource {
+  /**
+   * @param {string} type
+   * @param {string} name
+   * @param {Api.ComponentOptions} [options]
+   */
+  constructor(type, name, options) {
+    super();
+    const node = session().node({
+      op: "component",
+      token: text(type, "a component's type"),
+      name: text(name, "a component's name"),
+      options: encodeComponentOptions(options ?? {}, "options"),
+      at: caller(),
+    });
+    resourceNodes.set(this, node);
+    inheritTransforms(this, options ?? {});
+  }
+
+  /** @type {Api.Component["output"]} */
+  output(name, value) {
+    const output = literal(value);
+    declareOutput(name, output, resourceNode(this, "this"));
+    return output;
+  }
+}
 
 /**
  * @param {"id" | "urn" | "reference"} op
@@ -94,12 +125,18 @@ function resourceClass(Kind, { name, token, outputs, methods = [] }) {
     constructor(logicalName, args, options) {
       super();
       const lookup = args instanceof Lookup ? args : undefined;
+      const draft = transformed(this, {
+        type: token,
+        name: text(logicalName, "a resource's name"),
+        args: (lookup ? lookup.state : args) ?? {},
+        options: options ?? {},
+      });
       const node = session().node({
         op: "resource",
         token,
-        name: text(logicalName, "a resource's name"),
-        inputs: encodeProperties((lookup ? lookup.state : args) ?? {}, "args"),
-        options: encodeResourceOptions(options ?? {}, "options"),
+        name: logicalName,
+        inputs: encodeProperties(draft.args, "args"),
+        options: encodeResourceOptions(draft.options, "options"),
         lookup: lookup?.id,
         at: caller(),
       });

@@ -1,9 +1,12 @@
-// The connection to the engine. The launcher opens it, and everything else finds it here.
+// The connection to the engine. The launcher or a test opens it, and everything else finds it here.
 
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { connect } from "node:net";
+import { describe } from "./location.js";
+import { encode } from "./wire.js";
 
 const PROTOCOL = 1;
+const HOW_TO_RUN = "run it with `pentaform preview` or `pentaform up`, or in a test with pentaform/testing";
 
 /**
  * @typedef {object} Hello
@@ -13,81 +16,77 @@ const PROTOCOL = 1;
  * @property {Record<string, string>} config
  * @property {string[]} secretConfig
  *
- * @typedef {{ type: "call", node: number, value: unknown }} Call
- * @typedef {{ type: "result", node: number, value?: unknown, error?: string }} Result
+ * @typedef {{ node: number, value?: unknown, error?: string }} Answer A `call` or a `result`.
+ * @typedef {(subject: string, work: () => unknown) => Promise<unknown>} Runner Runs the user's code to its end.
  */
 
 /** @type {Session | undefined} */
 let current;
 
 export function session() {
-  if (current === undefined) {
-    throw new Error("this program is not connected to the engine; run it with `pentaform preview` or `pentaform up`");
-  }
+  if (current === undefined) throw new Error(`this program is not connected to the engine; ${HOW_TO_RUN}`);
   return current;
 }
 
-/** Connects to the engine at `address`, and waits for its hello. */
-export async function start(address = "") {
-  if (!address.startsWith("unix:")) {
-    throw new Error("PENTAFORM_ENGINE is not `unix:PATH`; run this program with `pentaform preview` or `pentaform up`");
-  }
-  const socket = connect(address.slice("unix:".length));
-  await once(socket, "connect");
-  current = await new Promise((resolve) => new Session(socket, resolve));
-  const { protocol } = session().hello;
-  if (protocol !== PROTOCOL) {
-    throw new Error(`the engine speaks protocol ${protocol} and this SDK ${PROTOCOL}; run \`pentaform install\``);
-  }
-  return session();
-}
-
-export class Session {
+/** Emits each of the engine's messages by its type, `failed` once `fail` is sent, and `closed`. */
+export class Session extends EventEmitter {
   /** @type {Hello} */
   hello = { protocol: 0, project: "", stack: "", config: {}, secretConfig: [] };
-  /** @type {(call: Call) => void} */
-  onCall = () => {};
   /** @type {Map<number, (value: unknown) => unknown>} */
   callbacks = new Map();
 
   #socket;
+  #runner;
   #unsent = "";
   #lastNode = 0;
-  #isProgramsTurn = true;
-  #hasEnded = false;
-  /** @type {Map<number, (result: Result) => void>} */
+  #isProgramsTurn = false;
+  #hasFailed = false;
+  /** @type {Map<number, (result: Answer) => void>} */
   #waits = new Map();
 
   /**
-   * @param {import("node:net").Socket} socket
-   * @param {(session: Session) => void} onHello
+   * @param {string} address
+   * @param {Runner} runner
    */
-  constructor(socket, onHello) {
-    this.#socket = socket;
-    const leave = () => process.exit(1);
-    socket.on("error", leave).on("close", leave);
-    readLines(socket, (line) => {
+  constructor(address, runner) {
+    super();
+    if (!address.startsWith("unix:")) throw new Error(`the engine's address is not unix:PATH; ${HOW_TO_RUN}`);
+    this.#runner = runner;
+    this.#socket = connect(address.slice("unix:".length));
+    // An error is followed by `close`.
+    this.#socket.on("error", () => {}).on("close", () => this.emit("closed"));
+    readLines(this.#socket, (line) => {
       const message = JSON.parse(line);
-      if (message.type === "exit") process.exit(0);
-      if (this.#hasEnded) return;
-      switch (message.type) {
-        case "hello":
-          this.hello = message;
-          this.send({ type: "hello", protocol: PROTOCOL });
-          this.#flush();
-          return onHello(this);
-        case "call":
-          this.#isProgramsTurn = true;
-          this.#holdProcess();
-          return this.onCall(message);
-        case "result":
-          this.#waits.get(message.node)?.(message);
-          this.#waits.delete(message.node);
-          return this.#holdProcess();
-        default:
-          throw new Error(`the engine sent a message of the unknown type ${message.type}`);
-      }
+      this.emit(message.type, message);
     });
+    this.on("call", (call) => this.#serve(call));
+    this.on("result", (/** @type {Answer} */ result) => {
+      this.#waits.get(result.node)?.(result);
+      this.#waits.delete(result.node);
+      this.#holdProcess();
+    });
+  }
+
+  /**
+   * Greets the engine and runs the program. Callbacks are served from then on.
+   *
+   * @param {() => unknown} program
+   */
+  async run(program) {
+    [this.hello] = await once(this, "hello");
+    current = this;
+    this.sendNow({ type: "hello", protocol: PROTOCOL });
+    if (this.hello.protocol !== PROTOCOL) {
+      this.fail(
+        `the engine speaks protocol ${this.hello.protocol} and this SDK ${PROTOCOL}; run \`pentaform install\``,
+      );
+    }
+    await this.#turn("the program", program, () => ({ type: "done" }));
+  }
+
+  close() {
+    if (current === this) current = undefined;
+    this.#socket.destroy();
   }
 
   /** @param {object} message */
@@ -96,6 +95,16 @@ export class Session {
       throw new Error("the program has already finished; await this work at its top level or in a callback");
     }
     this.#unsent += `${JSON.stringify(message)}\n`;
+  }
+
+  /**
+   * @param {object} message
+   * @param {() => void} [onSent]
+   */
+  sendNow(message, onSent) {
+    this.#socket.write(`${this.#unsent}${JSON.stringify(message)}\n`, onSent);
+    this.#unsent = "";
+    this.#holdProcess();
   }
 
   /**
@@ -111,36 +120,48 @@ export class Session {
 
   /**
    * @param {number} node
-   * @returns {Promise<Result>}
+   * @returns {Promise<Answer>}
    */
   wait(node) {
-    this.send({ type: "wait", node });
     return new Promise((resolve) => {
       this.#waits.set(node, resolve);
-      this.#flush();
+      this.sendNow({ type: "wait", node });
     });
   }
 
-  /** @param {object} message `done` or `return`. */
-  endTurn(message) {
-    this.send(message);
+  /** @param {unknown} thrown */
+  fail(thrown) {
+    if (this.#hasFailed) return;
+    this.#hasFailed = true;
     this.#isProgramsTurn = false;
-    this.#flush();
+    this.sendNow({ type: "fail", message: describe(thrown).toWellFormed() }, () => this.emit("failed"));
   }
 
-  /** @param {string} message */
-  fail(message) {
-    if (this.#hasEnded) return;
-    this.#unsent += `${JSON.stringify({ type: "fail", message: message.toWellFormed() })}\n`;
-    this.#socket.ref().write(this.#unsent, () => process.exit(1));
-    this.#hasEnded = true;
+  /** @param {Answer} call */
+  #serve({ node, value }) {
+    const callback = this.callbacks.get(node);
+    this.callbacks.delete(node);
+    if (callback === undefined) return this.fail(`the engine called the unknown callback ${node}`);
+    const answer = async () => encode(await callback(value), "the callback's result");
+    void this.#turn("a callback", answer, (value) => ({ type: "return", node, value }));
   }
 
-  #flush() {
-    if (this.#hasEnded) return;
-    this.#socket.write(this.#unsent);
-    this.#unsent = "";
+  /**
+   * @param {string} subject
+   * @param {() => unknown} work
+   * @param {(result: unknown) => object} lastMessage
+   */
+  async #turn(subject, work, lastMessage) {
+    if (this.#hasFailed) return;
+    this.#isProgramsTurn = true;
     this.#holdProcess();
+    try {
+      const result = await this.#runner(subject, work);
+      this.#isProgramsTurn = false;
+      if (!this.#hasFailed) this.sendNow(lastMessage(result));
+    } catch (thrown) {
+      this.fail(thrown);
+    }
   }
 
   /** The socket keeps Node running only while the engine owes a message, so that idleness shows. */

@@ -58,7 +58,8 @@ function encodeObject(value, place, holders) {
   if (ownForm !== undefined) return ownForm.call(value, place);
   if (holders.includes(value)) throw new TypeError(`${place} holds itself`);
   const inside = [...holders, value];
-  if (Array.isArray(value)) return Array.from(value, (item, index) => encode(item, `${place}[${index}]`, inside));
+  if (Array.isArray(value))
+    return Array.from(value, (item, index) => encode(item, `${place}[${index}]`, inside));
   return { object: encodeProperties(value, place, inside) };
 }
 
@@ -72,7 +73,10 @@ function encodeObject(value, place, holders) {
 export function encodeProperties(value, place, holders) {
   const entries = Object.entries(plainObject(value, place)).filter(([, field]) => field !== undefined);
   return Object.fromEntries(
-    entries.map(([key, field]) => [encode(key, `a key of ${place}`), encode(field, `${place}.${key}`, holders)]),
+    entries.map(([key, field]) => [
+      encode(key, `a key of ${place}`),
+      encode(field, `${place}.${key}`, holders),
+    ]),
   );
 }
 

@@ -77,14 +77,20 @@ type Part<T, K> = T[K & keyof T] | (string extends keyof T ? undefined : never);
 type Parts<T, Missing> = [T] extends [readonly (infer Element)[]]
   ? { readonly [index: number]: Output<Element | Missing> }
   : [T] extends [object]
-    ? { readonly [K in Exclude<keyof T & string, keyof OutputMethods<T> | "then">]: Output<Part<T, K> | Missing> }
+    ? {
+        readonly [K in Exclude<keyof T & string, keyof OutputMethods<T> | "then">]: Output<
+          Part<T, K> | Missing
+        >;
+      }
     : unknown;
 
 /** An output of `value`, which may hold outputs at any depth. */
 export function literal<T>(value: T): Output<Resolved<T>>;
 
 /** One output of several inputs: `all([host, port]).apply(([host, port]) => ...)`. */
-export function all<T extends readonly unknown[] | [] | Record<string, unknown>>(inputs: T): Output<Resolved<T>>;
+export function all<T extends readonly unknown[] | [] | Record<string, unknown>>(
+  inputs: T,
+): Output<Resolved<T>>;
 
 /** A template literal that takes outputs: `` format`https://${server.address}/` ``. */
 export function format(text: TemplateStringsArray, ...values: readonly Input<Scalar>[]): Output<string>;
@@ -100,5 +106,3 @@ export function unsecret<T>(value: T): Output<Resolved<T>>;
 
 /** Passes any value as an input of any type. The engine still checks it against the schema. */
 export function untyped<T = never>(value: unknown): NoInfer<T>;
-
-export {};

@@ -1,4 +1,4 @@
-import type { Output } from "./output.js";
+import type { Output, Resolved } from "./output.js";
 
 // It exists only for the type checker.
 declare const refersTo: unique symbol;
@@ -22,6 +22,17 @@ export abstract class ProviderResource extends Resource {
   #private;
 }
 
+/**
+ * A group of resources under one name. Extend it, and declare each child with `{ parent: this }`.
+ * Depending on it means depending on its outputs and its descendants.
+ */
+export class Component extends Resource {
+  /** `type` is a token of your own with three parts, such as `shop:net:Network`. */
+  constructor(type: string, name: string, options?: ComponentOptions);
+  /** Registers one of its outputs, and gives it back. */
+  output<T>(name: string, value: T): Output<Resolved<T>>;
+}
+
 /** A resource as another's output holds it. It is accepted wherever the resource itself is. */
 export interface ResourceReference<R extends Resource = Resource> {
   readonly [refersTo]: R;
@@ -42,10 +53,20 @@ export interface InvokeOptions {
   readonly dependsOn?: readonly Resource[] | undefined;
 }
 
-/** How the engine treats a resource. A path is text such as `tags.Name` or `rules[*].port`. */
-export interface ResourceOptions extends InvokeOptions {
+/** How the engine treats a component, and its descendants. */
+export interface ComponentOptions extends InvokeOptions {
   /** Refuse to delete it. When unset, it is as the parent's. */
   readonly protect?: boolean | undefined;
+  /** Identities that it had before, so that a rename keeps the live object. */
+  readonly aliases?: readonly Alias[] | undefined;
+  /** The providers that its descendants use, each for its own package. */
+  readonly providers?: readonly ProviderResource[] | undefined;
+  /** Functions that may edit it and each of its descendants. The nearest run first. */
+  readonly transforms?: readonly Transform[] | undefined;
+}
+
+/** How the engine treats a resource. A path is text such as `tags.Name` or `rules[*].port`. */
+export interface ResourceOptions extends ComponentOptions {
   /** When it is replaced, make the new one before deleting the old one. */
   readonly createBeforeDelete?: boolean | undefined;
   /** Forget it instead of deleting it. */
@@ -60,10 +81,25 @@ export interface ResourceOptions extends InvokeOptions {
   readonly replaceOnChanges?: readonly string[] | undefined;
   /** Paths of outputs to treat as secrets. */
   readonly additionalSecretOutputs?: readonly string[] | undefined;
-  /** Identities that it had before, so that a rename keeps the live object. */
-  readonly aliases?: readonly Alias[] | undefined;
   /** How long its provider may take. */
   readonly timeouts?: Timeouts | undefined;
+}
+
+/** Edits a resource before it is declared. It cannot be `async`. */
+export type Transform = (draft: Draft) => void;
+
+/** A resource that is about to be declared. */
+export interface Draft {
+  /** Its type token. */
+  readonly type: string;
+  /** Its logical name. */
+  readonly name: string;
+  /** Its options. Any but `parent` and `transforms` may be changed. */
+  readonly options: { -readonly [K in keyof ResourceOptions]: ResourceOptions[K] };
+  /** An input, unless it is unset. */
+  get<T = unknown>(property: string): Output<T> | undefined;
+  /** Sets an input, or unsets it with `undefined`. */
+  set(property: string, value: unknown): void;
 }
 
 /** An earlier identity of a resource. What is left out is as it is now. */
@@ -85,5 +121,3 @@ export interface Timeouts {
   readonly update?: number | undefined;
   readonly delete?: number | undefined;
 }
-
-export {};
