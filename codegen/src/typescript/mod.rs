@@ -40,8 +40,8 @@ impl Backend for TypeScript {
         program::print(sdk, program, entry)
     }
 
-    fn main(&self, entries: &[String], setting: &str) -> Result<File, Error> {
-        program::main(entries, setting)
+    fn main(&self, entries: &[String], _setting: &str) -> Result<File, Error> {
+        program::main(entries)
     }
 }
 

@@ -28,10 +28,8 @@ fn file_name(entry: &str) -> String {
     format!("program-{entry}.ts")
 }
 
-pub fn main(entries: &[String], setting: &str) -> Result<File, Error> {
-    let programs = entries.iter();
-    let programs = programs.map(|entry| json!({"entry": entry, "file": file_name(entry)}));
-    let context = json!({"programs": Vec::from_iter(programs), "setting": quoted(setting)});
+pub fn main(entries: &[String]) -> Result<File, Error> {
+    let context = json!({"programs": Vec::from_iter(entries.iter().map(|it| file_name(it)))});
     Templates::new("typescript")?.file("index.ts", "main.ts", &context)
 }
 

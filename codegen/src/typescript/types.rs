@@ -173,9 +173,9 @@ impl<'a> Types<'a> {
             doc = doc
                 .with(default_note(property))
                 .with((name == "__proto__").then(|| {
-                "In an object literal write `[\"__proto__\"]`: without brackets it is no key."
-                    .into()
-            }));
+                    "In an object literal write `[\"__proto__\"]`: without brackets it is no key."
+                        .into()
+                }));
         }
         let doc = doc.print("  ");
         Member { doc, key, ty }

@@ -201,6 +201,10 @@ fn get(container: &Value, key: &Value) -> Result<Value, Fault> {
             Value::Object(fields) | Value::Special(Special::Reference, fields),
             Value::String(key),
         ) => fields.get(key).cloned().unwrap_or_default(),
+        // JavaScript cannot tell the key "0" from the index 0.
+        (Value::Object(fields), Value::Int(index)) => {
+            fields.get(&index.to_string()).cloned().unwrap_or_default()
+        }
         (Value::List(items), Value::Int(index)) => {
             let item = usize::try_from(*index)
                 .ok()

@@ -36,7 +36,7 @@ test("parts of an output have their own types", async () => {
       typed<string>()(a.labels.k.or("none")),
       typed<string>()(optionalInside.name),
       typed<{ names: string[] }>()(a.id.apply(async () => ({ names: [a.displayName] }))),
-      typed<string>()(pf.literal(a).urn.apply((urn) => typeof urn)),
+      typed<string>()(pf.literal(a).urn.apply((urn): string => typeof urn)),
       typed<boolean>()(pf.all([a.comment, 1]).apply(([comment]) => comment === undefined)),
       typed<string>()(pf.all({ id: a.id }).id),
     ];

@@ -6,7 +6,7 @@ import { session } from "./session.js";
 import { decode, encode, kindOf, text, toWire } from "./wire.js";
 
 const MARKER = "<pentaform.Output: use format or json>";
-const NO_TEXT = "an output cannot be turned into text; use pf.format`...${output}...`, or pf.json for JSON";
+const NO_TEXT = "an output cannot be turned into text; use pf.format`...`, or pf.json for JSON";
 const NO_PARTS = "an output cannot be spread or iterated, as its value is not known yet; use apply";
 
 /**
@@ -156,7 +156,7 @@ export function all(inputs, ...extra) {
 
 /** @type {typeof Api.format} */
 export function format(pieces, ...values) {
-  if (!Array.isArray(pieces)) throw new TypeError("format is a template tag: format`at ${address}`");
+  if (!Array.isArray(pieces)) throw new TypeError("format is a template tag; write pf.format`...`");
   const parts = pieces.flatMap((piece, index) => (index === 0 ? [piece] : [values[index - 1], piece]));
   const of = parts.filter((part) => part !== "").map((part) => encode(part, "a part of the text"));
   return newOutput({ op: "concat", of, at: caller() });

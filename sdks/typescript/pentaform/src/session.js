@@ -183,6 +183,6 @@ function readLines(socket, onLine) {
     const lines = chunk.split("\n");
     lines[0] = partial + lines[0];
     partial = lines.pop() ?? "";
-    lines.forEach(onLine);
+    for (const line of lines) onLine(line);
   });
 }

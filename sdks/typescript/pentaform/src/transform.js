@@ -39,13 +39,15 @@ export function transformed(resource, { type, name, args, options }) {
 
   const inputs = new Map(Object.entries(plainObject(args, "args")));
   /** @type {Api.Draft} */
-  const draft = Object.freeze({
+  const draft = {
     type,
     name,
     options: { ...given },
-    get: (property) => (inputs.get(property) === undefined ? undefined : literal(inputs.get(property))),
+    get: (property) =>
+      /** @type {never} */ (inputs.get(property) === undefined ? undefined : literal(inputs.get(property))),
     set: (property, value) => void inputs.set(property, value),
-  });
+  };
+  Object.freeze(draft);
   for (const transform of chain) {
     if (Object(transform(draft)) instanceof Promise) throw new TypeError("a transform cannot be async");
     if (draft.options.parent !== given.parent || draft.options.transforms !== given.transforms) {

@@ -106,3 +106,6 @@ export function unsecret<T>(value: T): Output<Resolved<T>>;
 
 /** Passes any value as an input of any type. The engine still checks it against the schema. */
 export function untyped<T = never>(value: unknown): NoInfer<T>;
+
+// Without this, a declaration file exports its private names too.
+export {};

@@ -121,3 +121,6 @@ export interface Timeouts {
   readonly update?: number | undefined;
   readonly delete?: number | undefined;
 }
+
+// Without this, a declaration file exports its private names too.
+export {};
