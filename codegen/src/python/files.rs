@@ -3,7 +3,7 @@
 //! A resource or function has a file, with the types that it alone uses, so that a program loads
 //! little more than it names. A module's other types share a file.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use pentaform_schema::{Decl, PackageId};
 
@@ -86,7 +86,7 @@ impl Homes {
             config,
         };
         let mut files: Vec<SourceFile> = (by_stem.into_iter())
-            .map(|(stem, declarations)| file(stem, declarations, None))
+            .map(|(stem, declarations)| file(stem, in_order_of_use(sdk, &declarations), None))
             .collect();
         let name = sdk.names.module(module);
         if name.parent.is_none() && !sdk.model[name.package].config.is_empty() {
@@ -94,4 +94,23 @@ impl Homes {
         }
         files
     }
+}
+
+/// Each declaration after those that it names, cycles aside: mypy analyses a whole file again for
+/// each round of forward references.
+fn in_order_of_use(sdk: &Sdk, declarations: &[Decl]) -> Vec<Decl> {
+    let members: HashSet<Decl> = declarations.iter().copied().collect();
+    let (mut entered, mut ordered) = (HashSet::new(), Vec::new());
+    let mut pending: Vec<(Decl, bool)> = declarations.iter().rev().map(|&it| (it, false)).collect();
+    while let Some((decl, is_ready)) = pending.pop() {
+        if is_ready {
+            ordered.extend(members.get(&decl));
+        } else if entered.insert(decl) {
+            pending.push((decl, true));
+            let named = references(&sdk.model, decl).into_iter().rev();
+            let here = named.filter(|it| members.contains(it) || matches!(it, Decl::Union(_)));
+            pending.extend(here.map(|it| (it, false)));
+        }
+    }
+    ordered
 }

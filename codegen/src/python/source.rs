@@ -35,11 +35,13 @@ pub fn lower(sdk: &Sdk, homes: &Homes, file: &SourceFile) -> Source {
             Decl::Resource(id) => source.classes.push(class::resource(&mut types, id)),
             Decl::Function(id) => source.functions.extend(callable::forms(&mut types, id)),
             Decl::Object(id) => {
-                if sdk.is_input(decl) {
+                // Another package may use a declared type either way, but never a derived one.
+                let is_declared = !sdk.model[id].header.derived;
+                if is_declared || sdk.is_input(decl) {
                     source.classes.push(class::args(&mut types, id));
                     source.functions.extend(callable::variant(&mut types, id));
                 }
-                if sdk.is_output(decl) {
+                if is_declared || sdk.is_output(decl) {
                     source.classes.push(class::value(&mut types, id));
                     source.classes.push(class::output(&mut types, id));
                 }

@@ -207,11 +207,7 @@ impl<'a> Types<'a> {
             }
             Type::Object(id) => {
                 let decl = Decl::Object(*id);
-                let args = self.derived(decl, ARGS);
-                match self.sdk.is_output(decl) {
-                    true => format!("{args} | {}", self.declared(decl)),
-                    false => args,
-                }
+                format!("{} | {}", self.derived(decl, ARGS), self.declared(decl))
             }
             Type::Union(id) => {
                 let variants = self.sdk.model[*id].variants.iter();

@@ -56,7 +56,6 @@ fn a_type_is_in_its_only_users_file_or_else_shared() {
     };
     assert_eq!(home("class OwnArgs("), Some("pentaform_t/_one.py"));
     assert_eq!(home("class BothArgs("), Some("pentaform_t/_types.py"));
-    assert_eq!(home("class BothOutput("), None);
 }
 
 #[test]
