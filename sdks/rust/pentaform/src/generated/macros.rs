@@ -43,11 +43,11 @@ macro_rules! __data {
     };
 }
 
-/// `args!(FooArgs<P0, P1>)`, or with `=> Foo` for args that are an input of an object.
+/// `args!(FooArgs(P0, P1))`, or with `=> Foo` for args that are an input of an object.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __args {
-    ($args:ident $(<$($state:ident),*>)?) => {
+    ($args:ident $(($($state:ident),*))?) => {
         impl$(<$($state),*>)? ::std::clone::Clone for $args$(<$($state),*>)? {
             #[inline]
             fn clone(&self) -> Self {
@@ -55,8 +55,8 @@ macro_rules! __args {
             }
         }
     };
-    ($args:ident $(<$($state:ident),*>)? => $object:ty) => {
-        $crate::__args!($args$(<$($state),*>)?);
+    ($args:ident $(($($state:ident),*))? => $object:ty) => {
+        $crate::__args!($args$(($($state),*))?);
         $crate::__input!($args$(<$($state),*>)? => $object, |self| self.0.into_object());
     };
 }
@@ -103,11 +103,11 @@ macro_rules! __object {
     };
 }
 
-/// `enumeration!(Protocol: String)`, for an enum that has `value` and `from_value`.
+/// `enumeration!(Protocol, String)`, for an enum that has `value` and `from_value`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __enumeration {
-    ($enum:ident: $base:ty) => {
+    ($enum:ident, $base:ty) => {
         $crate::__data!(
             $enum,
             $crate::generated::NoFields,
@@ -145,11 +145,11 @@ macro_rules! __enumeration {
     };
 }
 
-/// `union!(IntOrString: Int, String)`, for an enum that implements `Union`.
+/// `union!(IntOrString(Int, String))`, for an enum that implements `Union`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __union {
-    ($union:ident: $($variant:ident),*) => {
+    ($union:ident($($variant:ident),*)) => {
         $crate::__data!(
             $union,
             $crate::generated::NoFields,
