@@ -1,6 +1,7 @@
 //! Turns a project's program into a command, with a file per language.
 
 mod python;
+mod rust;
 mod typescript;
 
 use std::os::unix::fs::PermissionsExt;
@@ -42,7 +43,7 @@ pub fn for_language(language: &str) -> Result<&'static dyn Toolchain> {
         //
         ("python", &python::Python),
         //
-        // ("rust", &rust::Rust),
+        ("rust", &rust::Rust),
         //
         ("typescript", &typescript::TypeScript),
     ];

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use pentaform_schema::{Decl, Model, ObjectId, PackageId};
 
-use self::selection::closure;
+pub(crate) use self::selection::closure;
 pub use self::selection::{Only, Selection, declaration_in, references};
 use crate::Language;
 use crate::names::{ModuleId, Names};

@@ -143,7 +143,7 @@ fn closest<'a>(selector: &str, mut known: impl Iterator<Item = &'a str> + Clone)
 }
 
 /// `start`, and everything that `next` leads to from it.
-pub(super) fn closure<T: Ord + Copy>(mut start: Vec<T>, next: impl Fn(T) -> Vec<T>) -> BTreeSet<T> {
+pub(crate) fn closure<T: Ord + Copy>(mut start: Vec<T>, next: impl Fn(T) -> Vec<T>) -> BTreeSet<T> {
     let mut reached = BTreeSet::new();
     while let Some(item) = start.pop() {
         if reached.insert(item) {

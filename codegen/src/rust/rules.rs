@@ -2,6 +2,13 @@
 
 use crate::names::{Case, Cases, Derived, Kind, Reserved, Rules, Words, trailing_underscore};
 
+pub const ARGS: &str = "{}Args";
+/// What an output of an object dereferences to.
+pub const OUTPUT_VIEW: &str = "{}Output";
+pub const OUTPUT_FORM: &str = "{}_output";
+/// The variant that keeps an enum open.
+pub const UNRECOGNIZED: &str = "Unrecognized";
+
 #[rustfmt::skip]
 const KEYWORDS: Words = &[
     "Self", "abstract", "as", "async", "await", "become", "box", "break", "const", "continue",
@@ -10,6 +17,14 @@ const KEYWORDS: Words = &[
     "ref", "return", "self", "static", "struct", "super", "trait", "true", "try", "type", "typeof",
     "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
 ];
+
+/// The methods of all args, and `own`. Those of the prelude's traits count, as a call would reach
+/// them before a property of the same name.
+macro_rules! methods {
+    ($($own:literal),*) => {
+        &["clone", "clone_from", "clone_into", "into", "new", "to_owned", "try_into", $($own),*]
+    };
+}
 
 pub static RULES: Rules = Rules {
     cases: Cases {
@@ -34,15 +49,32 @@ pub static RULES: Rules = Rules {
     members_may_match_owner: true,
     modules_share_scope: false,
     reserved: Reserved {
-        root_modules: &["config"],
+        modules: &["mod"],
+        // A module here is also a feature, and Cargo has its own use for `default`.
+        root_modules: &["config", "default", "lib", "main", "unset"],
+        files: &["config", "lib", "main", "mod", "unset"],
+        resource: methods!["get", "get_with", "id", "urn"],
+        arguments: methods![],
+        object: methods!["apply", "or", "then"],
+        enum_members: &[UNRECOGNIZED],
+        variables: &["ctx", "options"],
         ..Reserved::NONE
     },
     derived: &[
-        Derived::new(Kind::Resource, "{}Args", Case::Pascal),
-        Derived::new(Kind::Function, "{}_output", Case::Snake),
-        Derived::new(Kind::Function, "{}Args", Case::Pascal),
-        Derived::new(Kind::Object, "{}Args", Case::Pascal),
-        Derived::new(Kind::Method, "{}Args", Case::Pascal),
+        Derived::new(Kind::Resource, ARGS, Case::Pascal),
+        Derived::new(Kind::Function, OUTPUT_FORM, Case::Snake),
+        Derived::new(Kind::Function, ARGS, Case::Pascal),
+        Derived::new(Kind::Object, ARGS, Case::Pascal),
+        Derived::new(Kind::Object, OUTPUT_VIEW, Case::Pascal),
+        Derived::new(Kind::Method, ARGS, Case::Pascal),
     ],
     forbidden_file_suffixes: &[],
 };
+
+/// The module that a file with this stem holds.
+pub fn module_in(stem: &str) -> String {
+    match KEYWORDS.contains(&stem) {
+        true => (RULES.escape)(stem),
+        false => stem.to_owned(),
+    }
+}

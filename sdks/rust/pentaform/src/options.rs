@@ -1,9 +1,13 @@
 //! How a resource is managed, and how a function is called.
 
+use std::rc::Rc;
+use std::time::Duration;
+
 use serde_json::Map;
 
+use crate::transform::Transform;
 use crate::wire::Wire;
-use crate::{ProviderResource, Resource};
+use crate::{Draft, ProviderResource, Resource, session};
 
 /// Options in their wire form.
 #[derive(Debug, Clone, Default)]
@@ -35,9 +39,12 @@ fn node(resource: impl Resource) -> Wire {
 /// How a resource is managed. Options that take lists add up when they are given again.
 ///
 /// A path is text such as `tags.Name` or `rules[*].port`, in Rust's spelling or the schema's.
-#[derive(Debug, Clone, Default)]
+#[derive(Clone, Default)]
 #[must_use]
-pub struct Options(Fields);
+pub struct Options {
+    fields: Fields,
+    transforms: Vec<Transform>,
+}
 
 impl Options {
     /// No options.
@@ -47,12 +54,12 @@ impl Options {
 
     /// Makes the resource a child of `parent`, which becomes part of its identity.
     pub fn parent(self, parent: impl Resource) -> Self {
-        Self(self.0.set("parent", node(parent)))
+        self.with(|fields| fields.set("parent", node(parent)))
     }
 
     /// Uses this provider instead of the package's default one.
     pub fn provider(self, provider: impl ProviderResource) -> Self {
-        Self(self.0.set("provider", node(provider)))
+        self.with(|fields| fields.set("provider", node(provider)))
     }
 
     /// Waits for `resource`, though no input refers to it.
@@ -62,12 +69,12 @@ impl Options {
 
     /// Waits for each of `resources`.
     pub fn depends_on_all(self, resources: impl IntoIterator<Item: Resource>) -> Self {
-        Self(self.0.append("dependsOn", resources.into_iter().map(node)))
+        self.with(|fields| fields.append("dependsOn", resources.into_iter().map(node)))
     }
 
     /// Skips the deletion when `resource` is being deleted too, as that takes this one with it.
     pub fn deleted_with(self, resource: impl Resource) -> Self {
-        Self(self.0.set("deletedWith", node(resource)))
+        self.with(|fields| fields.set("deletedWith", node(resource)))
     }
 
     /// Refuses to delete or replace the resource.
@@ -77,47 +84,106 @@ impl Options {
 
     /// Turns protection on or off, whatever the parent has.
     pub fn protect_if(self, protect: bool) -> Self {
-        Self(self.0.set("protect", protect))
+        self.with(|fields| fields.set("protect", protect))
     }
 
     /// In a replacement, makes the new object before it deletes the old one.
     pub fn create_before_delete(self) -> Self {
-        Self(self.0.set("createBeforeDelete", true))
+        self.with(|fields| fields.set("createBeforeDelete", true))
     }
 
     /// On deletion, forgets the object and leaves it in place.
     pub fn retain_on_delete(self) -> Self {
-        Self(self.0.set("retainOnDelete", true))
+        self.with(|fields| fields.set("retainOnDelete", true))
     }
 
     /// Adopts the existing object with this id instead of making one.
     pub fn import(self, id: impl Into<String>) -> Self {
-        Self(self.0.set("import", id.into()))
+        self.with(|fields| fields.set("import", id.into()))
     }
 
     /// Keeps these inputs as they were when the resource was made.
     pub fn ignore_changes(self, paths: impl IntoIterator<Item: Into<String>>) -> Self {
-        Self(self.0.paths("ignoreChanges", paths))
+        self.with(|fields| fields.paths("ignoreChanges", paths))
     }
 
     /// Replaces the resource when one of these inputs changes.
     pub fn replace_on_changes(self, paths: impl IntoIterator<Item: Into<String>>) -> Self {
-        Self(self.0.paths("replaceOnChanges", paths))
+        self.with(|fields| fields.paths("replaceOnChanges", paths))
     }
 
     /// Treats these outputs as secret.
     pub fn additional_secret_outputs(self, paths: impl IntoIterator<Item: Into<String>>) -> Self {
-        Self(self.0.paths("additionalSecretOutputs", paths))
+        self.with(|fields| fields.paths("additionalSecretOutputs", paths))
     }
 
     /// Names identities that the resource had before, so that it is moved and not made anew.
     pub fn aliases(self, aliases: impl IntoIterator<Item = Alias>) -> Self {
         let aliases = aliases.into_iter().map(|Alias(fields)| fields.0.into());
-        Self(self.0.append("aliases", aliases))
+        self.with(|fields| fields.append("aliases", aliases))
+    }
+
+    /// Gives descendants these providers, each for the resources of its own package.
+    pub fn providers(self, providers: impl IntoIterator<Item: ProviderResource>) -> Self {
+        self.with(|fields| fields.append("providers", providers.into_iter().map(node)))
+    }
+
+    /// Limits how long the provider may take.
+    pub fn timeouts(self, timeouts: Timeouts) -> Self {
+        self.with(|fields| fields.set("timeouts", timeouts.0.0))
+    }
+
+    /// Lets `transform` edit this resource, and each descendant, before it is declared. A resource's
+    /// own transforms run first, and then those of each ancestor, nearest first.
+    pub fn transform(mut self, transform: impl Fn(&mut Draft) + 'static) -> Self {
+        self.transforms.push(Rc::new(transform));
+        self
+    }
+
+    fn with(mut self, change: impl FnOnce(Fields) -> Fields) -> Self {
+        self.fields = change(self.fields);
+        self
+    }
+
+    pub(crate) fn parent_node(&self) -> Option<u64> {
+        self.fields.0.get("parent")?.as_u64()
+    }
+
+    /// Its own transforms, and then those that it inherits.
+    pub(crate) fn transforms(&self) -> Vec<Transform> {
+        let inherited = self.parent_node().map(session::transforms_of);
+        [self.transforms.clone(), inherited.unwrap_or_default()].concat()
     }
 
     pub(crate) fn into_wire(self) -> Wire {
-        self.0.0.into()
+        self.fields.0.into()
+    }
+}
+
+/// How long a provider may take over each operation.
+#[derive(Debug, Clone, Default)]
+#[must_use]
+pub struct Timeouts(Fields);
+
+impl Timeouts {
+    /// The provider's own limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The limit on making the object.
+    pub fn create(self, limit: Duration) -> Self {
+        Self(self.0.set("create", limit.as_secs_f64()))
+    }
+
+    /// The limit on changing it.
+    pub fn update(self, limit: Duration) -> Self {
+        Self(self.0.set("update", limit.as_secs_f64()))
+    }
+
+    /// The limit on deleting it.
+    pub fn delete(self, limit: Duration) -> Self {
+        Self(self.0.set("delete", limit.as_secs_f64()))
     }
 }
 
@@ -159,7 +225,7 @@ impl Alias {
 }
 
 /// How a function is called.
-#[derive(Debug, Clone, Default)]
+#[derive(Clone, Default)]
 #[must_use]
 pub struct InvokeOptions(Options);
 

@@ -5,10 +5,11 @@ use std::cell::Cell;
 use std::marker::PhantomData;
 use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
+use std::sync::Once;
 
 use serde_json::json;
 
-use crate::session::{self, checked, here, place};
+use crate::session::{self, Stopped, checked, here, place};
 use crate::wire::Wire;
 use crate::{Config, Input, Result, Value};
 
@@ -46,22 +47,35 @@ impl Context {
 ///
 /// If `program` returns an error or panics, nothing is changed.
 pub fn run(program: impl FnOnce(&Context) -> Result) -> ExitCode {
-    let ctx = match session::open() {
-        Ok(hello) => Context {
-            hello,
-            not_send: PhantomData,
-        },
+    let hello = std::env::var("PENTAFORM_ENGINE")
+        .map_err(|_| {
+            "this is a Pentaform program: run `pentaform preview` or `pentaform up`".into()
+        })
+        .and_then(|address| session::open(&address, None));
+    match hello {
+        Ok(hello) => {
+            drive(hello, program);
+            session::close();
+            ExitCode::SUCCESS
+        }
         Err(error) => {
             eprintln!("error: {error}");
-            return ExitCode::FAILURE;
+            ExitCode::FAILURE
         }
+    }
+}
+
+/// Runs a program and its callbacks on the open session.
+pub(crate) fn drive(hello: Wire, program: impl FnOnce(&Context) -> Result) {
+    static RECORDING: Once = Once::new();
+    RECORDING.call_once(record_panics);
+    let ctx = Context {
+        hello,
+        not_send: PhantomData,
     };
-    record_panics();
     guarded(|| program(&ctx));
     session::send(&json!({ "type": "done" }));
     serve_callbacks(&ctx);
-    session::close();
-    ExitCode::SUCCESS
 }
 
 fn serve_callbacks(ctx: &Context) {
@@ -82,8 +96,11 @@ fn serve_callbacks(ctx: &Context) {
     }
 }
 
+/// A message, and the place that it is about.
+type Failure = (String, Option<Wire>);
+
 thread_local! {
-    static LAST_PANIC: Cell<Option<(String, Option<Wire>)>> = const { Cell::new(None) };
+    static LAST_PANIC: Cell<Option<Failure>> = const { Cell::new(None) };
 }
 
 /// Keeps a panic of the program's thread for the engine to show, instead of printing it.
@@ -111,10 +128,14 @@ fn record_panics() {
 
 /// Runs the user's code, and ends the program if that fails.
 fn guarded<T>(code: impl FnOnce() -> Result<T>) -> T {
-    let (message, at) = match panic::catch_unwind(AssertUnwindSafe(code)) {
-        Ok(Ok(value)) => return value,
-        Ok(Err(error)) => (error.message, Some(place(error.at))),
-        Err(_) => LAST_PANIC.take().unwrap_or(("panicked".into(), None)),
-    };
-    session::fail(&message, at)
+    attempt(code).unwrap_or_else(|(message, at)| session::fail(&message, at))
+}
+
+/// Runs the user's code. An error and a panic both become a [`Failure`].
+pub(crate) fn attempt<T>(code: impl FnOnce() -> Result<T>) -> std::result::Result<T, Failure> {
+    match panic::catch_unwind(AssertUnwindSafe(code)) {
+        Ok(result) => result.map_err(|error| (error.message, Some(place(error.at)))),
+        Err(stopped) if stopped.is::<Stopped>() => panic::resume_unwind(stopped),
+        Err(_) => Err(LAST_PANIC.take().unwrap_or(("panicked".into(), None))),
+    }
 }

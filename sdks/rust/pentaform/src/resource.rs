@@ -6,15 +6,28 @@ use std::marker::PhantomData;
 use serde_json::json;
 
 use crate::data::NoFields;
-use crate::generated::ResourceHandle;
 use crate::input::{AnyInput, Leaf};
+use crate::session::Node;
 use crate::wire::{Expr, Mismatch, Wire};
 use crate::{Data, OptionalOutput, Output, Presence, Present};
 
-/// A declared resource. Like an output, it is a small handle that can be copied.
+/// A declared resource or component, as options take it. [`Component`](crate::Component) shows how
+/// a type of your own becomes one.
 pub trait Resource {
-    #[doc(hidden)]
+    /// Which one it is. This is no method, so that a property may be called `handle`.
     fn handle(resource: &Self) -> ResourceHandle;
+}
+
+/// A resource or component of any type.
+#[derive(Debug, Clone, Copy)]
+pub struct ResourceHandle {
+    pub(crate) node: Node,
+}
+
+impl Resource for ResourceHandle {
+    fn handle(resource: &Self) -> ResourceHandle {
+        *resource
+    }
 }
 
 /// The `Provider` of a package: an instance with a configuration of its own.

@@ -6,11 +6,13 @@ use std::collections::HashMap;
 use std::io::{BufRead, BufReader, BufWriter, Write};
 use std::marker::PhantomData;
 use std::os::unix::net::UnixStream;
-use std::panic::Location;
+use std::panic::{self, Location};
 use std::process;
+use std::rc::Rc;
 
 use serde_json::json;
 
+use crate::transform::Transform;
 use crate::wire::{Expr, Wire};
 use crate::{Context, Result};
 
@@ -18,11 +20,21 @@ const PROTOCOL: u64 = 1;
 
 pub(crate) type Callback = Box<dyn FnOnce(&Context, &Wire) -> Result<Expr>>;
 
+/// Answers a `mock` message. Only a unit test's session has one.
+pub(crate) type Mock = Rc<dyn Fn(&Wire) -> Wire>;
+
+/// What unwinds a program under test when it has to stop, since the process must go on.
+pub(crate) struct Stopped;
+
 struct Session {
     reader: BufReader<UnixStream>,
     writer: BufWriter<UnixStream>,
     last_node: u64,
     callbacks: HashMap<u64, Callback>,
+    /// For each resource or component that has any: its own, and then its ancestors'.
+    transforms: HashMap<u64, Vec<Transform>>,
+    mock: Option<Mock>,
+    report: Option<Wire>,
 }
 
 thread_local! {
@@ -72,12 +84,10 @@ impl Node {
 }
 
 /// Connects and greets the engine. Returns the engine's hello.
-pub(crate) fn open() -> Result<Wire> {
-    let address = std::env::var("PENTAFORM_ENGINE")
-        .map_err(|_| "this is a Pentaform program: run `pentaform preview` or `pentaform up`")?;
+pub(crate) fn open(address: &str, mock: Option<Mock>) -> Result<Wire> {
     let path = address
         .strip_prefix("unix:")
-        .ok_or_else(|| format!("PENTAFORM_ENGINE is `{address}`, and should be `unix:PATH`"))?;
+        .ok_or_else(|| format!("the engine's address is `{address}`, and should be `unix:PATH`"))?;
     let stream = UnixStream::connect(path)
         .map_err(|error| format!("cannot reach the engine at {path}: {error}"))?;
     SESSION.set(Some(Session {
@@ -85,6 +95,9 @@ pub(crate) fn open() -> Result<Wire> {
         writer: BufWriter::new(stream),
         last_node: 0,
         callbacks: HashMap::new(),
+        transforms: HashMap::new(),
+        mock,
+        report: None,
     }));
     let hello = receive();
     if hello["protocol"] != PROTOCOL {
@@ -113,31 +126,64 @@ fn with<R>(action: impl FnOnce(&mut Session) -> R) -> R {
 }
 
 pub(crate) fn send(message: &Wire) {
-    if with(|session| writeln!(session.writer, "{message}")).is_err() {
-        hang_up();
+    // If the engine has gone, the next read finds that out, after whatever it said last.
+    let _ = with(|session| writeln!(session.writer, "{message}"));
+}
+
+fn flush() {
+    let _ = with(|session| session.writer.flush());
+}
+
+/// The next message for the program. If the engine has ended the run, the program stops.
+pub(crate) fn receive() -> Wire {
+    loop {
+        flush();
+        let mut line = String::new();
+        if with(|session| session.reader.read_line(&mut line)).is_err() || !line.ends_with('\n') {
+            stop(1);
+        }
+        let message: Wire = serde_json::from_str(&line).unwrap_or_else(|error| {
+            fail(&format!("cannot read the engine's message: {error}"), None)
+        });
+        match (message["type"].as_str(), mock()) {
+            (Some("mock"), Some(mock)) => send(&mock(&message)),
+            (Some("report"), Some(_)) => {
+                with(|session| session.report = Some(message));
+                stop(0);
+            }
+            _ => return message,
+        }
     }
 }
 
-pub(crate) fn receive() -> Wire {
-    let mut line = String::new();
-    let read = with(|session| {
-        session.writer.flush()?;
-        session.reader.read_line(&mut line)
-    });
-    if read.is_err() || !line.ends_with('\n') {
-        hang_up();
-    }
-    serde_json::from_str(&line)
-        .unwrap_or_else(|error| fail(&format!("cannot read the engine's message: {error}"), None))
+fn mock() -> Option<Mock> {
+    SESSION.with_borrow(|session| session.as_ref()?.mock.clone())
+}
+
+pub(crate) fn take_report() -> Option<Wire> {
+    with(|session| session.report.take())
 }
 
 pub(crate) fn take_callback(node: u64) -> Option<Callback> {
     with(|session| session.callbacks.remove(&node))
 }
 
-/// The engine has gone, and has told the user why.
-fn hang_up() -> ! {
-    process::exit(1)
+pub(crate) fn transforms_of(node: u64) -> Vec<Transform> {
+    with(|session| session.transforms.get(&node).cloned()).unwrap_or_default()
+}
+
+pub(crate) fn keep_transforms(node: Node, transforms: Vec<Transform>) {
+    if !transforms.is_empty() {
+        with(|session| session.transforms.insert(node.id, transforms));
+    }
+}
+
+/// Ends the program quietly: the engine tells the user why.
+pub(crate) fn stop(status: i32) -> ! {
+    if mock().is_some() {
+        panic::resume_unwind(Box::new(Stopped));
+    }
+    process::exit(status)
 }
 
 /// Hands a failure to the engine, which shows it, and ends the program.
@@ -148,12 +194,11 @@ pub(crate) fn fail(message: &str, at: Option<Wire>) -> ! {
             failure["at"] = at;
         }
         send(&failure);
-        // Whether or not this works, nothing is left to do but exit.
-        let _ = with(|session| session.writer.flush());
+        flush();
     } else {
         eprintln!("error: {message}");
     }
-    process::exit(1)
+    stop(1)
 }
 
 /// The wire form of `expr`. If it has none, the program fails at the caller.

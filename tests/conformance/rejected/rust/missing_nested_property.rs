@@ -1,4 +1,4 @@
-// error: host_name` is not set
+// error: the required property `host_name` is not set
 use pentaform::Options;
 use pentaform_probe::net::{EndpointArgs, Firewall, FirewallArgs};
 

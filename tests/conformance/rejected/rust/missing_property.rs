@@ -1,4 +1,4 @@
-// error: display_name` is not set
+// error: the required property `display_name` is not set
 use pentaform::Options;
 use pentaform_probe::net::{Firewall, FirewallArgs};
 

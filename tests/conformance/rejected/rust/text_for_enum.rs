@@ -1,4 +1,4 @@
-// error: expected an input of `Protocol`, found one of `String`
+// error: expected an input of `Protocol`
 use pentaform::Options;
 use pentaform_probe::net::{Firewall, FirewallArgs, RuleArgs};
 

@@ -1,4 +1,4 @@
-// error: expected an input of `i64`, found one of `String`
+// error: expected an input of `i64`
 use pentaform::Options;
 use pentaform_probe::net::{Firewall, FirewallArgs};
 

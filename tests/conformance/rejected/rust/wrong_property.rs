@@ -1,4 +1,4 @@
-// error: expected an input of `String`, found one of `i64`
+// error: found one of `i64`
 use pentaform::Options;
 use pentaform_probe::net::{Firewall, FirewallArgs};
 

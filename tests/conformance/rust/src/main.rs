@@ -1,8 +1,11 @@
 //! The conformance scenarios. The stack setting `scenario` picks one.
 
 mod callbacks;
+mod components;
 mod failures;
 mod resources;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use std::process::ExitCode;
@@ -20,6 +23,10 @@ fn main() -> ExitCode {
             "nested" => values::nested,
             "optional" => values::optional,
             "json" => values::json,
+            "assets" => values::assets,
+            "stack-reference" => values::stack_reference,
+            "logging" => values::logging,
+            "components" => components::components,
             "list-of-args" => callbacks::list_of_args,
             "apply" => callbacks::apply,
             "resource-in-apply" => callbacks::resource_in_apply,

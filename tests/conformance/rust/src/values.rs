@@ -1,6 +1,6 @@
 //! Values and outputs on their way to a provider and back.
 
-use pentaform::{Context, Options, Result, format, json, map};
+use pentaform::{Archive, Asset, Context, Options, Result, StackReference, format, json, log, map};
 use pentaform_probe::net::{EndpointArgs, Firewall, Protocol, RuleArgs};
 
 use crate::{firewall, named};
@@ -116,5 +116,32 @@ pub fn json(ctx: &Context) -> Result {
     });
     let b = Firewall::new(ctx, "b", named("b").policy(policy), Options::new());
     ctx.output("policy", b.policy());
+    Ok(())
+}
+
+pub fn assets(ctx: &Context) -> Result {
+    let args = named("a")
+        .attachment(Asset::text("hello"))
+        .bundle(Archive::assets(map! {
+            "a.txt" => Asset::text("A"),
+            "b.txt" => Asset::path("pentaform.toml"),
+        }));
+    let a = Firewall::new(ctx, "a", args, Options::new());
+    ctx.output("attachment", a.attachment());
+    ctx.output("bundle", a.bundle());
+    Ok(())
+}
+
+pub fn stack_reference(ctx: &Context) -> Result {
+    let other = StackReference::new("other");
+    ctx.output("known", other.output::<String>("known"));
+    ctx.output("missing", other.output::<String>("missing").or("none"));
+    Ok(())
+}
+
+pub fn logging(ctx: &Context) -> Result {
+    let a = firewall(ctx, "a");
+    log::info("plain note");
+    log::warning(format!("at {}", a.address()));
     Ok(())
 }

@@ -2,38 +2,41 @@
 
 use serde_json::json;
 
-use super::Bag;
+use super::{AnyInput, Bag};
 use crate::session::{self, Node, checked, here};
-use crate::wire::{Expr, Wire};
-use crate::{Context, Data, Error, InvokeOptions, Options, Output, Presence, Result, output};
+use crate::wire::Wire;
+use crate::{
+    Context, Data, Draft, Error, InvokeOptions, Options, Output, Presence, ResourceHandle, Result,
+    output,
+};
 
-/// A `resource` node.
-#[derive(Debug, Clone, Copy)]
-pub struct ResourceHandle {
-    pub(crate) node: Node,
+/// Declares a resource.
+#[track_caller]
+pub fn declare(
+    _: &Context,
+    token: &str,
+    name: &str,
+    inputs: Bag,
+    options: Options,
+) -> ResourceHandle {
+    Draft::new(token, name, inputs, options).declare(None)
 }
 
-impl ResourceHandle {
-    /// Declares a resource or, given `lookup`, reads the one with that id.
-    #[track_caller]
-    pub fn declare(
-        _: &Context,
-        token: &str,
-        name: &str,
-        lookup: Option<Expr>,
-        inputs: Bag,
-        options: Options,
-    ) -> Self {
-        let mut fields = json!({ "token": token, "name": name, "at": here() });
-        fields["inputs"] = checked(inputs.into_fields());
-        fields["options"] = options.into_wire();
-        if let Some(id) = lookup {
-            fields["lookup"] = checked(id);
-        }
-        let node = Node::new("resource", fields);
-        Self { node }
-    }
+/// Reads the existing resource with this id.
+#[track_caller]
+pub fn look_up(
+    _: &Context,
+    token: &str,
+    name: &str,
+    id: impl AnyInput,
+    state: Bag,
+    options: Options,
+) -> ResourceHandle {
+    Draft::new(token, name, state, options).declare(Some(id.into_expr()))
+}
 
+#[doc(hidden)]
+impl ResourceHandle {
     /// One of its outputs.
     pub fn get<T: Data, P: Presence>(self, name: &str) -> Output<T, P> {
         Output::from_node(output::property(self.node, name))
@@ -101,8 +104,7 @@ fn wait(node: Node) -> Result<Wire> {
     session::send(&json!({ "type": "wait", "node": node.id }));
     let mut answer = session::receive();
     if answer["type"] == "exit" {
-        // The engine has stopped the run and says why.
-        std::process::exit(0);
+        session::stop(0);
     }
     match answer["error"].as_str() {
         Some(message) => Err(Error::new(message)),

@@ -10,12 +10,13 @@ mod object;
 mod union;
 
 pub use std::collections::BTreeMap;
+pub use std::convert::AsRef;
 pub use std::marker::PhantomData;
 pub use std::option::Option;
 pub use std::string::String;
 pub use std::vec::Vec;
 
-pub use calls::{ResourceHandle, config, invoke, invoke_output};
+pub use calls::{config, declare, invoke, invoke_output, look_up};
 pub use object::{Bag, Given, Object, Set};
 pub use union::{Choice, Union};
 
@@ -28,5 +29,5 @@ pub use crate::wire::{Expr, Mismatch, Wire};
 pub use crate::{
     __args as args, __enumeration as enumeration, __object as object, __resource as resource,
     __union as union, Archive, Asset, Context, Input, InvokeOptions, List, Map, OptionalOutput,
-    Options, Output, Presence, ProviderResource, Reference, Result, Value,
+    Options, Output, Presence, ProviderResource, Reference, ResourceHandle, Result, Value,
 };

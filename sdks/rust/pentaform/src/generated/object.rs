@@ -1,5 +1,6 @@
 //! The contents of args, and of known objects.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -9,7 +10,7 @@ use crate::{Data, session};
 
 /// The properties that have been set on args, by their schema names.
 #[derive(Clone, Default)]
-pub struct Bag(BTreeMap<&'static str, Expr>);
+pub struct Bag(BTreeMap<Cow<'static, str>, Expr>);
 
 impl Bag {
     /// No properties.
@@ -24,13 +25,21 @@ impl Bag {
 
     // Apart from `set`, so that a program does not compile it once per type of input.
     fn insert(mut self, name: &'static str, value: Expr) -> Self {
-        self.0.insert(name, value);
+        self.0.insert(name.into(), value);
         self
     }
 
     /// As the value of a property.
     pub fn into_object(self) -> Expr {
         wire::object(self.0)
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&Expr> {
+        self.0.get(name)
+    }
+
+    pub(crate) fn replace(&mut self, name: String, value: Expr) {
+        self.0.insert(name.into(), value);
     }
 
     pub(crate) fn into_fields(self) -> Expr {

@@ -1,0 +1,158 @@
+//! Functions in their two forms, methods, and a package's settings.
+
+use pentaform_schema::{Decl, FunctionId, Owner};
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::lowering::{Lowering, Scope};
+use super::rules::OUTPUT_FORM;
+use super::syntax::{attributes, deprecated, doc_comment, ident, markdown, source, string};
+use crate::{Error, File};
+
+/// What a function and a method have in common.
+struct Call {
+    attributes: TokenStream,
+    token: TokenStream,
+    /// Each followed by a comma.
+    parameters: TokenStream,
+    /// The parameters as an `rt::Bag`.
+    bag: TokenStream,
+    result: TokenStream,
+    /// The args type, unless the parameters are positional.
+    args: TokenStream,
+}
+
+impl Lowering<'_> {
+    pub fn function(&self, id: FunctionId) -> TokenStream {
+        let decl = Decl::Function(id);
+        let (name, output_form) = (
+            self.name(decl),
+            ident(self.names.derived(decl, OUTPUT_FORM)),
+        );
+        let Call {
+            attributes,
+            token,
+            parameters,
+            bag,
+            result,
+            args,
+        } = self.call(id, &format!("{name}()"));
+        let output_docs = doc_comment(&format!(
+            "Like [`{name}()`], but its arguments may wait for resources, and it gives an output."
+        ));
+        let deprecated = deprecated(self.model[id].header.deprecation.as_deref());
+        let parameters = quote!(ctx: &rt::Context, #parameters options: rt::InvokeOptions);
+        quote! {
+            #attributes
+            #[inline]
+            #[track_caller]
+            pub fn #name(#parameters) -> rt::Result<#result> {
+                rt::invoke(ctx, #token, #bag, options)
+            }
+
+            #output_docs
+            #deprecated
+            #[inline]
+            #[track_caller]
+            pub fn #output_form(#parameters) -> rt::Output<#result> {
+                rt::invoke_output(ctx, #token, #bag, options)
+            }
+
+            #args
+        }
+    }
+
+    /// The method, and its args type.
+    pub fn method(
+        &self,
+        id: FunctionId,
+        resource: &Ident,
+        name: &str,
+    ) -> (TokenStream, TokenStream) {
+        let Call {
+            attributes,
+            token,
+            parameters,
+            bag,
+            result,
+            args,
+        } = self.call(id, &format!("{resource}::{name}"));
+        let name = ident(name);
+        let method = quote! {
+            #attributes
+            #[inline]
+            #[track_caller]
+            pub fn #name(&self, #parameters) -> rt::Output<#result> {
+                self.0.call(#token, #bag)
+            }
+        };
+        (method, args)
+    }
+
+    /// The module `config`, if the package has settings.
+    pub fn config(&self) -> Result<Option<File>, Error> {
+        let package = &self.model[self.package];
+        if package.config.is_empty() {
+            return Ok(None);
+        }
+        let package = string(&package.name);
+        let settings = self.properties(Owner::Config(self.package));
+        let settings = settings.map(|(name, setting)| {
+            let attributes = attributes(&setting.description, &setting.deprecation);
+            let (key, ty) = (string(&setting.name), self.output_type(setting, &quote!()));
+            quote! {
+                #attributes
+                #[inline]
+                pub fn #name() -> #ty { rt::config(#package, #key) }
+            }
+        });
+        let items = quote! {
+            //! The package's settings, from its table in the stack's file.
+            use ::pentaform::generated as rt;
+            #(#settings)*
+        };
+        source("src/config.rs".into(), items).map(Some)
+    }
+
+    /// `link` is how a doc comment refers to the function.
+    fn call(&self, id: FunctionId, link: &str) -> Call {
+        let (decl, owner, function) = (Decl::Function(id), Owner::Arguments(id), &self.model[id]);
+        let mut call = Call {
+            attributes: self.attributes(decl),
+            token: string(&function.header.token),
+            parameters: quote!(),
+            bag: quote!(rt::Bag::new()),
+            result: (function.result.as_ref()).map_or(quote!(()), |ty| self.ty(ty)),
+            args: quote!(),
+        };
+        let Some(positions) = &function.positional else {
+            let args_type = self.complete_args(decl, owner);
+            return Call {
+                parameters: quote!(args: #args_type,),
+                bag: quote!(args.0),
+                args: self.args(decl, owner, &format!("The arguments of [`{link}`].")),
+                ..call
+            };
+        };
+        let names = self.names.parameters(id);
+        for &position in positions {
+            let input = &function.inputs[position];
+            let (name, key, ty) = (
+                ident(&names[position]),
+                string(&input.name),
+                self.ty(&input.ty),
+            );
+            call.parameters.extend(quote!(#name: impl rt::Input<#ty>,));
+            call.bag.extend(quote!(.set(#key, #name)));
+            let need = if input.must_be_given() {
+                "Required"
+            } else {
+                "May be `None`"
+            };
+            let description = markdown(input.description.as_deref());
+            let docs = format!("\n# `{name}`\n\n{need}.\n\n{description}");
+            call.attributes.extend(doc_comment(docs.trim_end()));
+        }
+        call
+    }
+}

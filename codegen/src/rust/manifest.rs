@@ -1,0 +1,84 @@
+//! An SDK's `Cargo.toml`, and the file that keeps rustfmt out of it.
+
+use std::collections::BTreeMap;
+
+use pentaform_schema::PackageId;
+
+use super::features::{Features, feature};
+use crate::layout::{Package, Sdk};
+use crate::names::{ModuleId, Names};
+use crate::text::{GENERATED, quoted};
+use crate::{File, Language, doc};
+
+pub fn files(sdk: &Sdk, package: &Package, features: &Features) -> [File; 2] {
+    let sections = [
+        about(sdk, package.id),
+        format!("[lib]\nname = \"{}\"", sdk.names.package(package.id).import),
+        dependencies(&sdk.names, package, features),
+        feature_table(&sdk.names, package.id, features),
+    ];
+    let file = |path, text: &str| File::new(path, format!("# {GENERATED}\n\n{text}\n"));
+    [
+        file("Cargo.toml", &sections.join("\n\n")),
+        file("rustfmt.toml", "disable_all_formatting = true"),
+    ]
+}
+
+fn about(sdk: &Sdk, id: PackageId) -> String {
+    let package = &sdk.model[id];
+    let description = package.description.as_deref();
+    let keys = [
+        ("name", Some(crate_name(&sdk.names, id))),
+        ("version", Some(package.version.clone())),
+        (
+            "description",
+            description.map(|it| doc::line(it, Language::Rust)),
+        ),
+        ("license", package.license.clone()),
+        ("homepage", package.homepage.clone()),
+        ("repository", package.repository.clone()),
+        ("edition", Some("2024".into())),
+    ];
+    // Go's string escapes are TOML's.
+    let keys = (keys.into_iter())
+        .filter_map(|(key, value)| Some(format!("{key} = {}\n", quoted(&value?, Language::Go))));
+    format!("[package]\n{}publish = false", keys.collect::<String>())
+}
+
+fn dependencies(names: &Names, package: &Package, features: &Features) -> String {
+    let others = package.dependencies.iter().map(|&id| {
+        format!(
+            "\n{} = {{ path = \"../{}\", default-features = false, features = {:?} }}",
+            crate_name(names, id),
+            names.package(id).folder,
+            features.always_of(names, id),
+        )
+    });
+    let others: String = others.collect();
+    format!("[dependencies]\npentaform = {{ path = \"../pentaform\" }}{others}")
+}
+
+fn feature_table(names: &Names, package: PackageId, features: &Features) -> String {
+    let enabling = |module: ModuleId| {
+        let (feature, owner) = (feature(names, module)?, names.module(module).package);
+        Some(match owner == package {
+            true => feature.to_owned(),
+            false => format!("{}/{feature}", crate_name(names, owner)),
+        })
+    };
+    let table: BTreeMap<&str, Vec<String>> = (features.needs.iter())
+        .filter_map(|(&module, needs)| {
+            let needs = needs.iter().copied().filter_map(enabling);
+            Some((feature(names, module)?, needs.collect()))
+        })
+        .collect();
+    let rows = table
+        .iter()
+        .map(|(name, needs)| format!("\n{name} = {needs:?}"));
+    let all: Vec<_> = table.keys().collect();
+    format!("[features]\ndefault = {all:?}{}", rows.collect::<String>())
+}
+
+fn crate_name(names: &Names, package: PackageId) -> String {
+    format!("pentaform-{}", names.package(package).folder)
+}

@@ -1,0 +1,90 @@
+//! `lib.rs` and each `mod.rs`, which gather the declarations' files.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::features::Features;
+use super::lowering::Lowering;
+use super::rules::module_in;
+use super::syntax::{ident, inner_doc_comment, markdown, source};
+use crate::names::ModuleId;
+use crate::{Error, File};
+
+impl Lowering<'_> {
+    pub fn module(&self, id: ModuleId, features: &Features) -> Result<File, Error> {
+        let (module, name) = (self.sdk.module(id), self.names.module(id));
+        let children = module.children.iter().map(|&child| {
+            let gate = features.gate(self.names, child).into_iter();
+            let name = self.names.module(child).path.last().map(|it| ident(it));
+            quote!(#(#[cfg(feature = #gate)])* pub mod #name;)
+        });
+        let files = module.declarations.iter();
+        let files: Vec<_> = files
+            .map(|&it| ident(&module_in(self.names.file(it))))
+            .collect();
+        let items = quote! {
+            #(#children)*
+            #(mod #files;)*
+            #(pub use self::#files::*;)*
+        };
+        match name.parent {
+            Some(_) => source(format!("src/{}mod.rs", name.directory), items),
+            None => source("src/lib.rs".into(), self.root(&items)),
+        }
+    }
+
+    fn root(&self, items: &TokenStream) -> TokenStream {
+        let package = &self.model[self.package];
+        let docs = inner_doc_comment(&markdown(package.description.as_deref()));
+        let config = (!package.config.is_empty()).then(|| {
+            quote!(
+                pub mod config;
+            )
+        });
+        let allowed = allowed_lints();
+        quote! {
+            #docs
+            #allowed
+            #config
+            pub mod unset;
+            #items
+        }
+    }
+}
+
+/// The lints that judge what a schema's author chose, each group with its reason.
+fn allowed_lints() -> TokenStream {
+    quote! {
+        #![allow(
+            non_camel_case_types,
+            non_snake_case,
+            clippy::disallowed_names,
+            clippy::enum_variant_names,
+            clippy::len_without_is_empty,
+            clippy::module_inception,
+            clippy::self_named_constructors,
+            clippy::should_implement_trait,
+            clippy::upper_case_acronyms,
+            clippy::wrong_self_convention,
+            reason = "names are the schema's"
+        )]
+        #![allow(
+            deprecated,
+            unreachable_patterns,
+            clippy::approx_constant,
+            clippy::excessive_precision,
+            clippy::match_overlapping_arm,
+            clippy::too_many_arguments,
+            clippy::type_complexity,
+            reason = "types and values are the schema's"
+        )]
+        #![allow(
+            rustdoc::all,
+            clippy::doc_lazy_continuation,
+            clippy::doc_nested_refdefs,
+            clippy::doc_overindented_list_items,
+            reason = "descriptions are the schema's"
+        )]
+        #![allow(clippy::new_without_default, reason = "`default` is a common property")]
+    }
+}
