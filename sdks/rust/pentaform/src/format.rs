@@ -115,18 +115,13 @@ impl<T: Data + Display, P: Presence> Argument for &Output<T, P> {
     }
 }
 
-/// Has no implementations. It is here for its message.
-#[diagnostic::on_unimplemented(
-    message = "an output has no text yet: pass it as an argument to `pentaform::format!` or \
-               `pentaform::json!`",
-    label = "not known until the engine has worked it out"
-)]
-pub trait KnownNow {}
+/// Has no implementations. The compiler prints its name when an output is turned into text.
+pub trait UsePentaformFormatOrJson {}
 
 #[doc(hidden)]
 impl<T: Data, P: Presence> Display for Output<T, P>
 where
-    Self: KnownNow,
+    Self: UsePentaformFormatOrJson,
 {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Debug::fmt(self, formatter)

@@ -1,4 +1,4 @@
-// error: pentaform::format!
+// error: UsePentaformFormatOrJson
 use pentaform::Options;
 use pentaform_probe::net::{Firewall, FirewallArgs};
 
