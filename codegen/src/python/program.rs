@@ -21,10 +21,9 @@ fn module_name(entry: &str) -> String {
     format!("program_{entry}")
 }
 
-pub fn main(entries: &[String], setting: &str) -> Result<File, Error> {
-    let programs = entries.iter();
-    let programs = programs.map(|entry| json!({"entry": entry, "module": module_name(entry)}));
-    let context = json!({"programs": Vec::from_iter(programs), "setting": text(setting)});
+pub fn main(entries: &[String]) -> Result<File, Error> {
+    let modules: Vec<String> = entries.iter().map(|entry| module_name(entry)).collect();
+    let context = json!({"modules": modules});
     Templates::new("python")?.file("__main__.py", "main", &context)
 }
 
