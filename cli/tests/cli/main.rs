@@ -5,3 +5,4 @@ mod project;
 mod schema;
 mod support;
 mod terraform;
+mod typescript;

@@ -30,18 +30,20 @@ test("a lazy module is the one that is imported alone", () => {
 test("parts of an output have their own types", async () => {
   const value = await resolved(() => {
     const a = firewall("a", { rules: [{ port: 1 }], labels: { k: "v" } });
+    const widened: pf.Output<unknown> = a.rules;
     const optionalInside = pf.literal({ name: a.displayName, comment: a.comment });
     return [
       typed<pf.Integer | undefined>()(a.rules[0].port),
       typed<string>()(a.labels.k.or("none")),
-      typed<string>()(optionalInside.name),
+      typed<unknown>()(widened.get(0).get("port")),
+      typed<string>()(optionalInside.get("name")),
       typed<{ names: string[] }>()(a.id.apply(async () => ({ names: [a.displayName] }))),
       typed<string>()(pf.literal(a).urn.apply((urn): string => typeof urn)),
       typed<boolean>()(pf.all([a.comment, 1]).apply(([comment]) => comment === undefined)),
       typed<string>()(pf.all({ id: a.id }).id),
     ];
   });
-  assert.deepEqual(value, [1, "v", "a", { names: ["a"] }, "string", true, "a-id"]);
+  assert.deepEqual(value, [1, "v", 1, "a", { names: ["a"] }, "string", true, "a-id"]);
 });
 
 test("what a callback gets or makes is an input", async () => {

@@ -23,7 +23,7 @@ export interface OutputOf<T> {
 export type Output<T> = OutputMethods<T> & Parts<NonNullable<T>, Absent<T>>;
 
 /** What every {@link Output} can do. */
-export interface OutputMethods<T> extends OutputOf<T> {
+export interface OutputMethods<out T> extends OutputOf<T> {
   readonly [resolvesTo]: T;
 
   /**
@@ -37,7 +37,10 @@ export interface OutputMethods<T> extends OutputOf<T> {
   or<U>(fallback: U): Output<NonNullable<T> | Resolved<U>>;
 
   /** A property, element or entry. It also reaches those named like a method, and `then`. */
-  get<K extends Key<T>>(key: K): Output<unknown extends T ? unknown : Part<NonNullable<T>, K> | Absent<T>>;
+  get<V, K extends Key<V>>(
+    this: { readonly [resolvesTo]: V },
+    key: K,
+  ): Output<unknown extends V ? V : Part<NonNullable<V>, K> | Absent<V>>;
 
   /** @deprecated It throws, as an output has no text yet. Use `format`. */
   toString(): never;
@@ -78,7 +81,7 @@ type Parts<T, Missing> = [T] extends [readonly (infer Element)[]]
   ? { readonly [index: number]: Output<Element | Missing> }
   : [T] extends [object]
     ? {
-        readonly [K in Exclude<keyof T & string, keyof OutputMethods<T> | "then">]: Output<
+        readonly [K in Exclude<keyof T & string, keyof OutputMethods<unknown> | "then">]: Output<
           Part<T, K> | Missing
         >;
       }
