@@ -56,8 +56,8 @@ impl Backend for Rust {
         program::print(sdk, program, entry)
     }
 
-    fn main(&self, entries: &[String], setting: &str) -> Result<File, Error> {
-        program::main(entries, setting)
+    fn main(&self, entries: &[String], _setting: &str) -> Result<File, Error> {
+        program::main(entries)
     }
 }
 

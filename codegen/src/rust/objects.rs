@@ -12,22 +12,21 @@ impl Lowering<'_> {
     pub fn object(&self, id: ObjectId) -> TokenStream {
         let decl = Decl::Object(id);
         let (name, attributes) = (self.name(decl), self.attributes(decl));
-        let view = ident(self.names.derived(decl, OUTPUT_VIEW));
-        let view_docs = doc_comment(&format!("The properties of an output of [`{name}`]."));
-        let mut items = quote! {
-            #attributes
-            pub struct #name(rt::Object);
-
-            #view_docs
-            pub struct #view<P>(rt::Handle<P>);
-            rt::object!(#name, #view);
-        };
-        if self.sdk.is_output(decl) {
+        let mut items = quote!(#attributes pub struct #name(rt::Object););
+        if self.sdk.is_output(decl) && !self.model[id].properties.is_empty() {
+            let view = ident(self.names.derived(decl, OUTPUT_VIEW));
+            let view_docs = doc_comment(&format!("The properties of an output of [`{name}`]."));
             let (known, outputs) = self.getters(Owner::Object(id));
             items.extend(quote! {
+                rt::object!(#name, #view);
                 impl #name { #known }
+
+                #view_docs
+                pub struct #view<P>(rt::Handle<P>);
                 impl<P: rt::Presence> #view<P> { #outputs }
             });
+        } else {
+            items.extend(quote!(rt::object!(#name);));
         }
         if self.sdk.is_input(decl) {
             let summary = format!("An input of [`{name}`].");

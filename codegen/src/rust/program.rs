@@ -47,16 +47,15 @@ pub fn print(sdk: &Sdk, program: &Program, entry: &str) -> Result<File, Error> {
     file(format!("src/programs/{entry}.rs"), items)
 }
 
-pub fn main(entries: &[String], setting: &str) -> Result<File, Error> {
+pub fn main(entries: &[String]) -> Result<File, Error> {
     let modules: Vec<Ident> = entries.iter().map(|entry| ident(entry)).collect();
-    let setting = string(setting);
     let items = quote! {
         mod programs { #(pub mod #modules;)* }
 
         fn main() -> std::process::ExitCode {
-            pentaform::run(|ctx| match ctx.config().require::<String>(#setting)?.as_str() {
-                #(#entries => programs::#modules::run(ctx),)*
-                other => Err(format!("there is no program `{other}`").into()),
+            pentaform::run(|ctx| {
+                #(programs::#modules::run(ctx)?;)*
+                Ok(())
             })
         }
     };

@@ -4,6 +4,7 @@ mod doc;
 mod hostile;
 mod layout;
 mod names;
+mod rust;
 mod python;
 mod typescript;
 mod writer;

@@ -61,14 +61,17 @@ macro_rules! __args {
     };
 }
 
-/// `object!(Foo, FooOutput)`: a known object, and the view of an output of it.
+/// `object!(Foo)` for a known object, or `object!(Foo, FooOutput)` if its outputs have a view.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __object {
-    ($object:ident, $fields:ident) => {
+    ($object:ident) => {
+        $crate::__object!($object => $crate::generated::NoFields);
+    };
+    ($object:ident => $fields:ty) => {
         $crate::__data!(
             $object,
-            $fields<P>,
+            $fields,
             |wire| $crate::generated::Object::decode(wire).map(Self),
             |self| self.0.into_expr()
         );
@@ -86,6 +89,9 @@ macro_rules! __object {
                 ::std::fmt::Debug::fmt(&self.0, formatter)
             }
         }
+    };
+    ($object:ident, $fields:ident) => {
+        $crate::__object!($object => $fields<P>);
 
         impl<P: $crate::Presence> ::std::marker::Copy for $fields<P> {}
 
