@@ -1,0 +1,36 @@
+using System;
+using System.Runtime.CompilerServices;
+using System.Threading.Tasks;
+using Pentaform.Sdk;
+
+namespace Pentaform;
+
+/// <summary>The run of a program against one stack.</summary>
+public static class Deployment
+{
+    /// <summary>The project's name.</summary>
+    public static string Project => Session.Current.Hello.Project;
+
+    /// <summary>The stack's name.</summary>
+    public static string Stack => Session.Current.Hello.Stack;
+
+    /// <summary>Runs a program, then its callbacks, and gives the exit status to return from <c>Main</c>.</summary>
+    public static int Run(Action program) => Session.Run(() =>
+    {
+        program();
+        return Task.CompletedTask;
+    });
+
+    /// <inheritdoc cref="Run(Action)"/>
+    public static int Run(Func<Task> program) => Session.Run(program);
+
+    /// <summary>Declares a stack output. Its value may hold outputs at any depth.</summary>
+    public static void Output(string name, object? value, [CallerFilePath] string file = "", [CallerLineNumber] int line = 0) =>
+        Session.Current.Send(new()
+        {
+            ["type"] = "output",
+            ["name"] = name,
+            ["value"] = Expression.Of(value),
+            ["at"] = Expression.Place(file, line),
+        });
+}
