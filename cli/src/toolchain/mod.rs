@@ -1,5 +1,6 @@
 //! Turns a project's program into a command, with a file per language.
 
+mod csharp;
 mod python;
 mod rust;
 mod typescript;
@@ -37,7 +38,7 @@ pub trait Toolchain {
 
 pub fn for_language(language: &str) -> Result<&'static dyn Toolchain> {
     const TOOLCHAINS: &[(&str, &dyn Toolchain)] = &[
-        // ("csharp", &csharp::CSharp),
+        ("csharp", &csharp::CSharp),
         //
         // ("go", &go::Go),
         //

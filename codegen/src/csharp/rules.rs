@@ -14,6 +14,35 @@ const KEYWORDS: Words = &[
     "unchecked", "unsafe", "ushort", "using", "virtual", "void", "volatile", "while",
 ];
 
+/// What every class inherits, and then `more`.
+macro_rules! inherited_and {
+    ($($more:literal),*) => {
+        &[
+            "Equals", "Finalize", "GetHashCode", "GetType", "MemberwiseClone", "ReferenceEquals",
+            "ToString", $($more),*
+        ]
+    };
+}
+
+/// A package is a namespace beside the core's types, and an alias beside the global namespaces.
+#[rustfmt::skip]
+const PACKAGES: Words = &[
+    "Microsoft", "Program", "System", "Sdk", "Testing",
+    "Alias", "Archive", "Asset", "AssetOrArchive", "CollectionOutputExtensions", "Component",
+    "Config", "CustomResource", "Deployment", "Draft", "Input", "InvokeOptions", "Log",
+    "OptionalClassExtensions", "OptionalStructExtensions", "Output", "PentaformException",
+    "ProviderResource", "Reference", "Resource", "ResourceOptions", "StackReference", "Timeouts",
+];
+
+pub const ARGS: &str = "{}Args";
+/// An object's output, or a function's output form.
+pub const OUTPUT: &str = "{}Output";
+pub const OPTIONAL_OUTPUT: &str = "{}OptionalOutput";
+
+/// The class of each module that holds its functions.
+pub const FUNCTIONS: &str = "Functions";
+pub const CONFIG: &str = "Config";
+
 pub static RULES: Rules = Rules {
     cases: Cases {
         package: Case::Pascal,
@@ -34,14 +63,30 @@ pub static RULES: Rules = Rules {
     members_may_match_owner: false,
     modules_share_scope: true,
     reserved: Reserved {
-        root_modules: &["config"],
-        ..Reserved::NONE
+        packages: PACKAGES,
+        modules: &[FUNCTIONS],
+        // MSBuild compiles nothing in the folders that it writes to.
+        root_modules: &[CONFIG, "bin", "obj"],
+        declarations: &[FUNCTIONS],
+        root_declarations: &[CONFIG],
+        files: &[],
+        resource: inherited_and!("Get", "GetWith", "Id", "Urn"),
+        arguments: inherited_and!(),
+        object: inherited_and!("Apply", "NotSerializable", "Or", "Then"),
+        config: inherited_and!("Config"),
+        enum_members: inherited_and!(),
+        variants: inherited_and!("NotSerializable", "Value"),
+        variables: &["callerFile", "callerLine", "options"],
     },
     derived: &[
-        Derived::new(Kind::Resource, "{}Args", Case::Pascal),
-        Derived::new(Kind::Function, "{}Args", Case::Pascal),
-        Derived::new(Kind::Object, "{}Args", Case::Pascal),
-        Derived::new(Kind::Method, "{}Args", Case::Pascal),
+        Derived::new(Kind::Resource, ARGS, Case::Pascal),
+        Derived::new(Kind::Function, ARGS, Case::Pascal),
+        Derived::new(Kind::Function, OUTPUT, Case::Pascal),
+        Derived::new(Kind::Object, ARGS, Case::Pascal),
+        Derived::new(Kind::Object, OUTPUT, Case::Pascal),
+        Derived::new(Kind::Object, OPTIONAL_OUTPUT, Case::Pascal),
+        Derived::new(Kind::Union, ARGS, Case::Pascal),
+        Derived::new(Kind::Method, ARGS, Case::Pascal),
     ],
     forbidden_file_suffixes: &[],
 };
