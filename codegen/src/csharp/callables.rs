@@ -10,8 +10,7 @@ use super::types::Namespace;
 use crate::names::unescaped;
 
 /// The last parameters of every call, which the compiler fills in with the caller's place.
-const CALLER: &str =
-    r#"[cs::CallerFilePath] string callerFile = "", [cs::CallerLineNumber] int callerLine = 0"#;
+const CALLER: &str = r#"[Compiler::CallerFilePath] string callerFile = "", [Compiler::CallerLineNumber] int callerLine = 0"#;
 
 /// How many of a positional function's first parameters a call cannot leave out.
 pub fn without_default(inputs: &[Property], positions: &[usize]) -> usize {
@@ -40,7 +39,7 @@ impl Namespace<'_> {
             "state": resource.state.map(|state| self.derived(Decl::Object(state), ARGS)),
             "outputs": self.outputs(Owner::Outputs(id), |it| !it.required),
             "methods": Vec::from_iter(methods.map(|(it, name)| self.callable(it.function, name))),
-            "args": self.args(decl, Owner::Inputs(id), "sdk::Args", Head::default().comment(summary)),
+            "args": self.args(decl, Owner::Inputs(id), "Sdk::Args", Head::default().comment(summary)),
         })
     }
 
@@ -69,7 +68,7 @@ impl Namespace<'_> {
         let (function, decl) = (&self.sdk.model[id], Decl::Function(id));
         let summary = format!("<summary>The arguments of <c>{name}</c>.</summary>");
         let summary = Head::default().comment(summary);
-        let mut args = self.args(decl, Owner::Arguments(id), "sdk::Args", summary);
+        let mut args = self.args(decl, Owner::Arguments(id), "Sdk::Args", summary);
         let (mut parameters, given, head) = match &function.positional {
             Some(positions) => {
                 args["access"] = "internal".into();
@@ -80,7 +79,7 @@ impl Namespace<'_> {
                 (vec![parameter], "args".to_owned(), self.head(decl))
             }
         };
-        parameters.push(format!("pf::InvokeOptions? options = null, {CALLER}"));
+        parameters.push(format!("Pf::InvokeOptions? options = null, {CALLER}"));
         let token = quoted(&function.header.token);
         json!({
             "head": head.above_member(),

@@ -110,10 +110,10 @@ impl<'a> Namespace<'a> {
                 && self.sdk.is_variant(id)
             {
                 let (name, value) = (quoted(&property.name), literal(constant));
-                head = head.attribute(format!("sdk::Constant({name}, {value})"));
+                head = head.attribute(format!("Sdk::Constant({name}, {value})"));
             }
         }
-        let base = format!("sdk::Args<{}>", self.declared(decl));
+        let base = format!("Sdk::Args<{}>", self.declared(decl));
         self.args(decl, Owner::Object(id), &base, head)
     }
 
@@ -129,10 +129,10 @@ impl<'a> Namespace<'a> {
             member(property, name, ty, head)
         });
         let (name, base, kind) = if is_optional {
-            let base = format!("sdk::OptionalObjectOutput<{object}, {present}>");
+            let base = format!("Sdk::OptionalObjectOutput<{object}, {present}>");
             (self.derived(decl, OPTIONAL_OUTPUT), base, "optional output")
         } else {
-            (present, format!("pf::Output<{object}>"), "output")
+            (present, format!("Pf::Output<{object}>"), "output")
         };
         let summary = format!(r#"<summary>An {kind} of <see cref="{object}"/>.</summary>"#);
         json!({
@@ -189,10 +189,10 @@ impl<'a> Namespace<'a> {
     fn union_args(self, id: UnionId) -> Json {
         let (variants, decl) = (&self.sdk.model[id].variants, Decl::Union(id));
         let union = self.declared(decl);
-        let mut sources = vec![format!("pf::OutputBase<{union}>"), union];
+        let mut sources = vec![format!("Pf::OutputBase<{union}>"), union];
         for variant in variants {
             let value = self.value(&variant.ty);
-            sources.extend([format!("pf::Input<{value}>"), value]);
+            sources.extend([format!("Pf::Input<{value}>"), value]);
             if let Type::Resource(resource) = variant.ty {
                 sources.push(self.declared(Decl::Resource(resource)));
             }

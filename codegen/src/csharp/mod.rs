@@ -59,8 +59,8 @@ impl Backend for CSharp {
         program::print(sdk, program, entry)
     }
 
-    fn main(&self, entries: &[String], setting: &str) -> Result<File, Error> {
-        program::main(entries, setting)
+    fn main(&self, entries: &[String], _setting: &str) -> Result<File, Error> {
+        program::main(entries)
     }
 }
 

@@ -20,9 +20,8 @@ fn class(entry: &str) -> String {
     format!("Program_{entry}")
 }
 
-pub fn main(entries: &[String], setting: &str) -> Result<File, Error> {
-    let programs = (entries.iter()).map(|entry| json!({"entry": entry, "class": class(entry)}));
-    let context = json!({"programs": Vec::from_iter(programs), "setting": quoted(setting)});
+pub fn main(entries: &[String]) -> Result<File, Error> {
+    let context = json!({"classes": Vec::from_iter(entries.iter().map(|entry| class(entry)))});
     Templates::new("csharp")?.file("Program.cs", "main", &context)
 }
 

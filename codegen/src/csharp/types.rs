@@ -54,31 +54,31 @@ impl<'a> Namespace<'a> {
             Type::Number => "double".into(),
             Type::String => "string".into(),
             Type::Any => "object?".into(),
-            Type::Asset => "pf::AssetOrArchive".into(),
-            Type::Archive => "pf::Archive".into(),
-            Type::List(item) => format!("im::ImmutableArray<{}>", self.value(item)),
+            Type::Asset => "Pf::AssetOrArchive".into(),
+            Type::Archive => "Pf::Archive".into(),
+            Type::List(item) => format!("Immutable::ImmutableArray<{}>", self.value(item)),
             Type::Map(item) => {
                 format!(
-                    "im::ImmutableSortedDictionary<string, {}>",
+                    "Immutable::ImmutableSortedDictionary<string, {}>",
                     self.value(item)
                 )
             }
             Type::Object(id) => self.declared(Decl::Object(*id)),
             Type::Enum(id) => self.declared(Decl::Enum(*id)),
             Type::Union(id) => self.declared(Decl::Union(*id)),
-            Type::Resource(id) => format!("pf::Reference<{}>", self.declared(Decl::Resource(*id))),
+            Type::Resource(id) => format!("Pf::Reference<{}>", self.declared(Decl::Resource(*id))),
         }
     }
 
     pub fn input(self, ty: &Type) -> String {
-        (self.special_input(ty)).unwrap_or_else(|| format!("pf::Input<{}>", self.value(ty)))
+        (self.special_input(ty)).unwrap_or_else(|| format!("Pf::Input<{}>", self.value(ty)))
     }
 
     /// C# applies one conversion at most, so what takes more than `Input<T>` does has its own class.
     fn special_input(self, ty: &Type) -> Option<String> {
         let collection = |class: &str, item: &Type| match self.special_input(item) {
-            Some(input) => format!("pf::{class}<{}, {input}>", self.value(item)),
-            None => format!("pf::{class}<{}>", self.value(item)),
+            Some(input) => format!("Pf::{class}<{}, {input}>", self.value(item)),
+            None => format!("Pf::{class}<{}>", self.value(item)),
         };
         Some(match ty {
             Type::Any => "object?".into(),
@@ -86,7 +86,7 @@ impl<'a> Namespace<'a> {
             Type::Map(item) => collection("InputMap", item),
             Type::Union(id) => self.derived(Decl::Union(*id), ARGS),
             Type::Resource(id) => {
-                format!("pf::InputReference<{}>", self.declared(Decl::Resource(*id)))
+                format!("Pf::InputReference<{}>", self.declared(Decl::Resource(*id)))
             }
             _ => return None,
         })
@@ -96,15 +96,15 @@ impl<'a> Namespace<'a> {
         let prefix = if is_optional { "Optional" } else { "" };
         let collection = |class: &str, item: &Type, is_item_optional| {
             let (value, view) = (self.value(item), self.output(item, is_item_optional));
-            format!("pf::{prefix}{class}<{value}, {view}>")
+            format!("Pf::{prefix}{class}<{value}, {view}>")
         };
         match ty {
             Type::List(item) => collection("ListOutput", item, is_optional),
             Type::Map(item) => collection("MapOutput", item, true),
             Type::Object(id) if is_optional => self.derived(Decl::Object(*id), OPTIONAL_OUTPUT),
             Type::Object(id) => self.derived(Decl::Object(*id), OUTPUT),
-            Type::Any if is_optional => "pf::OptionalOutput<object>".into(),
-            _ => format!("pf::{prefix}Output<{}>", self.value(ty)),
+            Type::Any if is_optional => "Pf::OptionalOutput<object>".into(),
+            _ => format!("Pf::{prefix}Output<{}>", self.value(ty)),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The crate's tests, in one binary.
 
+mod csharp;
 mod doc;
 mod hostile;
 mod layout;

@@ -1,3 +1,4 @@
+using System;
 using System.Text.Json.Nodes;
 using Pentaform.Sdk;
 
@@ -7,12 +8,19 @@ namespace Pentaform;
 public abstract class Resource
 {
     /// <summary>Sends a declaration to the engine.</summary>
-    protected Resource(Declaration declaration) => Node = declaration.Send();
+    protected Resource(Declaration declaration) : this(declaration.Send(), declaration.Options)
+    {
+    }
+
+    private protected Resource(Node node, ResourceOptions? options) => (Node, Transforms) = (node, options?.AllTransforms() ?? []);
 
     /// <summary>The name that identifies it in its stack.</summary>
     public Output<string> Urn => Identity("urn").View<Output<string>>();
 
     internal Node Node { get; }
+
+    /// <summary>What its children are passed through.</summary>
+    internal Action<Draft>[] Transforms { get; }
 
     internal Node Identity(string part) => Node.Make(part, new JsonObject { ["resource"] = Node.Id });
 }

@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 using System.Linq;
 using System.Text.Json.Nodes;
@@ -13,6 +14,9 @@ public sealed record ResourceOptions
 
     /// <summary>The provider to use in place of the package's default one.</summary>
     public ProviderResource? Provider { get; init; }
+
+    /// <summary>Providers for its descendants, each for its own package.</summary>
+    public IEnumerable<ProviderResource>? Providers { get; init; }
 
     /// <summary>Resources that must come first, beyond those whose outputs are used.</summary>
     public IEnumerable<Resource>? DependsOn { get; init; }
@@ -44,9 +48,20 @@ public sealed record ResourceOptions
     /// <summary>Identities that the resource had before.</summary>
     public IEnumerable<Alias>? Aliases { get; init; }
 
+    /// <summary>How long the provider may take.</summary>
+    public Timeouts? Timeouts { get; init; }
+
+    /// <summary>Functions that may change this resource and each of its descendants before it is declared.</summary>
+    public IEnumerable<Action<Draft>>? Transforms { get; init; }
+
+    /// <summary>These transforms, then those of each ancestor, nearest first.</summary>
+    internal Action<Draft>[] AllTransforms() => [.. Transforms ?? [], .. Parent?.Transforms ?? []];
+
     internal JsonObject ToWire() => Expression.Present(
         ("parent", Parent?.Node.Id),
         ("provider", Provider?.Node.Id),
+        ("providers", Expression.Of(Providers?.Select(provider => provider.Node.Id))),
+        ("timeouts", Timeouts?.ToWire()),
         ("dependsOn", Expression.Of(DependsOn?.Select(resource => resource.Node.Id))),
         ("deletedWith", DeletedWith?.Node.Id),
         ("protect", Protect),
@@ -57,6 +72,22 @@ public sealed record ResourceOptions
         ("replaceOnChanges", Expression.Of(ReplaceOnChanges)),
         ("additionalSecretOutputs", Expression.Of(AdditionalSecretOutputs)),
         ("aliases", Aliases is null ? null : new JsonArray([.. Aliases.Select(alias => alias.ToWire())])));
+}
+
+/// <summary>Limits on how long a provider may take.</summary>
+public sealed record Timeouts
+{
+    /// <summary>To create the resource.</summary>
+    public TimeSpan? Create { get; init; }
+
+    /// <summary>To update it.</summary>
+    public TimeSpan? Update { get; init; }
+
+    /// <summary>To delete it.</summary>
+    public TimeSpan? Delete { get; init; }
+
+    internal JsonObject ToWire() =>
+        Expression.Present(("create", Create?.TotalSeconds), ("update", Update?.TotalSeconds), ("delete", Delete?.TotalSeconds));
 }
 
 /// <summary>An identity that a resource had before. What is left unset is as it is now.</summary>

@@ -8,6 +8,11 @@ culture.NumberFormat.NumberDecimalSeparator = ",";
 culture.NumberFormat.NegativeSign = "~";
 CultureInfo.DefaultThreadCurrentCulture = culture;
 
+if (args is ["test"])
+{
+    return Conformance.Tests.Runner.RunAll();
+}
+
 var scenarios = new Dictionary<string, Action>
 {
     ["unknowns"] = Values.Unknowns,
@@ -23,6 +28,10 @@ var scenarios = new Dictionary<string, Action>
     ["functions"] = Resources.Functions,
     ["get"] = Resources.Get,
     ["options"] = Resources.Options,
+    ["components"] = Resources.Components,
+    ["assets"] = Values.Assets,
+    ["stack-reference"] = Values.OtherStack,
+    ["logging"] = Values.Logging,
     ["absent-required"] = Failures.AbsentRequired,
     ["failing-callback"] = Failures.FailingCallback,
     ["throws"] = Failures.Throws,

@@ -44,4 +44,36 @@ internal static class Resources
         Deployment.Output("address", c.Address);
         Deployment.Output("imported", d.Id);
     }
+
+    public static void Components()
+    {
+        static void Comment(Draft draft)
+        {
+            if (draft.Type == "probe:net:Firewall")
+            {
+                draft.Set("comment", $"of {draft.Name}");
+            }
+        }
+
+        var east = new Probe.Provider("east", new() { Region = "east" });
+        var pair = new Pair("pair", new() { Providers = [east], Transforms = [Comment] });
+        Plain("c", new() { DependsOn = [pair], Timeouts = new() { Create = TimeSpan.FromSeconds(60) } });
+        Deployment.Output("address", pair.Address);
+        Deployment.Output("comment", pair.Second.Comment);
+        Deployment.Output("urn", pair.Second.Urn);
+    }
+
+    private sealed class Pair : Component
+    {
+        public Pair(string name, ResourceOptions options) : base("shop:net:Pair", name, options)
+        {
+            var a = Plain("a", new() { Parent = this });
+            Second = new("b", new() { DisplayName = "b", Policy = a.Address }, new() { Parent = this, DependsOn = [this] });
+            RegisterOutput("address", Address);
+        }
+
+        public Firewall Second { get; }
+
+        public Output<string> Address => Second.Address;
+    }
 }

@@ -106,4 +106,30 @@ internal static class Values
         var b = new Firewall("b", new() { DisplayName = "b", Policy = Output.Json(new { Version = "1", Statement = new[] { statement } }) });
         Deployment.Output("policy", b.Policy);
     }
+
+    public static void Assets()
+    {
+        var a = new Firewall("a", new()
+        {
+            DisplayName = "a",
+            Attachment = Asset.FromText("hello"),
+            Bundle = Archive.FromAssets(new() { ["a.txt"] = Asset.FromText("A"), ["b.txt"] = Asset.FromPath("pentaform.toml") }),
+        });
+        Deployment.Output("attachment", a.Attachment);
+        Deployment.Output("bundle", a.Bundle);
+    }
+
+    public static void OtherStack()
+    {
+        var other = new StackReference("other");
+        Deployment.Output("known", other.Output<string>("known"));
+        Deployment.Output("missing", other.Output<string>("missing").Or("none"));
+    }
+
+    public static void Logging()
+    {
+        var a = Plain("a");
+        Log.Info("plain note");
+        Log.Warning(Output.Format($"at {a.Address}"));
+    }
 }

@@ -17,11 +17,19 @@ public sealed record Declaration(string Token, string Name, object? Args, Resour
         _lookup = id ?? throw new PentaformException($"The look-up of \"{Name}\" needs an id, but was given null."),
     };
 
-    internal Node Send() => Node.Make("resource", Expression.Present(
-        ("token", Token),
-        ("name", Name),
-        ("inputs", Sdk.Args.Fields(Args)),
-        ("options", Options?.ToWire()),
-        ("lookup", Expression.Of(_lookup)),
-        ("at", Expression.Place(File, Line))));
+    internal Node Send()
+    {
+        var draft = new Draft(Token, Name, Sdk.Args.Fields(Args), Options ?? new());
+        foreach (var transform in draft.Options.AllTransforms())
+        {
+            transform(draft);
+        }
+        return Node.Make("resource", Expression.Present(
+            ("token", Token),
+            ("name", Name),
+            ("inputs", draft.Inputs),
+            ("options", draft.Options.ToWire()),
+            ("lookup", Expression.Of(_lookup)),
+            ("at", Expression.Place(File, Line))));
+    }
 }

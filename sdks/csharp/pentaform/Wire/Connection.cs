@@ -1,5 +1,4 @@
 using System;
-using System.Diagnostics.CodeAnalysis;
 using System.IO;
 using System.Net.Sockets;
 using System.Text.Json;
@@ -7,8 +6,11 @@ using System.Text.Json.Nodes;
 
 namespace Pentaform.Sdk;
 
+/// <summary>The engine has ended the run, and has said why if there was more to say.</summary>
+internal sealed class RunEndedException() : Exception("The Pentaform engine has ended the run.");
+
 /// <summary>The socket to the engine: one JSON message a line.</summary>
-internal sealed class Connection
+internal sealed class Connection : IDisposable
 {
     private const string Scheme = "unix:";
 
@@ -17,59 +19,64 @@ internal sealed class Connection
 
     private Connection(NetworkStream stream) => (_outgoing, _incoming) = (new(stream, 1 << 16), new(stream));
 
-    public static Connection Open()
+    public static Connection Open(string address)
     {
-        var address = Environment.GetEnvironmentVariable("PENTAFORM_ENGINE")
-            ?? throw new PentaformException("This is a Pentaform program: run it with `pentaform preview` or `pentaform up`.");
         if (!address.StartsWith(Scheme, StringComparison.Ordinal))
         {
-            throw new PentaformException($"PENTAFORM_ENGINE is \"{address}\", but this SDK knows only {Scheme}PATH.");
+            throw new PentaformException($"The engine's address is \"{address}\", but this SDK knows only {Scheme}PATH.");
         }
         var socket = new Socket(AddressFamily.Unix, SocketType.Stream, ProtocolType.Unspecified);
-        socket.Connect(new UnixDomainSocketEndPoint(address[Scheme.Length..]));
+        try
+        {
+            socket.Connect(new UnixDomainSocketEndPoint(address[Scheme.Length..]));
+        }
+        catch (SocketException error)
+        {
+            socket.Dispose();
+            throw new PentaformException($"Cannot reach the Pentaform engine at {address}: {error.Message}");
+        }
         return new(new NetworkStream(socket, ownsSocket: true));
     }
 
     public void Write(JsonObject message)
     {
-        // Whole lines only, and by way of memory, as the writer flushes the stream that it is given.
+        // By way of memory, as the writer flushes the stream that it is given.
         using var line = new MemoryStream();
         using (var writer = new Utf8JsonWriter(line))
         {
             message.WriteTo(writer);
         }
         line.WriteByte((byte)'\n');
-        OrQuit(() => line.WriteTo(_outgoing));
+        Transmit(() => line.WriteTo(_outgoing));
     }
 
-    public void Flush() => OrQuit(_outgoing.Flush);
+    public void Flush() => Transmit(_outgoing.Flush);
 
     public JsonElement Read()
     {
         Flush();
-        string? line = null;
-        OrQuit(() => line = _incoming.ReadLine());
-        if (line is null)
-        {
-            Quit();
-        }
-        using var message = JsonDocument.Parse(line, new() { MaxDepth = 1000 });
-        return message.RootElement.Clone();
-    }
-
-    private static void OrQuit(Action transfer)
-    {
         try
         {
-            transfer();
+            using var message = JsonDocument.Parse(_incoming.ReadLine() ?? throw new RunEndedException(), new() { MaxDepth = 1000 });
+            return message.RootElement.Clone();
         }
         catch (IOException)
         {
-            Quit();
+            throw new RunEndedException();
         }
     }
 
-    /// <summary>The engine has gone, and has said why.</summary>
-    [DoesNotReturn]
-    private static void Quit() => Environment.Exit(1);
+    public void Dispose() => _incoming.Dispose();
+
+    private static void Transmit(Action send)
+    {
+        try
+        {
+            send();
+        }
+        catch (IOException)
+        {
+            // The engine has gone. The next read finds that out, after any last message of its own.
+        }
+    }
 }

@@ -1,6 +1,5 @@
 using System.Collections.Generic;
 using System.Linq;
-using System.Text.Json;
 
 namespace Pentaform.Sdk;
 
@@ -20,11 +19,9 @@ internal sealed record Hello(string Project, string Stack, Dictionary<string, st
             throw new PentaformException($"The engine speaks protocol {version} and this SDK {Protocol}: generate the SDKs again.");
         }
         return new(
-            Text(hello.GetProperty("project")),
-            Text(hello.GetProperty("stack")),
-            hello.GetProperty("config").EnumerateObject().ToDictionary(setting => setting.Name, setting => Text(setting.Value)),
-            [.. hello.GetProperty("secretConfig").EnumerateArray().Select(Text)]);
+            hello.Text("project")!,
+            hello.Text("stack")!,
+            hello.GetProperty("config").EnumerateObject().ToDictionary(setting => setting.Name, setting => setting.Value.GetString()!),
+            hello.Texts("secretConfig"));
     }
-
-    private static string Text(JsonElement json) => json.GetString()!;
 }

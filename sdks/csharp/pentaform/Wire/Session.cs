@@ -1,9 +1,9 @@
 using System;
 using System.Collections.Generic;
 using System.Diagnostics;
-using System.Linq;
-using System.Net.Sockets;
+using System.Text.Json;
 using System.Text.Json.Nodes;
+using System.Threading;
 using System.Threading.Tasks;
 
 namespace Pentaform.Sdk;
@@ -11,37 +11,57 @@ namespace Pentaform.Sdk;
 /// <summary>The conversation with the engine. The entry function and callbacks may declare from any thread.</summary>
 internal sealed class Session
 {
-    private static Session? s_current;
+    // Not one for the process, so that tests can run side by side.
+    private static readonly AsyncLocal<Session?> Ambient = new();
 
     private readonly object _gate = new();
     private readonly Connection _connection;
-    private readonly Dictionary<long, Func<object?, object?>> _callbacks = [];
+    private readonly Func<JsonElement, JsonObject>? _mocks;
+    private readonly Dictionary<long, Callback> _callbacks = [];
     private long _lastId;
     private bool _isProgramsTurn = true;
+    private Callback? _running;
+    private JsonElement? _ending;
 
-    private Session(Connection connection) => (_connection, Hello) = (connection, Hello.Exchange(connection));
+    public Session(Connection connection, Func<JsonElement, JsonObject>? mocks = null) =>
+        (_connection, _mocks, Hello) = (connection, mocks, Hello.Exchange(connection));
 
     public static Session Current =>
-        s_current ?? throw new PentaformException("Resources, outputs and settings can be used only inside Deployment.Run.");
+        Ambient.Value ?? throw new PentaformException("Resources, outputs and settings can be used only inside Deployment.Run.");
 
     public Hello Hello { get; }
 
-    public static int Run(Func<Task> program)
+    public static Func<Task> AsTask(Action program) => () =>
     {
-        if (s_current is not null)
-        {
-            throw new PentaformException("Deployment.Run can be called only once.");
-        }
+        program();
+        return Task.CompletedTask;
+    };
+
+    /// <summary>Runs the program and its callbacks. Gives the engine's last message, if the run came to one.</summary>
+    public JsonElement? Serve(Func<Task> program)
+    {
+        Ambient.Value = this;
         try
         {
-            s_current = new(Connection.Open());
+            try
+            {
+                Converse(program);
+            }
+            catch (Exception error) when (error is not RunEndedException)
+            {
+                EndTurn(Failure.Of(error, _running is null ? null : Expression.Place(_running.File, _running.Line)));
+            }
+            // Under test, a failure is followed by a report.
+            while (_mocks is not null && _ending is null)
+            {
+                Receive();
+            }
         }
-        catch (Exception error) when (error is PentaformException or SocketException)
+        catch (RunEndedException)
         {
-            Console.Error.WriteLine(error is SocketException ? $"Cannot reach the Pentaform engine: {error.Message}" : error.Message);
-            return 1;
+            // The way in which every conversation ends, but for a failure.
         }
-        return s_current.Serve(program);
+        return _ending;
     }
 
     public void Send(JsonObject message)
@@ -50,12 +70,17 @@ internal sealed class Session
         {
             if (!_isProgramsTurn)
             {
-                // Nothing would see an exception in a task that nobody awaits, and the declaration would be lost.
-                Console.Error.WriteLine($"A task declared something after its function had returned. Await the task.\n{new StackTrace(2, true)}");
-                Environment.Exit(1);
+                RefuseLateMessage();
             }
             _connection.Write(message);
         }
+    }
+
+    public void Output(string name, object? value, Node? component, string file, int line)
+    {
+        var message = Expression.Present(("type", "output"), ("name", name), ("of", component?.Id), ("at", Expression.Place(file, line)));
+        message["value"] = Expression.Of(value);
+        Send(message);
     }
 
     public Node Declare(string op, JsonObject fields)
@@ -73,7 +98,7 @@ internal sealed class Session
         lock (_gate)
         {
             var node = Declare("apply", new() { ["of"] = input.ToExpression(), ["at"] = Expression.Place(file, line) });
-            _callbacks[node.Id] = callback;
+            _callbacks[node.Id] = new(callback, file, line);
             return node with { MayBeNull = true };
         }
     }
@@ -83,42 +108,61 @@ internal sealed class Session
         lock (_gate)
         {
             Send(new() { ["type"] = "wait", ["node"] = call.Id });
-            var answer = _connection.Read();
-            if (answer.TryGetProperty("error", out var error))
-            {
-                throw new PentaformException(error.GetString()!);
-            }
-            return answer.TryGetProperty("value", out var value) ? Untyped.Parse(value) : null;
+            var answer = Receive();
+            return answer.Text("error") is { } error ? throw new PentaformException(error) : answer.Value("value");
         }
     }
 
-    private int Serve(Func<Task> program)
+    private void Converse(Func<Task> program)
     {
-        try
+        program().GetAwaiter().GetResult();
+        EndTurn(new() { ["type"] = "done" });
+        while (true)
         {
-            program().GetAwaiter().GetResult();
-            EndTurn(new() { ["type"] = "done" });
-            for (var call = _connection.Read(); !call.GetProperty("type").ValueEquals("exit"); call = _connection.Read())
-            {
-                var id = call.GetProperty("node").GetInt64();
-                var result = Awaited(StartTurn(id)(Untyped.Parse(call.GetProperty("value"))));
-                EndTurn(new() { ["type"] = "return", ["node"] = id, ["value"] = Expression.Of(result) });
-            }
-            return 0;
-        }
-        catch (Exception error)
-        {
-            EndTurn(Failure(error));
-            return 1;
+            var call = Receive();
+            var id = call.GetProperty("node").GetInt64();
+            var result = Awaited(StartTurn(id).Run(call.Value("value")));
+            EndTurn(new() { ["type"] = "return", ["node"] = id, ["value"] = Expression.Of(result) });
         }
     }
 
-    private Func<object?, object?> StartTurn(long callback)
+    private JsonElement Receive()
+    {
+        while (true)
+        {
+            var message = _connection.Read();
+            switch (message.Text("type"))
+            {
+                case "mock" when _mocks is not null:
+                    _connection.Write(_mocks(message));
+                    break;
+                case "exit" or "report":
+                    _ending = message;
+                    throw new RunEndedException();
+                default:
+                    return message;
+            }
+        }
+    }
+
+    private void RefuseLateMessage()
+    {
+        const string Problem = "A task declared something after its function had returned. Await the task.";
+        if (_mocks is null)
+        {
+            // Nothing would see an exception in a task that nobody awaits, and the declaration would be lost.
+            Console.Error.WriteLine($"{Problem}\n{new StackTrace(fNeedFileInfo: true)}");
+            Environment.Exit(1);
+        }
+        throw new PentaformException(Problem);
+    }
+
+    private Callback StartTurn(long callback)
     {
         lock (_gate)
         {
             _isProgramsTurn = true;
-            return _callbacks[callback];
+            return _running = _callbacks[callback];
         }
     }
 
@@ -147,14 +191,5 @@ internal sealed class Session
         return task.GetType().GetProperty(nameof(Task<object>.Result))?.GetValue(task);
     }
 
-    private static JsonObject Failure(Exception error)
-    {
-        var frame = new StackTrace(error, fNeedFileInfo: true).GetFrames().FirstOrDefault(frame => frame.GetFileName() is not null);
-        var ownFrame = $"at {typeof(Session).FullName}.";
-        var trace = error.ToString().Split('\n').Where(line => !line.TrimStart().StartsWith(ownFrame, StringComparison.Ordinal));
-        return Expression.Present(
-            ("type", "fail"),
-            ("message", error is PentaformException ? error.Message : string.Join('\n', trace)),
-            ("at", frame is null ? null : Expression.Place(frame.GetFileName()!, frame.GetFileLineNumber())));
-    }
+    private sealed record Callback(Func<object?, object?> Run, string File, int Line);
 }

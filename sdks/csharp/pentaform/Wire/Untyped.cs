@@ -33,8 +33,7 @@ internal static class Untyped
                 var source = body.EnumerateObject().Single();
                 return tagged.Name == "asset" ? new Asset(source.Name, Parse(source.Value)) : new Archive(source.Name, Parse(source.Value));
             case "reference":
-                var id = body.TryGetProperty("id", out var given) ? given.GetString() : null;
-                return new Reference(body.GetProperty("urn").GetString()!, body.GetProperty("type").GetString()!, id);
+                return new Reference(body.Text("urn")!, body.Text("type")!, body.Text("id"));
             default:
                 throw new PentaformException($"The engine sent a value of the unknown form \"{tagged.Name}\".");
         }
