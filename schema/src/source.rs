@@ -4,6 +4,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use crate::Rejected;
+use crate::document::Document;
+
 /// The largest schema that is read, in bytes.
 pub const MAX_SIZE: u64 = 512 << 20;
 
@@ -38,6 +41,12 @@ impl Source {
                 cause,
             }),
         }
+    }
+
+    /// The document as plain JSON, whatever its syntax and encoding. It is not checked.
+    pub fn to_json(&self) -> Result<serde_json::Value, Rejected> {
+        let document = Document::parse(self).map_err(|error| Rejected(vec![error]))?;
+        Ok(document.root.to_json())
     }
 }
 

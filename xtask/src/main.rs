@@ -1,9 +1,11 @@
 //! Project chores: tools, tests and the schema corpus.
 
+mod corpus_launch;
 mod shell;
 mod test;
 mod tools;
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -16,15 +18,23 @@ enum Chore {
     Tools,
     /// Install what is missing, then run the linters, the type checkers and every test
     Test,
+    /// Generate and check the SDKs of schemas, and run a program against each
+    #[command(disable_help_flag = true)]
+    Corpus {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        args: Vec<OsString>,
+    },
 }
 
 fn main() -> ExitCode {
+    let mut status = ExitCode::SUCCESS;
     let done = match Chore::parse() {
         Chore::Tools => tools::install().map(|_| println!("To use them: . .tools/env.sh")),
         Chore::Test => test::run(),
+        Chore::Corpus { args } => corpus_launch::chore(&args).map(|code| status = code),
     };
     match done {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(()) => status,
         Err(error) => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE

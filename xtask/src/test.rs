@@ -14,5 +14,6 @@ pub fn run() -> Result<()> {
     })?;
     stage("tests", || {
         cargo("test --workspace --locked --no-fail-fast")
-    })
+    })?;
+    crate::corpus_launch::test(&tools)
 }

@@ -4,6 +4,7 @@
 //! other output is unknown until the resource exists, and is then a [`sample`]. Nothing is kept
 //! outside the stack's state.
 
+mod log;
 mod sample;
 
 use std::sync::Arc;
@@ -89,6 +90,8 @@ impl Provider for Echo {
     }
 
     fn apply(&self, request: &Request, _planned: &Planned) -> Result<Object, Failure> {
+        let token = &self.model[request.resource].header.token;
+        log::record(token, Some(&request.name), &request.inputs)?;
         Ok(Object {
             id: self.id(request),
             outputs: self.outputs(request, true),
@@ -138,6 +141,7 @@ impl Provider for Echo {
 
     fn invoke(&self, function: FunctionId, arguments: &Properties) -> Result<Value, Failure> {
         let model = &self.model;
+        log::record(&model[function].header.token, None, arguments)?;
         Ok(match &model[function].result {
             Some(Type::Object(result)) => Value::Object(self.echo(
                 (Owner::Arguments(function), arguments),
