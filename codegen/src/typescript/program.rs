@@ -43,14 +43,18 @@ pub fn print(sdk: &Sdk, program: &Program, entry: &str) -> Result<File, Error> {
         .map(|&id| sdk.names.package(id).name.as_str());
     let aliases = sdk.names.variables(wishes, &["pf", "program"]);
     let taken = aliases.iter().map(String::as_str).chain(["pf", "program"]);
+    let variables = program.variables(&sdk.names, &Vec::from_iter(taken));
+    let variables = (0..).map(StepId).zip(variables);
     let printer = Printer {
         sdk,
-        variables: program.variables(&sdk.names, &Vec::from_iter(taken)),
+        variables: variables
+            .filter_map(|(id, name)| Some((id, name?)))
+            .collect(),
         aliases: packages.into_iter().zip(aliases).collect(),
     };
 
-    let steps = program.steps.iter().zip(&printer.variables);
-    let steps = steps.map(|(step, variable)| match variable {
+    let steps = (0..).map(StepId).zip(&program.steps);
+    let steps = steps.map(|(id, step)| match printer.variables.get(&id) {
         Some(variable) => format!("const {variable} = {}", printer.step(step)),
         None => printer.step(step),
     });
@@ -83,7 +87,8 @@ fn named_by(sdk: &Sdk, expr: &Expr) -> Option<Decl> {
 
 struct Printer<'a> {
     sdk: &'a Sdk,
-    variables: Vec<Option<String>>,
+    /// Of the steps that something refers to.
+    variables: BTreeMap<StepId, String>,
     aliases: BTreeMap<PackageId, String>,
 }
 
@@ -93,11 +98,6 @@ impl Printer<'_> {
         let parts = [&self.aliases[&module.package]].into_iter();
         let parts = parts.chain(&module.path).map(String::as_str);
         Vec::from_iter(parts.chain([name])).join(".")
-    }
-
-    fn variable(&self, step: StepId) -> &str {
-        let variable = self.variables[step.0].as_deref();
-        variable.expect("a step that is referred to has a variable")
     }
 
     fn step(&self, step: &Step) -> String {
@@ -157,7 +157,7 @@ impl Printer<'_> {
             Form::Archive(Archive::Assets(assets)) => made("AssetArchive", self.entries(assets)),
             Form::Archive(Archive::Path(path)) => made("FileArchive", quoted(path)),
             Form::Archive(Archive::Uri(uri)) => made("RemoteArchive", quoted(uri)),
-            Form::Resource(step) => self.variable(*step).to_owned(),
+            Form::Resource(step) => self.variables[step].clone(),
             Form::Read(read) => self.read(read),
         }
     }
@@ -176,7 +176,7 @@ impl Printer<'_> {
         });
         format!(
             "{}{}",
-            self.variable(read.step),
+            self.variables[&read.step],
             String::from_iter(accesses)
         )
     }

@@ -5,8 +5,8 @@ mod doc;
 mod hostile;
 mod layout;
 mod names;
-mod rust;
 mod python;
+mod rust;
 mod typescript;
 mod writer;
 
