@@ -1,6 +1,7 @@
 //! Turns a project's program into a command, with a file per language.
 
 mod csharp;
+mod go;
 mod python;
 mod rust;
 mod typescript;
@@ -39,13 +40,9 @@ pub trait Toolchain {
 pub fn for_language(language: &str) -> Result<&'static dyn Toolchain> {
     const TOOLCHAINS: &[(&str, &dyn Toolchain)] = &[
         ("csharp", &csharp::CSharp),
-        //
-        // ("go", &go::Go),
-        //
+        ("go", &go::Go),
         ("python", &python::Python),
-        //
         ("rust", &rust::Rust),
-        //
         ("typescript", &typescript::TypeScript),
     ];
     let found = TOOLCHAINS.iter().find(|(name, _)| *name == language);

@@ -1,8 +1,22 @@
+//! Go SDKs. They come out of the templates as `gofmt` would print them: fields and constants have
+//! blank lines between them, so nothing needs aligning.
+
+mod comment;
+mod cycles;
+mod declarations;
+mod files;
+mod items;
+mod program;
 mod rules;
+mod source;
+mod types;
+
+use serde_json::json;
 
 use crate::layout::{Package, Sdk};
 use crate::names::Rules;
 use crate::program::Program;
+use crate::templates::Templates;
 use crate::{Backend, Error, File};
 
 pub struct Go;
@@ -12,15 +26,17 @@ impl Backend for Go {
         &rules::RULES
     }
 
-    fn package(&self, _sdk: &Sdk, _package: &Package) -> Result<Vec<File>, Error> {
-        Err(Error::internal("this build cannot generate go"))
+    fn package(&self, sdk: &Sdk, package: &Package) -> Result<Vec<File>, Error> {
+        files::package(sdk, package, &Templates::new("go")?)
     }
 
-    fn program(&self, _sdk: &Sdk, _program: &Program, _entry: &str) -> Result<File, Error> {
-        Err(Error::internal("this build cannot generate go"))
+    fn program(&self, sdk: &Sdk, program: &Program, entry: &str) -> Result<File, Error> {
+        program::print(sdk, program, entry, &Templates::new("go")?)
     }
 
-    fn main(&self, _entries: &[String], _setting: &str) -> Result<File, Error> {
-        Err(Error::internal("this build cannot generate go"))
+    fn main(&self, entries: &[String], _setting: &str) -> Result<File, Error> {
+        let functions = entries.iter().map(|it| program::entry_function(it));
+        let context = json!({"functions": functions.collect::<Vec<_>>()});
+        Templates::new("go")?.file("main.go", "main", &context)
     }
 }

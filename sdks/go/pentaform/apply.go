@@ -77,6 +77,6 @@ func applyNode(run func(*Context) (any, error), arguments []argument) wire.RawNo
 				return nil, err
 			}
 		}
-		return run(&Context{wire.Current()})
+		return run(&Context{})
 	})
 }

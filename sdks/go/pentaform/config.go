@@ -15,7 +15,7 @@ import (
 type Config struct{ stack *wire.Hello }
 
 // Config returns the stack's settings.
-func (ctx *Context) Config() Config { return Config{&ctx.session.Hello} }
+func (*Context) Config() Config { return Config{&wire.Current().Hello} }
 
 // Get reads a setting as text.
 func (c Config) Get(key string) (string, bool) {

@@ -1,6 +1,10 @@
 package pentaform
 
-import "pentaform.local/pentaform/internal/wire"
+import (
+	"time"
+
+	"pentaform.local/pentaform/internal/wire"
+)
 
 // ResourceOption changes how the engine manages a resource. A nil one is ignored.
 // Options that take a list add up; of any other, the last one given counts.
@@ -23,6 +27,11 @@ func Parent(parent Resource) ResourceOrInvokeOption {
 // Provider uses an explicit provider in place of the package's default one.
 func Provider(provider ProviderResource) ResourceOrInvokeOption {
 	return wire.Option{Name: "provider", Value: wire.Number(provider)}
+}
+
+// Providers gives the resource's descendants a provider for each of these packages.
+func Providers(providers ...ProviderResource) ResourceOption {
+	return listOption("providers", providers, func(provider ProviderResource) any { return wire.Number(provider) })
 }
 
 // DependsOn waits for resources whose outputs are not among the inputs.
@@ -74,6 +83,23 @@ func ReplaceOnChanges(paths ...string) ResourceOption {
 // AdditionalSecretOutputs marks the outputs at these paths as secret.
 func AdditionalSecretOutputs(paths ...string) ResourceOption {
 	return pathsOption("additionalSecretOutputs", paths)
+}
+
+// Timeouts limits how long a provider may take. Zero leaves the
+// provider's own limit.
+type Timeouts struct {
+	Create, Update, Delete time.Duration
+}
+
+// WithTimeouts gives a resource these timeouts.
+func WithTimeouts(timeouts Timeouts) ResourceOption {
+	seconds := wire.Message{}
+	for action, limit := range map[string]time.Duration{"create": timeouts.Create, "update": timeouts.Update, "delete": timeouts.Delete} {
+		if limit != 0 {
+			seconds[action] = limit.Seconds()
+		}
+	}
+	return wire.Option{Name: "timeouts", Value: seconds}
 }
 
 // Alias is an identity that a resource had before. What is left out is as it is now.

@@ -2,7 +2,7 @@ package pentaform
 
 import "pentaform.local/pentaform/internal/wire"
 
-// Resource is any resource of a generated SDK.
+// Resource is a resource of a generated SDK, or a [Component].
 type Resource interface {
 	wire.Resource
 

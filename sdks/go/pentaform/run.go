@@ -22,27 +22,45 @@ import (
 )
 
 // Context is a running program's link to its stack.
-type Context struct{ session *wire.Session }
+type Context struct{}
 
 // Run runs a program under the engine, and returns when the engine has finished
 // with it. If the program or one of its callbacks returns an error or panics, Run
 // reports that and ends the process with status 1.
 func Run(program func(ctx *Context) error) {
-	session, err := wire.Connect()
+	address := os.Getenv("PENTAFORM_ENGINE")
+	if address == "" {
+		fmt.Fprintln(os.Stderr, "this is a Pentaform program: run it with `pentaform preview` or `pentaform up`")
+		os.Exit(1)
+	}
+	session, err := wire.Connect(address, nil)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
-	session.Serve(func() error { return program(&Context{session}) })
+	// The engine shows what went wrong, so these exits are quiet. The first is for
+	// a program that is busy when the engine goes.
+	go func() {
+		if session.Ending() == nil {
+			os.Exit(1)
+		}
+	}()
+	if session.Serve(func() error { return program(&Context{}) }) != nil || session.Ending() == nil {
+		os.Exit(1)
+	}
 }
 
 // Project is the name of the project.
-func (ctx *Context) Project() string { return ctx.session.Hello.Project }
+func (*Context) Project() string { return wire.Current().Hello.Project }
 
 // Stack is the name of the stack.
-func (ctx *Context) Stack() string { return ctx.session.Hello.Stack }
+func (*Context) Stack() string { return wire.Current().Hello.Stack }
 
 // Output declares a stack output. The value may hold outputs at any depth.
-func (ctx *Context) Output(name string, value any) {
-	ctx.session.Send(wire.Message{"type": "output", "name": name, "value": wire.Encode(value), "at": wire.Caller()})
+func (*Context) Output(name string, value any) {
+	wire.Current().Send(outputMessage(name, value))
+}
+
+func outputMessage(name string, value any) wire.Message {
+	return wire.Message{"type": "output", "name": name, "value": wire.Encode(value), "at": wire.Caller()}
 }

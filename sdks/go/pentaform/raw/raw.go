@@ -31,7 +31,7 @@ type ProviderResource struct {
 
 // NewComponentResource declares a component.
 func NewComponentResource(_ *pf.Context, token, name string, args any, options []pf.ResourceOption) ComponentResource {
-	return ComponentResource{wire.Declare(declaration(token, name, args, options))}
+	return ComponentResource{wire.Declare(draft(token, name, args, options))}
 }
 
 // NewCustomResource declares a resource.
@@ -49,26 +49,20 @@ func LookUp(_ *pf.Context, token, name string, id, state any, options []pf.Resou
 	if id == nil {
 		wire.Fail("the id to look up %q by is nil", name)
 	}
-	fields := declaration(token, name, state, options)
-	fields["lookup"] = wire.Encode(id)
-	return CustomResource{ComponentResource{wire.Declare(fields)}}
+	lookup := draft(token, name, state, options)
+	lookup.Lookup = wire.Encode(id)
+	return CustomResource{ComponentResource{wire.Declare(lookup)}}
 }
 
-func declaration(token, name string, args any, options []pf.ResourceOption) wire.Message {
-	return wire.Message{
-		"token":   token,
-		"name":    wire.Encode(name),
-		"inputs":  wire.Fields(args),
-		"options": wire.Options(options),
-		"at":      wire.Caller(),
-	}
+func draft(token, name string, args any, options []pf.ResourceOption) wire.Draft {
+	return wire.Draft{Token: token, Name: name, Inputs: wire.Fields(args), Options: wire.Merge(wire.Message{}, options)}
 }
 
 // Property is an output of a resource. Like [Field] it is not inlined, which keeps
 // the thousands of getters of an SDK quick to compile.
 //
 //go:noinline
-func Property(resource ComponentResource, name string) wire.RawNode {
+func Property(resource wire.Resource, name string) wire.RawNode {
 	return wire.Property(resource, name)
 }
 
@@ -90,14 +84,15 @@ func Invoke(_ *pf.Context, token string, args any, options []pf.InvokeOption) wi
 }
 
 // Call calls a method of a resource.
-func Call(_ *pf.Context, receiver ComponentResource, token string, args any) wire.RawNode {
+func Call(_ *pf.Context, receiver wire.Resource, token string, args any) wire.RawNode {
 	fields := wire.Fields(args)
 	fields["__self__"] = wire.Encode(receiver)
 	return invoke(token, fields, nil)
 }
 
 func invoke(token string, args wire.Message, options []pf.InvokeOption) wire.RawNode {
-	return wire.Node("invoke", wire.Message{"token": token, "args": args, "options": wire.Options(options), "at": wire.Caller()})
+	merged := wire.Merge(wire.Message{}, options)
+	return wire.Node("invoke", wire.Message{"token": token, "args": args, "options": merged, "at": wire.Caller()})
 }
 
 // Wait blocks until a function has answered, and stores the answer in what result

@@ -31,11 +31,11 @@ func decode(value any, into reflect.Value) error {
 		return nil
 	}
 	if decodesItself(into) {
-		text, err := json.Marshal(untyped(value))
+		encoded, err := json.Marshal(untyped(value))
 		if err != nil {
 			return err
 		}
-		return json.Unmarshal(text, into.Addr().Interface())
+		return json.Unmarshal(encoded, into.Addr().Interface())
 	}
 	switch into.Kind() {
 	case reflect.Pointer:
@@ -195,7 +195,7 @@ func decodeStruct(value any, into reflect.Value) error {
 func decodeUnion(value any, into reflect.Value, variants []variant) error {
 	fields, _ := body(value, "object")
 	for _, v := range variants {
-		if tag, found := fields[v.discriminator]; found && slices.Contains(v.tags, fmt.Sprint(untyped(tag))) {
+		if tag, found := fields[v.discriminator]; found && slices.Contains(v.tags, text(tag)) {
 			return decode(value, into.Field(v.index))
 		}
 	}
@@ -211,6 +211,9 @@ func decodeUnion(value any, into reflect.Value, variants []variant) error {
 	return mismatch(value, into)
 }
 
+// text spells a tag or a constant, so that 1 and 1.0 are alike.
+func text(value any) string { return fmt.Sprint(untyped(value)) }
+
 // fits checks an object's properties against a variant that is a struct.
 func fits(fields Message, t reflect.Type, mayDrop bool) bool {
 	if fields == nil || t.Kind() != reflect.Pointer || t.Elem().Kind() != reflect.Struct {
@@ -222,7 +225,7 @@ func fits(fields Message, t reflect.Type, mayDrop bool) bool {
 		if found {
 			kept++
 		}
-		if field == nil && p.required || field != nil && p.constant != nil && untyped(field) != untyped(p.constant) {
+		if field == nil && p.required || field != nil && p.constant != nil && text(field) != text(p.constant) {
 			return false
 		}
 	}

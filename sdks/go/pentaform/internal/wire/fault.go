@@ -19,8 +19,6 @@ type fault struct {
 	at      *Location
 }
 
-// Error is seen only when nothing recovers the fault: in a goroutine of the
-// user's, or outside a session.
 func (f *fault) Error() string { return f.message }
 
 // Fail stops the program for a mistake in how it uses the SDK.
@@ -28,20 +26,23 @@ func Fail(format string, args ...any) {
 	panic(&fault{message: fmt.Sprintf(format, args...), at: Caller()})
 }
 
-// recovered describes a panic. It must be called while the panic unwinds.
-func recovered(cause any, fallback *Location) *fault {
-	f, isFault := cause.(*fault)
-	if !isFault {
-		f = &fault{message: fmt.Sprintf("panic: %v", cause), at: Caller()}
-		userFrames(func(frame runtime.Frame) bool {
-			f.message += fmt.Sprintf("\n  %s (%s:%d)", frame.Function, frame.File, frame.Line)
-			return true
-		})
-	}
-	if f.at == nil {
-		f.at = fallback
-	}
-	return f
+// Guarded runs the user's code, and turns a panic into an error with its stack.
+func Guarded(code func() (Message, error)) (reply Message, err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case *fault:
+			err = cause
+		default:
+			f := &fault{message: fmt.Sprintf("panic: %v", cause), at: Caller()}
+			userFrames(func(frame runtime.Frame) bool {
+				f.message += fmt.Sprintf("\n  %s (%s:%d)", frame.Function, frame.File, frame.Line)
+				return true
+			})
+			err = f
+		}
+	}()
+	return code()
 }
 
 // Caller is the innermost place in the user's code on this goroutine's stack.
@@ -64,7 +65,7 @@ func userFrames(visit func(runtime.Frame) bool) {
 	standardLibrary := path.Dir(path.Dir(frame.File)) + "/"
 	for more {
 		frame, more = frames.Next()
-		if frame.Function == "pentaform.local/pentaform.Run" {
+		if frame.Function == "pentaform.local/pentaform/internal/wire.Guarded" {
 			return
 		}
 		isOurs := strings.HasPrefix(frame.Function, "pentaform.local/")

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync/atomic"
 )
 
 // RawNode is the number of a node. Every output type embeds one. It has a single
@@ -42,11 +43,15 @@ func Node(op string, fields Message) RawNode {
 	return s.node(op, fields)
 }
 
+// lastID outlives a session, so that the engine refuses an output of an earlier test's.
+var lastID atomic.Int64
+
+// node needs s.mu, which keeps nodes in the order of their numbers.
 func (s *Session) node(op string, fields Message) RawNode {
-	s.lastID++
-	fields["type"], fields["id"], fields["op"] = "node", s.lastID, op
+	id := int(lastID.Add(1))
+	fields["type"], fields["id"], fields["op"] = "node", id, op
 	s.write(fields)
-	return RawNode{id: s.lastID}
+	return RawNode{id: id}
 }
 
 // Unary sends a node that is made from one value.
@@ -80,56 +85,20 @@ func Apply(of any, run func(value any) (any, error)) RawNode {
 // Wait blocks until the engine has the value of an invoke node, and returns it
 // for [Decode].
 func Wait(node RawNode) (any, error) {
-	answer := make(chan incoming, 1)
+	answer := make(chan Message, 1)
 	s := Current()
 	s.mu.Lock()
 	s.waits[node.id] = answer
-	s.write(Message{"type": "wait", "node": node.id})
-	s.flush()
 	s.mu.Unlock()
+	s.sendNow(Message{"type": "wait", "node": node.id})
 
-	result := <-answer
-	if result.Error != nil {
-		return nil, errors.New(*result.Error)
+	select {
+	case result := <-answer:
+		if problem, failed := result["error"].(string); failed {
+			return nil, errors.New(problem)
+		}
+		return result["value"], nil
+	case <-s.ended:
+		return nil, errors.New("the engine has ended the run")
 	}
-	return result.Value, nil
 }
-
-// RawResource is a resource node. Every resource type embeds one.
-type RawResource struct{ node RawNode }
-
-func (r RawResource) outputs() RawNode { return r.node }
-
-// Resource is what embeds a [RawResource].
-type Resource interface{ outputs() RawNode }
-
-// Declare sends a resource node.
-func Declare(fields Message) RawResource {
-	return RawResource{Node("resource", fields)}
-}
-
-// Property sends the node for one of a resource's outputs.
-func Property(resource Resource, name string) RawNode {
-	return Get(RawNode{id: Number(resource)}, name)
-}
-
-// Identity sends the node for a resource's "id", "urn" or "reference".
-func Identity(op string, resource Resource) RawNode {
-	return Node(op, Message{"resource": Number(resource)})
-}
-
-// Number is how options and other nodes refer to a resource.
-func Number(resource Resource) int {
-	if isNil(resource) || resource.outputs().id == 0 {
-		Fail("this resource is nil or a zero value: make it with its New function")
-	}
-	return resource.outputs().id
-}
-
-// RawProvider marks the resource type that embeds it as a provider.
-type RawProvider struct{}
-
-func (RawProvider) isProvider() {}
-
-// Provider is what embeds a [RawProvider].
-type Provider interface{ isProvider() }

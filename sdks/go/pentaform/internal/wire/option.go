@@ -1,5 +1,7 @@
 package wire
 
+import "slices"
+
 // Option is an option of a resource or a function call, in the protocol's form.
 type Option struct {
 	Name  string
@@ -15,20 +17,19 @@ type InvokeOption interface{ forInvoke() }
 func (Option) forResource() {}
 func (Option) forInvoke()   {}
 
-// Options merges options, skipping nil ones. Lists add up.
-func Options[O any](options []O) Message {
-	merged := Message{}
+// Merge adds options to merged and returns it. Nil ones are skipped, and lists add up.
+func Merge[O any](merged Message, options []O) Message {
 	for _, given := range options {
 		option, isSet := any(given).(Option)
 		if !isSet {
 			continue
 		}
-		if items, isList := option.Value.([]any); isList {
-			if earlier, found := merged[option.Name].([]any); found {
-				option.Value = append(earlier[:len(earlier):len(earlier)], items...)
-			}
+		if earlier, isList := merged[option.Name].([]any); isList {
+			option.Value = slices.Concat(earlier, option.Value.([]any))
 		}
-		merged[option.Name] = option.Value
+		if items, isList := option.Value.([]any); !isList || len(items) > 0 {
+			merged[option.Name] = option.Value
+		}
 	}
 	return merged
 }

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"os"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -16,7 +15,7 @@ import (
 
 const protocol = 1
 
-// Message is a message for the engine, or the fields of a node.
+// Message is a message of the protocol, or the fields of a node.
 type Message = map[string]any
 
 // Hello is what the engine tells a program before it starts.
@@ -28,26 +27,22 @@ type Hello struct {
 	SecretConfig []string
 }
 
-// incoming is any later message from the engine.
-type incoming struct {
-	Type  string
-	Node  int
-	Value any
-	Error *string
-}
-
 // Session is a program's connection to the engine. It is safe for concurrent use.
 type Session struct {
 	Hello Hello
 
-	// turns carries the messages that hand control back to the program: call and exit.
-	turns chan incoming
+	conn  net.Conn
+	calls chan Message
+	// ended is closed when the engine has no more to say; ending is then set.
+	ended  chan struct{}
+	ending Message
 
-	mu        sync.Mutex
-	out       *bufio.Writer
-	lastID    int
-	callbacks map[int]callback
-	waits     map[int]chan incoming
+	mu         sync.Mutex
+	out        *bufio.Writer
+	failed     bool
+	callbacks  map[int]callback
+	waits      map[int]chan Message
+	transforms map[int][]Transform
 }
 
 var ambient atomic.Pointer[Session]
@@ -61,118 +56,124 @@ func Current() *Session {
 	return session
 }
 
-// Connect opens the ambient session with the engine that started this process.
-func Connect() (*Session, error) {
-	address := os.Getenv("PENTAFORM_ENGINE")
-	if address == "" {
-		return nil, errors.New("this is a Pentaform program: run it with `pentaform preview` or `pentaform up`")
-	}
+// Connect opens the ambient session. Under test, mock answers in a provider's place.
+func Connect(address string, mock func(request Message) Message) (*Session, error) {
 	path, isUnix := strings.CutPrefix(address, "unix:")
 	if !isUnix {
-		return nil, fmt.Errorf("PENTAFORM_ENGINE is %q, but this SDK knows only unix:PATH", address)
+		return nil, fmt.Errorf("the engine is at %q, but this SDK knows only unix:PATH", address)
 	}
 	conn, err := net.Dial("unix", path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot reach the engine: %w", err)
 	}
 	s := &Session{
-		turns:     make(chan incoming, 1),
-		out:       bufio.NewWriter(conn),
-		callbacks: map[int]callback{},
-		waits:     map[int]chan incoming{},
+		conn:       conn,
+		calls:      make(chan Message, 1),
+		ended:      make(chan struct{}),
+		out:        bufio.NewWriter(conn),
+		callbacks:  map[int]callback{},
+		waits:      map[int]chan Message{},
+		transforms: map[int][]Transform{},
 	}
 	in := json.NewDecoder(conn)
 	in.UseNumber()
-	if err := in.Decode(&s.Hello); err != nil {
-		return nil, fmt.Errorf("cannot read the engine's greeting: %w", err)
+	if err = in.Decode(&s.Hello); err == nil && s.Hello.Protocol != protocol {
+		err = fmt.Errorf("it speaks protocol %d and this SDK speaks %d; run `pentaform install`", s.Hello.Protocol, protocol)
 	}
-	if s.Hello.Protocol != protocol {
-		return nil, fmt.Errorf("the engine speaks protocol %d and this SDK speaks %d: run `pentaform install`", s.Hello.Protocol, protocol)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot talk to the engine: %w", err), conn.Close())
 	}
 	s.Send(Message{"type": "hello", "protocol": protocol})
 	ambient.Store(s)
-	go s.listen(in)
+	go s.listen(in, mock)
 	return s, nil
 }
 
-// listen routes the engine's messages until it says exit.
-func (s *Session) listen(in *json.Decoder) {
+// Close ends the ambient session.
+func (s *Session) Close() error {
+	ambient.Store(nil)
+	return s.conn.Close()
+}
+
+// Ending waits for the engine's last message, exit or report. It is nil if the
+// engine went without one.
+func (s *Session) Ending() Message {
+	<-s.ended
+	return s.ending
+}
+
+func (s *Session) listen(in *json.Decoder, mock func(Message) Message) {
+	defer close(s.ended)
+	defer close(s.calls)
 	for {
-		var message incoming
+		var message Message
 		if in.Decode(&message) != nil {
-			os.Exit(1) // The engine has gone, and has said why itself.
+			return
 		}
-		if message.Type == "result" {
-			take(s, s.waits, message.Node) <- message
-			continue
-		}
-		s.turns <- message
-		if message.Type == "exit" {
+		switch kind := message["type"]; {
+		case kind == "call":
+			s.calls <- message
+		case kind == "result":
+			if answer, found := take(s, s.waits, message); found {
+				answer <- message
+			}
+		case kind == "mock" && mock != nil:
+			s.sendNow(mock(message))
+		case kind == "exit", kind == "report":
+			s.ending = message
 			return
 		}
 	}
 }
 
-// take removes what a node left for the engine's answer.
-func take[T any](s *Session, pending map[int]T, node int) T {
+// take removes what a node left for the engine's message about it.
+func take[T any](s *Session, pending map[int]T, message Message) (T, bool) {
+	node, _ := untyped(message["node"]).(int)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	entry, found := pending[node]
-	if !found {
-		fmt.Fprintf(os.Stderr, "pentaform: the engine answered node %d, which awaits nothing\n", node)
-		os.Exit(1)
-	}
 	delete(pending, node)
-	return entry
+	return entry, found
 }
 
-// Serve runs the program, then its callbacks until the engine says exit. If the
-// user's code fails, Serve tells the engine and ends the process.
-func (s *Session) Serve(program func() error) {
-	s.turn(nil, func() (Message, error) {
+// Serve runs the program, then its callbacks until the engine has finished. If
+// the user's code fails, Serve tells the engine and returns that failure.
+func (s *Session) Serve(program func() error) error {
+	err := s.turn(nil, func() (Message, error) {
 		return Message{"type": "done"}, program()
 	})
-	for message := range s.turns {
-		if message.Type == "exit" {
-			return
+	for err == nil {
+		call, isOpen := <-s.calls
+		if !isOpen {
+			break
 		}
-		called := take(s, s.callbacks, message.Node)
-		s.turn(called.at, func() (Message, error) {
-			result, err := called.run(message.Value)
+		called, found := take(s, s.callbacks, call)
+		err = s.turn(called.at, func() (Message, error) {
+			if !found {
+				return nil, fmt.Errorf("the engine called node %v, which has no callback", call["node"])
+			}
+			result, err := called.run(call["value"])
 			if err != nil {
 				return nil, err
 			}
-			return Message{"type": "return", "node": message.Node, "value": Encode(result)}, nil
+			return Message{"type": "return", "node": call["node"], "value": Encode(result)}, nil
 		})
 	}
+	return err
 }
 
 // turn runs the user's code and sends either its reply or its failure.
-func (s *Session) turn(at *Location, code func() (Message, error)) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			s.fail(recovered(cause, at))
-		}
-	}()
-	reply, err := code()
+func (s *Session) turn(at *Location, code func() (Message, error)) error {
+	reply, err := Guarded(code)
 	if err != nil {
-		s.fail(&fault{message: err.Error(), at: at})
+		var f *fault
+		if errors.As(err, &f) && f.at != nil {
+			at = f.at
+		}
+		reply = Message{"type": "fail", "message": err.Error(), "at": at}
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.write(reply)
-	s.flush()
-}
-
-func (s *Session) fail(f *fault) {
-	message := Message{"type": "fail", "message": f.message}
-	if f.at != nil {
-		message["at"] = f.at
-	}
-	s.mu.Lock() // Never released: no other goroutine may write after fail.
-	s.write(message)
-	s.flush()
-	os.Exit(1)
+	s.sendNow(reply)
+	return err
 }
 
 // Send queues a message.
@@ -182,14 +183,19 @@ func (s *Session) Send(message Message) {
 	s.write(message)
 }
 
-func (s *Session) write(message Message) {
-	if err := json.NewEncoder(s.out).Encode(message); err != nil {
-		os.Exit(1) // Encode made the values, so only the socket can have failed.
-	}
+// Neither sendNow nor write reports a closed socket: listen sees it too.
+func (s *Session) sendNow(message Message) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.write(message)
+	_ = s.out.Flush()
 }
 
-func (s *Session) flush() {
-	if s.out.Flush() != nil {
-		os.Exit(1)
+// write drops what other goroutines still send after a failure.
+func (s *Session) write(message Message) {
+	if s.failed && message["type"] != "mocked" {
+		return
 	}
+	s.failed = s.failed || message["type"] == "fail"
+	_ = json.NewEncoder(s.out).Encode(message)
 }

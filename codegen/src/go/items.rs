@@ -1,0 +1,127 @@
+//! The top-level items of a source file, as the templates get them.
+
+use serde::Serialize;
+
+/// Each is printed by the template of its name. A `doc` is whole comment lines.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Item {
+    Struct {
+        doc: String,
+        name: String,
+        fields: Vec<Field>,
+        /// The type that it is an input of.
+        input_of: Option<String>,
+    },
+    Output {
+        name: String,
+        plain: String,
+        getters: Vec<Getter>,
+    },
+    Resource {
+        doc: String,
+        name: String,
+        base: &'static str,
+        getters: Vec<Getter>,
+    },
+    Constructor {
+        doc: String,
+        name: String,
+        resource: String,
+        args: String,
+        base: &'static str,
+        token: String,
+    },
+    Lookup {
+        doc: String,
+        name: String,
+        resource: String,
+        token: String,
+        state: Option<String>,
+    },
+    Function {
+        doc: String,
+        name: String,
+        output_doc: String,
+        output_name: String,
+        result: Option<String>,
+        call: Call,
+    },
+    Method {
+        doc: String,
+        name: String,
+        receiver: String,
+        call: Call,
+    },
+    Enum {
+        doc: String,
+        name: String,
+        base: &'static str,
+    },
+    Constants {
+        ty: String,
+        members: Vec<Constant>,
+    },
+    Config {
+        package: String,
+        getters: Vec<Getter>,
+    },
+    Alias {
+        doc: String,
+        name: String,
+        target: String,
+    },
+}
+
+impl Item {
+    pub fn template(&self) -> &'static str {
+        match self {
+            Item::Struct { .. } => "struct",
+            Item::Output { .. } => "output",
+            Item::Resource { .. } => "resource",
+            Item::Constructor { .. } => "constructor",
+            Item::Lookup { .. } => "lookup",
+            Item::Function { .. } => "function",
+            Item::Method { .. } => "method",
+            Item::Enum { .. } => "enum",
+            Item::Constants { .. } => "constants",
+            Item::Config { .. } => "config",
+            Item::Alias { .. } => "alias",
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Field {
+    pub doc: String,
+    pub name: String,
+    pub ty: String,
+    pub tag: String,
+}
+
+#[derive(Serialize)]
+pub struct Getter {
+    pub doc: String,
+    pub name: String,
+    pub ty: String,
+    /// The schema's name, as a literal.
+    pub key: String,
+}
+
+#[derive(Serialize)]
+pub struct Constant {
+    pub doc: String,
+    pub name: String,
+    pub value: String,
+}
+
+/// What a function's forms and a method have in common.
+#[derive(Serialize)]
+pub struct Call {
+    pub token: String,
+    /// Each is preceded by a comma.
+    pub parameters: String,
+    /// The expression that holds them all.
+    pub args: String,
+    pub output: String,
+}
