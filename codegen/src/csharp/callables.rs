@@ -7,16 +7,11 @@ use super::comment::Head;
 use super::quoted;
 use super::rules::{ARGS, OUTPUT};
 use super::types::Namespace;
+use crate::layout::positions_without_default;
 use crate::names::unescaped;
 
 /// The last parameters of every call, which the compiler fills in with the caller's place.
 const CALLER: &str = r#"[Compiler::CallerFilePath] string callerFile = "", [Compiler::CallerLineNumber] int callerLine = 0"#;
-
-/// How many of a positional function's first parameters a call cannot leave out.
-pub fn without_default(inputs: &[Property], positions: &[usize]) -> usize {
-    let last = positions.iter().rposition(|&at| inputs[at].must_be_given());
-    last.map_or(0, |last| last + 1)
-}
 
 impl Namespace<'_> {
     pub fn resource(self, id: ResourceId) -> Json {
@@ -96,7 +91,7 @@ impl Namespace<'_> {
         let (inputs, decl) = (&self.sdk.model[id].inputs, Decl::Function(id));
         let variables = self.sdk.names.parameters(id);
         let properties = self.sdk.names.properties(Owner::Arguments(id));
-        let first_default = without_default(inputs, positions);
+        let first_default = positions_without_default(&self.sdk.model[id]).len();
         let (mut parameters, mut fields, mut head) = (Vec::new(), Vec::new(), self.head(decl));
         for (order, &at) in positions.iter().enumerate() {
             let (input, variable) = (&inputs[at], &variables[at]);

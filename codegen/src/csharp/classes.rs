@@ -105,13 +105,9 @@ impl<'a> Namespace<'a> {
     fn object_args(self, id: ObjectId) -> Json {
         let decl = Decl::Object(id);
         let mut head = self.head(decl);
-        for property in &self.sdk.model[id].properties {
-            if let Some(constant) = &property.constant
-                && self.sdk.is_variant(id)
-            {
-                let (name, value) = (quoted(&property.name), literal(constant));
-                head = head.attribute(format!("Sdk::Constant({name}, {value})"));
-            }
+        for (property, constant) in self.sdk.tags(id) {
+            let (name, value) = (quoted(&property.name), literal(constant));
+            head = head.attribute(format!("Sdk::Constant({name}, {value})"));
         }
         let base = format!("Sdk::Args<{}>", self.declared(decl));
         self.args(decl, Owner::Object(id), &base, head)

@@ -3,11 +3,10 @@
 use pentaform_schema::{Decl, FunctionId, Owner, Type};
 use serde_json::{Value as Json, json};
 
-use super::callables::without_default;
 use super::rules::{ARGS, FUNCTIONS, OUTPUT};
 use super::types::namespace;
 use super::{literal, quoted};
-use crate::layout::Sdk;
+use crate::layout::{Sdk, positions_without_default};
 use crate::program::{Action, Archive, Asset, Expr, Field, Form, Key, Program, Read, Step, StepId};
 use crate::templates::Templates;
 use crate::{Error, File};
@@ -95,7 +94,7 @@ impl Printer<'_> {
         let function = &self.sdk.model[id];
         let positions = function.positional.as_ref()?;
         let names = self.sdk.names.parameters(id);
-        let needed = without_default(&function.inputs, positions);
+        let needed = positions_without_default(function).len();
         let arguments = positions.iter().enumerate().filter_map(|(order, &at)| {
             let value = match fields.iter().find(|field| field.property == at) {
                 Some(field) => self.expression(&field.value),

@@ -6,7 +6,7 @@ mod selection;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use pentaform_schema::{Decl, Model, ObjectId, PackageId};
+use pentaform_schema::{Decl, Function, Literal, Model, ObjectId, PackageId, Property};
 
 pub(crate) use self::selection::closure;
 pub use self::selection::{Only, Selection, declaration_in, references};
@@ -112,6 +112,22 @@ impl Sdk {
     pub fn is_variant(&self, object: ObjectId) -> bool {
         self.selection.variants.contains(&object)
     }
+
+    /// The constants that an object sends itself, so that the engine can tell which variant of a
+    /// union it is. The engine fills in those of any other object.
+    pub fn tags(&self, object: ObjectId) -> impl Iterator<Item = (&Property, &Literal)> {
+        let is_variant = self.is_variant(object);
+        let properties = self.model[object].properties.iter();
+        let sent = properties.filter(move |it| is_variant && !it.output_only);
+        sent.filter_map(|it| Some((it, it.constant.as_ref()?)))
+    }
+}
+
+/// A function's positional parameters that have no default: all up to the last required one.
+pub fn positions_without_default(function: &Function) -> &[usize] {
+    let order = function.positional.as_deref().unwrap_or_default();
+    let last = (order.iter()).rposition(|&at| function.inputs[at].must_be_given());
+    &order[..last.map_or(0, |last| last + 1)]
 }
 
 fn cycles(own: &[ModuleId], modules: &BTreeMap<ModuleId, Module>) -> Vec<Vec<ModuleId>> {

@@ -1,6 +1,6 @@
 //! Constructors, methods and functions.
 
-use pentaform_schema::{Decl, Function, FunctionId, ObjectId, Owner, Property, ResourceId};
+use pentaform_schema::{Decl, FunctionId, ObjectId, Owner, Property, ResourceId};
 use serde::Serialize;
 
 use super::class::properties;
@@ -8,7 +8,7 @@ use super::rules::{ARGS, CONSTRUCTOR, OUTPUT_FORM};
 use super::types::{Absence, Types, or_none_unless};
 use super::{PYTHON, docstring};
 use crate::doc;
-use crate::layout::Sdk;
+use crate::layout::{Sdk, positions_without_default};
 use crate::text::{literal, quoted};
 
 const RESOURCE_OPTIONS: &str = "opts: _pf.ResourceOptions | None = None";
@@ -63,13 +63,6 @@ fn keywords(types: &mut Types, inputs: &Inputs, form: Form, last: Option<&str>) 
         parameters.insert(0, "*".to_owned());
     }
     parameters
-}
-
-/// A function's positional parameters that have no default: all up to the last required one.
-pub fn positions_without_default(function: &Function) -> &[usize] {
-    let order = function.positional.as_deref().unwrap_or_default();
-    let last = (order.iter()).rposition(|&at| function.inputs[at].must_be_given());
-    &order[..last.map_or(0, |last| last + 1)]
 }
 
 fn function_parameters(
@@ -231,8 +224,7 @@ pub fn forms(types: &mut Types, id: FunctionId) -> [Callable; 2] {
 
 /// Whether the object is a union's variant with constants that a function fills in.
 pub fn has_constructor(sdk: &Sdk, id: ObjectId) -> bool {
-    let is_tag = |it: &Property| it.constant.is_some() && !it.output_only;
-    sdk.is_variant(id) && sdk.model[id].properties.iter().any(is_tag)
+    sdk.tags(id).next().is_some()
 }
 
 pub fn variant(types: &mut Types, id: ObjectId) -> Option<Callable> {

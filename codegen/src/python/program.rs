@@ -6,9 +6,9 @@ use pentaform_schema::{Decl, ObjectId, Owner, PackageId};
 use serde_json::{Value as Json, json};
 
 use super::PYTHON;
-use super::callable::{has_constructor, positions_without_default};
+use super::callable::has_constructor;
 use super::rules::{ARGS, CONSTRUCTOR, OUTPUT_FORM};
-use crate::layout::Sdk;
+use crate::layout::{Sdk, positions_without_default};
 use crate::program::{Action, Archive, Asset, Expr, Field, Form, Key, Program, Read, Step, StepId};
 use crate::templates::Templates;
 use crate::text::{literal, quoted};

@@ -114,14 +114,13 @@ impl Lowering<'_> {
         }
     }
 
-    /// A union's variant sends its constants itself, as they tell the engine which it is.
     fn constants(&self, owner: Owner) -> TokenStream {
-        if !matches!(owner, Owner::Object(id) if self.sdk.is_variant(id)) {
+        let Owner::Object(id) = owner else {
             return TokenStream::new();
-        }
-        let constants = self.model.properties(owner).iter().filter_map(|property| {
-            let (value, key) = (literal(property.constant.as_ref()?), string(&property.name));
-            Some(quote!(.set(#key, #value)))
+        };
+        let constants = self.sdk.tags(id).map(|(property, value)| {
+            let (key, value) = (string(&property.name), literal(value));
+            quote!(.set(#key, #value))
         });
         constants.collect()
     }

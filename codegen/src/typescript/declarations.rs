@@ -24,10 +24,11 @@ struct Constructor<'a> {
 
 /// The properties that the object's constructor function fills in. With none, it has no function.
 pub fn filled_in(sdk: &Sdk, id: ObjectId) -> Vec<&Property> {
-    let properties = sdk.model[id].properties.iter();
-    let constants = properties.filter(|it| it.constant.is_some() && !it.output_only);
-    let has_function = sdk.is_variant(id) && sdk.is_input(Decl::Object(id));
-    constants.filter(|_| has_function).collect()
+    let is_input = sdk.is_input(Decl::Object(id));
+    sdk.tags(id)
+        .map(|(it, _)| it)
+        .filter(|_| is_input)
+        .collect()
 }
 
 /// The forms of a type that the SDK uses.

@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::rules::OUTPUT_FORM;
 use super::syntax::{Comment, list, quoted};
 use super::types::{Interface, Member, Side, Types};
+use crate::layout::positions_without_default;
 
 #[derive(Serialize)]
 pub struct Resource<'a> {
@@ -132,12 +133,12 @@ fn args<'a>(types: Types<'a>, decl: Decl, owner: Owner, taker: &str) -> (Interfa
 fn positional(types: Types<'_>, id: FunctionId, order: &[usize]) -> Vec<String> {
     let inputs = &types.sdk.model[id].inputs;
     let names = types.sdk.names.parameters(id);
-    let last_required = order.iter().rposition(|&at| inputs[at].must_be_given());
-    let parameters = order.iter().enumerate().map(|(place, &at)| {
+    let without_default = positions_without_default(&types.sdk.model[id]);
+    let parameters = order.iter().map(|&at| {
         let (name, ty) = (&names[at], types.property_input(&inputs[at]));
         if inputs[at].must_be_given() {
             format!("{name}: {ty}")
-        } else if Some(place) < last_required {
+        } else if without_default.contains(&at) {
             format!("{name}: {ty} | undefined")
         } else {
             format!("{name}?: {ty}")
