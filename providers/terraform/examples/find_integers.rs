@@ -3,15 +3,20 @@
 //! ```text
 //! cargo run --package pentaform-provider-terraform --example find_integers hashicorp/aws
 //! ```
+//!
+//! Further arguments name the only types to look at.
 
 use pentaform_provider_terraform::{Cache, Requirement, find_integers, plugin_path};
 use serde_json::json;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let source = std::env::args().nth(1).ok_or("name a provider")?;
+    let mut arguments = std::env::args().skip(1);
+    let source = arguments.next().ok_or("name a provider")?;
+    let types: Vec<String> = arguments.collect();
+    let is_wanted = |name: &str| types.is_empty() || types.iter().any(|it| it == name);
     let binary = Requirement::parse(&source)?.locate(&plugin_path())?;
     let folder = tempfile::tempdir()?;
-    let table = find_integers(&Cache::new(folder.path()), &binary, |_| true)?;
+    let table = find_integers(&Cache::new(folder.path()), &binary, is_wanted)?;
     let rows: Vec<String> = table
         .iter()
         .map(|(name, keys)| format!("  {}: {}", json!(name), json!(keys)))

@@ -16,6 +16,9 @@ use crate::{Binary, Cache, Error};
 
 const REFUSALS: [&str; 2] = ["must be a whole number", "is not an integer"];
 
+/// Validation slows down far faster than a configuration grows.
+const BATCH: usize = 16;
+
 /// The names from a type down to one of its numbers.
 type Place<'a> = Vec<&'a str>;
 
@@ -81,7 +84,8 @@ impl Probe<'_> {
         // One error can hide others, so ask again without the places that are settled.
         while !open.is_empty() {
             let before = open.len();
-            open = self.not_refused(&open)?;
+            let batches = open.chunks(BATCH).map(|batch| self.not_refused(batch));
+            open = batches.collect::<Result<Vec<_>, _>>()?.concat();
             if open.len() == before {
                 break;
             }

@@ -3,6 +3,7 @@
 mod apply;
 mod blocks;
 mod contract;
+mod drift;
 mod plan;
 mod proposed;
 mod state;
@@ -156,7 +157,11 @@ impl Provider for Driver {
 
     fn read(&self, resource: ResourceId, object: &Object) -> Result<Option<Object>, Failure> {
         let subject = self.resource(resource, object.id.as_deref())?;
-        subject.read(subject.load(object)?)
+        let now = subject.read(subject.load(object)?)?;
+        Ok(now.map(|now| Object {
+            outputs: drift::without_noise(&object.outputs, now.outputs),
+            ..now
+        }))
     }
 
     fn find(

@@ -13,22 +13,17 @@ use crate::plugin::proto;
 impl Subject<'_> {
     pub fn plan(&self, request: &Request) -> Result<Planned, Failure> {
         let config = self.with_timeouts(self.config(&request.inputs)?, request.timeouts);
-        let verdict = self.driver.plugin.call(proto::ValidateResource {
-            type_name: self.schema.name.clone(),
-            config: config.encode(),
-            capabilities: proto::CAPABILITIES,
-        })?;
-        self.report(&verdict.diagnostics)?;
-        let Some(prior) = &request.prior else {
-            let (create, _) = self.transition(State::default(), config, &[])?;
-            return Ok(self.planned(Change::Create, create));
-        };
-
         let edge = self.driver.edge();
         let to_wire = |path| edge.path_to_wire(self.inputs, &self.schema.ty, path);
         let mut ignored: Vec<_> = request.ignored.iter().filter_map(to_wire).collect();
         // State has no earlier value of a write-only attribute to keep.
         ignored.retain(|path| !blocks::is_write_only(&self.schema.block, path));
+        self.validate(&config, &ignored)?;
+        let Some(prior) = &request.prior else {
+            let (create, _) = self.transition(State::default(), config, &[])?;
+            return Ok(self.planned(Change::Create, create));
+        };
+
         let (update, replacing) = self.transition(self.load(prior)?, config.clone(), &ignored)?;
         let forcing = self.forcing(&update, &replacing)?;
         if forcing.is_empty() && update.planned.value.is_same(&update.prior.value) {
@@ -50,6 +45,20 @@ impl Subject<'_> {
         let (create, _) = self.transition(nothing, config, &[])?;
         let forced_by = self.names(|name| forcing.iter().any(|it| it == name));
         Ok(self.planned(Change::Replace { changed, forced_by }, create))
+    }
+
+    /// Ignored places hold stored values, which a provider may refuse as input (an empty string for
+    /// an unset choice, say), so it is told that they are unknown.
+    fn validate(&self, config: &Cty, ignored: &[Vec<Step>]) -> Result<(), Failure> {
+        let is_set = |path: &&Vec<Step>| config.at(path).is_some_and(|value| !value.is_null());
+        let hide = |config, path: &Vec<Step>| blocks::with_prior_at(&config, &Cty::Unknown, path);
+        let config = ignored.iter().filter(is_set).fold(config.clone(), hide);
+        let verdict = self.driver.plugin.call(proto::ValidateResource {
+            type_name: self.schema.name.clone(),
+            config: config.encode(),
+            capabilities: proto::CAPABILITIES,
+        })?;
+        self.report(&verdict.diagnostics)
     }
 
     /// One plan by the provider, with the places where it says that a change needs a new object.

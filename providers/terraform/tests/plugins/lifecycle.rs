@@ -72,6 +72,12 @@ fn an_ignored_input_keeps_its_stored_value() {
     let mut request = random.request("Pet", json!({"prefix": "new"}), Some(&pet));
     request.ignored.push(Path::property("prefix"));
     assert_eq!(random.provider.plan(&request).unwrap().change, Change::None);
+
+    let text = random.create("String", json!({"length": 3}));
+    let mut request = random.request("String", json!({"length": 0}), Some(&text));
+    assert!(problems(random.provider.plan(&request)).starts_with("length: "));
+    request.ignored.push(Path::property("length"));
+    assert_eq!(random.provider.plan(&request).unwrap().change, Change::None);
 }
 
 #[test]
