@@ -1,7 +1,7 @@
 //! The promises that a provider must keep. Those built on the legacy SDK are excused.
 
 use pentaform_runtime::Step;
-use pentaform_schema::import::terraform::{Block, Field, Nesting};
+use pentaform_schema::import::terraform::{Block, Content, Field, Nesting};
 
 use crate::cty::Cty;
 use crate::edge::joined;
@@ -23,8 +23,9 @@ pub fn departure_from_config(
 
 fn field_departure(field: &Field, values: [&Cty; 3], path: Vec<Step>) -> Option<Vec<Step>> {
     let [prior, config, planned] = values;
-    // A provider may keep the prior value if it means the same as the configured one.
-    let keeps_prior = planned == prior && !prior.is_null() && !config.is_null();
+    // An attribute may keep its prior value if that means the same as the configured one.
+    let is_attribute = !matches!(field.content, Content::Blocks { .. });
+    let keeps_prior = is_attribute && planned == prior && !prior.is_null() && !config.is_null();
     if planned == config || keeps_prior || field.write_only || field.computed && config.is_null() {
         return None;
     }

@@ -1,61 +1,88 @@
 //! Tells real changes in an object from the legacy SDK's blurring of null and empty.
 
 use pentaform_runtime::{Properties, Value};
+use pentaform_schema::{Model, Owner, Type};
 
-/// `now`, except that a property which only went between unset and an empty collection, at any
+/// `now`, except that a property which only went between unset and an empty list or map, at any
 /// depth, stays as it was `before`.
-pub fn without_noise(before: &Properties, mut now: Properties) -> Properties {
-    now.retain(|name, value| before.contains_key(name) || !is_empty(value));
-    for (name, old) in before {
-        if is_alike(Some(old), now.get(name)) {
-            now.insert(name.clone(), old.clone());
-        }
-    }
-    now
+pub fn without_noise(
+    model: &Model,
+    owner: Owner,
+    before: &Properties,
+    now: &Properties,
+) -> Properties {
+    let properties = model.properties(owner).iter();
+    let entries = properties.filter_map(|property| {
+        let (old, new) = (before.get(&property.name), now.get(&property.name));
+        let kept = if is_alike(model, &property.ty, old, new) {
+            old
+        } else {
+            new
+        };
+        Some((property.name.clone(), kept?.clone()))
+    });
+    entries.collect()
 }
 
-fn is_alike(left: Option<&Value>, right: Option<&Value>) -> bool {
-    match (left.map(Value::peeled), right.map(Value::peeled)) {
-        (Some(only), None) | (None, Some(only)) => is_empty(only),
-        (Some(Value::List(left)), Some(Value::List(right))) if left.len() == right.len() => {
-            let mut pairs = left.iter().zip(right);
-            pairs.all(|(left, right)| is_alike(Some(left), Some(right)))
+fn is_alike(model: &Model, ty: &Type, old: Option<&Value>, new: Option<&Value>) -> bool {
+    match (ty, old.map(Value::peeled), new.map(Value::peeled)) {
+        (Type::List(_) | Type::Map(_), Some(only), None)
+        | (Type::List(_) | Type::Map(_), None, Some(only)) => is_empty(only),
+        (Type::List(item), Some(Value::List(old)), Some(Value::List(new))) => {
+            let is_alike = |(old, new)| is_alike(model, item, Some(old), Some(new));
+            old.len() == new.len() && old.iter().zip(new).all(is_alike)
         }
-        (Some(Value::Object(left)), Some(Value::Object(right))) => {
-            let mut keys = left.keys().chain(right.keys());
-            keys.all(|key| is_alike(left.get(key), right.get(key)))
+        (Type::Object(id), Some(Value::Object(old)), Some(Value::Object(new))) => {
+            let mut properties = model[*id].properties.iter();
+            properties.all(|it| is_alike(model, &it.ty, old.get(&it.name), new.get(&it.name)))
         }
-        (left, right) => left == right,
+        (_, old, new) => old == new,
     }
 }
 
 fn is_empty(value: &Value) -> bool {
     match value {
         Value::List(items) => items.is_empty(),
-        Value::Object(fields) => fields.is_empty(),
+        Value::Object(entries) => entries.is_empty(),
         _ => false,
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use pentaform_schema::{ObjectId, Source};
     use serde_json::{Value as Json, json};
 
     use super::*;
 
-    fn refreshed(before: Json, now: Json) -> Json {
-        let [Value::Object(before), Value::Object(now)] = [before, now].map(Value::from) else {
+    fn refreshed(before: &Json, now: &Json) -> Json {
+        let rule = json!({"$ref": "#/types/p:index:Rule"});
+        let properties = json!({
+            "allow": rule,
+            "rules": {"type": "array", "items": rule},
+            "tags": {"type": "object", "additionalProperties": {"type": "string"}},
+        });
+        let types = json!({"p:index:Rule": {"type": "object", "properties": properties}});
+        let schema = Source::new("p.json", json!({"name": "p", "types": types}).to_string());
+        let model = pentaform_schema::load(&[schema], &[]).model;
+        let values = [before, now].map(|json| Value::from(json.clone()));
+        let [Value::Object(before), Value::Object(now)] = &values else {
             panic!("both are objects");
         };
-        Value::Object(without_noise(&before, now)).to_json()
+        let owner = Owner::Object(ObjectId(0));
+        Value::Object(without_noise(&model, owner, before, now)).to_json()
     }
 
     #[test]
     fn only_a_change_of_content_is_drift() {
-        let before = json!({"ids": [], "rules": [{"port": 1}]});
-        let blurred = json!({"tags": {}, "rules": [{"port": 1, "groups": []}]});
-        assert_eq!(refreshed(before.clone(), blurred), before);
-        let changed = json!({"ids": ["a"], "tags": {"k": ""}, "rules": []});
-        assert_eq!(refreshed(before, changed.clone()), changed);
+        let before = json!({"rules": [{"rules": []}]});
+        let blurred = json!({"tags": {}, "rules": [{"tags": {}}]});
+        assert_eq!(refreshed(&before, &blurred), before);
+        for changed in [
+            json!({"tags": {"k": ""}, "rules": []}),
+            json!({"rules": [{"allow": {}}]}),
+        ] {
+            assert_eq!(refreshed(&before, &changed), changed);
+        }
     }
 }

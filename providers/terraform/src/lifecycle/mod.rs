@@ -159,7 +159,12 @@ impl Provider for Driver {
         let subject = self.resource(resource, object.id.as_deref())?;
         let now = subject.read(subject.load(object)?)?;
         Ok(now.map(|now| Object {
-            outputs: drift::without_noise(&object.outputs, now.outputs),
+            outputs: drift::without_noise(
+                &self.model,
+                subject.outputs,
+                &object.outputs,
+                &now.outputs,
+            ),
             ..now
         }))
     }
