@@ -141,6 +141,9 @@ impl<'a> Checker<'a> {
             (Type::Resource(id), Value::Special(Special::Reference, fields)) => {
                 self.reference(*id, fields);
             }
+            (Type::Int, Value::Float(number)) if number.fract() == 0.0 => {
+                self.report("a floating-point number this large is not exact; use a 64-bit integer or a bigint".to_owned());
+            }
             _ if has_kind(self.catalog, ty, value) => {}
             _ => self.mismatch(ty, value),
         }

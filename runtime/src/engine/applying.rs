@@ -132,6 +132,10 @@ impl Run {
             .record_of(id)
             .filter(|(_, r)| !r.is_vacant() && decision.existing.is_some());
         let old = old.map(|(old, _)| old);
+        // An earlier attempt may have left an object, which a failure now must not hide.
+        let is_retry = self
+            .record_of(id)
+            .is_some_and(|(_, r)| r.intent == Some(Operation::Create));
         let new = match old {
             Some(old) => {
                 self.state.update(old, |record| {
@@ -150,7 +154,9 @@ impl Run {
             if let Some(old) = old {
                 run.state.update(old, |record| record.superseded = false);
             }
-            run.state.remove(new);
+            if !is_retry {
+                run.state.remove(new);
+            }
         });
     }
 

@@ -164,14 +164,18 @@ fn ignore_changes(
     }
     for pattern in &declared.ignore_changes {
         for path in pattern.matches(&request.inputs, &current) {
-            // Where the object is gone from the inputs, there is nothing left to keep it in.
+            // An object that is new, or gone from the inputs, has nothing to keep.
             let parent = Path(path.0[..path.0.len() - 1].to_vec());
             let place = parent
                 .0
                 .iter()
                 .fold(Place::Properties(owner), |p, s| catalog.descend(p, s));
             let is_object = matches!(place, Place::Properties(Owner::Object(_)));
-            if is_object && parent.find(&request.inputs).is_none() {
+            if is_object
+                && [&request.inputs, &current]
+                    .iter()
+                    .any(|side| parent.find(side).is_none())
+            {
                 continue;
             }
             let kept = path.find(&current);

@@ -41,8 +41,8 @@ impl Run {
     }
 
     pub(super) fn plan(&mut self) -> Result<Plan, Stopped> {
-        self.refuse_interrupted_creates()?;
         self.finish_walk()?;
+        self.refuse_interrupted_creates()?;
         self.check_selectors();
         self.check_scope();
         self.order_replacements();

@@ -7,7 +7,7 @@ use pentaform_schema::Owner;
 use super::run::{Run, Stopped, Subject};
 use crate::provider::Object;
 use crate::secrecy::Confidences;
-use crate::state::{Operation, Record};
+use crate::state::{Operation, Record, RecordId};
 use crate::{Diagnostic, Urn};
 
 #[derive(Debug, Clone)]
@@ -19,12 +19,21 @@ pub enum Resolution {
 }
 
 impl Run {
-    /// Going on could make a second copy, or lose the first.
+    /// Going on could make a second copy, or lose the first. With a physical key it cannot, as long
+    /// as the program still asks for that key: the create is then simply made again.
     pub(super) fn refuse_interrupted_creates(&mut self) -> Result<(), Stopped> {
-        let records = self.state.records().map(|(_, record)| record.clone());
-        let records: Vec<_> = records
-            .filter(|r| r.intent == Some(Operation::Create))
-            .collect();
+        let is_asked_for = |id: RecordId, record: &Record| {
+            let holder = record
+                .values
+                .key
+                .as_ref()
+                .and_then(|key| self.walk.keys.get(key));
+            holder.is_some() && holder.copied() == self.claims.node(id)
+        };
+        let open = self.state.records().filter(|(id, record)| {
+            record.intent == Some(Operation::Create) && !is_asked_for(*id, record)
+        });
+        let records: Vec<_> = open.map(|(_, record)| record.clone()).collect();
         for record in records {
             let command = format!(
                 "pentaform state resolve '{}'",

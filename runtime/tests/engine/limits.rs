@@ -1,0 +1,129 @@
+//! Very large programs, and messages that no core would send.
+
+use std::io::Write;
+
+use serde_json::json;
+
+use crate::program::Core;
+use crate::rig::{NOTHING, Rig, changes, fails_with};
+
+#[test]
+fn a_chain_of_ten_thousand_comes_up_and_goes_down() {
+    let chain = |core: &mut Core| {
+        let mut link = json!("start");
+        for index in 0..10_000 {
+            let thing = core.thing(&index.to_string(), json!({"link": link}));
+            link = core.id(thing);
+        }
+    };
+    let rig = Rig::with(chain);
+    assert_eq!(rig.world.names().len(), 10_000);
+    rig.destroy().unwrap();
+    let calls = rig.world.take_calls();
+    assert!(
+        calls
+            .into_iter()
+            .eq((0..10_000).rev().map(|index| format!("delete {index}")))
+    );
+}
+
+#[test]
+fn a_value_of_fifty_megabytes_is_stored() {
+    const SIZE: usize = 50 << 20;
+    let rig = Rig::default();
+    let up = rig.run_program(
+        |core| _ = core.thing("a", json!({"link": "x".repeat(SIZE)})),
+        |engine, state, program| {
+            let frontend = std::sync::Arc::new(Silent);
+            pentaform_runtime::Engine { frontend, ..engine }.up(state, program, None)
+        },
+    );
+    up.unwrap();
+    assert_eq!(
+        rig.record("a").values.inputs["link"]
+            .as_str()
+            .unwrap()
+            .len(),
+        SIZE
+    );
+}
+
+struct Silent;
+
+impl pentaform_runtime::report::Frontend for Silent {
+    fn event(&self, _event: pentaform_runtime::report::Event) {}
+
+    fn approve(&self, _plan: &pentaform_runtime::report::Plan) -> bool {
+        true
+    }
+}
+
+#[test]
+fn a_long_chain_of_operations_needs_no_recursion() {
+    let rig = Rig::with(|core| {
+        let chained = (0..30_000).fold(json!("end"), |of, _| {
+            core.op(json!({"op": "value", "of": of}))
+        });
+        core.output("chained", chained);
+    });
+    assert_eq!(rig.state().outputs()["chained"], "end".into());
+}
+
+#[test]
+fn values_nest_up_to_the_stated_limit() {
+    let nested = |depth| {
+        move |core: &mut Core| {
+            let data = (0..depth).fold(json!(1), |of, _| {
+                core.op(json!({"op": "value", "of": [of]}))
+            });
+            core.thing("a", json!({"data": data}));
+        }
+    };
+    let rig = Rig::with(nested(100));
+    assert_eq!(changes(rig.preview(nested(100))), NOTHING);
+    fails_with(
+        rig.preview(nested(5_000)),
+        "nested too deeply; the limit is 100 lists",
+    );
+}
+
+#[test]
+fn garbage_on_the_socket_is_an_error() {
+    let deep = format!(
+        r#"{{"type":"output","name":"x","value":{}"#,
+        "[".repeat(100_000)
+    );
+    let lines: [(&[u8], &str); 11] = [
+        (b"\xff\x00\xfe", "cannot read"),
+        (b"[]", "cannot read"),
+        (deep.as_bytes(), "cannot read"),
+        (br#"{"type":"node","id":1,"op":"explode"}"#, "cannot read"),
+        (
+            br#"{"type":"output","name":"x","value":{"int":"1e99"}}"#,
+            "64 bits",
+        ),
+        (
+            br#"{"type":"node","id":1,"op":"value","of":{"node":1}}"#,
+            "never sent",
+        ),
+        (
+            br#"{"type":"node","id":1,"op":"resource","token":"a:b:C","name":"x"}"#,
+            "`a:b:C`",
+        ),
+        (
+            br#"{"type":"wait","node":18446744073709551615}"#,
+            "never sent",
+        ),
+        (br#"{"type":"return","node":1,"value":1}"#, "out of turn"),
+        (br#"{"type":"hello","protocol":1}"#, "out of turn"),
+        (br#"{"type":"mocked","request":1}"#, "not asked"),
+    ];
+    let rig = Rig::with(|core| _ = core.thing("a", json!({})));
+    for (line, complaint) in lines {
+        fails_with(
+            rig.up(|core| drop(core.socket.write_all(&[line, b"\n"].concat()))),
+            complaint,
+        );
+    }
+    assert_eq!(rig.world.take_calls(), NOTHING);
+}

@@ -1,0 +1,12 @@
+//! The engine against a scripted provider and a program that speaks the wire protocol.
+
+mod failures;
+mod limits;
+mod model;
+mod options;
+mod program;
+mod replacements;
+mod rig;
+mod scoped_runs;
+mod secrets;
+mod world;

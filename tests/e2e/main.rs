@@ -1,0 +1,23 @@
+//! End-to-end tests: the real binary, with real compilers, providers and servers.
+
+mod conformance;
+mod moto;
+mod new_projects;
+mod project;
+mod spot_fleet;
+
+/// One test a language, so that they run side by side and fail by name.
+#[macro_export]
+macro_rules! in_each_language {
+    ($test:ident) => {
+        mod $test {
+            $crate::in_each_language!($test: csharp, go, python, rust, typescript);
+        }
+    };
+    ($test:ident: $($language:ident),*) => {$(
+        #[test]
+        fn $language() {
+            super::$test(stringify!($language));
+        }
+    )*};
+}

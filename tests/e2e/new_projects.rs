@@ -1,0 +1,54 @@
+//! What a new user runs first.
+
+use std::fs;
+
+use crate::in_each_language;
+use crate::project::{Project, empty_folder};
+
+in_each_language!(a_new_project_comes_up);
+
+fn a_new_project_comes_up(language: &str) {
+    let parent = Project::at(empty_folder(&format!("new é {language}")));
+    parent.run(&format!("new {language} shop"));
+    let project = Project::at(parent.dir.join("shop"));
+
+    project.try_run("up").expect(1).says("--yes");
+    assert_eq!(project.json("state list"), serde_json::json!([]));
+    project.try_run("preview --expect-no-changes").expect(3);
+
+    project.run("up --yes");
+    let listed = project.json("state list");
+    let file = listed
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|record| record["type"] == "host:index:File");
+    let file = project.dir.join(file.unwrap()["id"].as_str().unwrap());
+    assert!(!fs::read_to_string(&file).unwrap().is_empty());
+    project.run("preview --expect-no-changes");
+
+    project.run("destroy --yes");
+    assert!(!file.exists());
+}
+
+#[test]
+fn the_quickstart_provisions_real_files() {
+    let project = Project::copy("examples/quickstart", empty_folder("quickstart"));
+    project.run("up --yes");
+    let listed = project.json("state list");
+    let is_on_disk = |record: &&serde_json::Value| {
+        record["type"] == "host:index:File" || record["type"] == "host:index:Directory"
+    };
+    let on_disk = listed.as_array().unwrap().iter().filter(is_on_disk);
+    let paths: Vec<_> = on_disk
+        .map(|record| project.dir.join(record["id"].as_str().unwrap()))
+        .collect();
+    assert!(
+        paths.len() >= 2 && paths.iter().all(|path| path.exists()),
+        "{paths:?}"
+    );
+
+    project.run("preview --expect-no-changes");
+    project.run("destroy --yes");
+    assert!(!paths.iter().any(|path| path.exists()), "{paths:?}");
+}
