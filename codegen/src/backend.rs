@@ -22,8 +22,8 @@ pub trait Backend: Sync {
     /// lower-case letters and digits, starts with a letter and is no keyword.
     fn program(&self, sdk: &Sdk, program: &Program, entry: &str) -> Result<File, Error>;
 
-    /// A project's main file, which runs the one of `entries` that the stack setting names.
-    fn main(&self, entries: &[String], setting: &str) -> Result<File, Error>;
+    /// A project's main file, which runs each of `entries` in turn.
+    fn main(&self, entries: &[String]) -> Result<File, Error>;
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

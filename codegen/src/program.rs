@@ -25,6 +25,8 @@ pub struct Step {
     /// A resource's logical name, and what the step's variable is named after.
     pub name: String,
     pub action: Action,
+    /// For a method, the resource that it is called on.
+    pub receiver: Option<StepId>,
     /// Sorted by property, with every one that must be given.
     pub inputs: Vec<Field>,
 }
@@ -32,7 +34,7 @@ pub struct Step {
 #[derive(Debug, Clone, Copy)]
 pub enum Action {
     Declare(ResourceId),
-    /// A free function, in its output form.
+    /// A function in its output form, or a method.
     Call(FunctionId),
 }
 
@@ -158,6 +160,7 @@ impl Program {
     /// printed file names, such as its imports.
     pub fn variables(&self, names: &Names, taken: &[&str]) -> Vec<Option<String>> {
         let mut used: BTreeSet<StepId> = self.outputs.iter().map(|it| it.value.step).collect();
+        used.extend(self.steps.iter().filter_map(|step| step.receiver));
         used.extend(
             self.expressions()
                 .into_iter()

@@ -82,8 +82,11 @@ impl Printer<'_> {
                 format!("new {class}({name}, {})", args())
             }
             Action::Call(id) => {
-                let class = self.qualified(decl, FUNCTIONS);
                 let arguments = self.positional(id, &step.inputs).unwrap_or_else(args);
+                if let Some((receiver, method)) = step.receiver.zip(self.sdk.names.method(id)) {
+                    return format!("{}.{method}({arguments})", self.variable(receiver));
+                }
+                let class = self.qualified(decl, FUNCTIONS);
                 let name = self.sdk.names.derived(decl, OUTPUT);
                 format!("{class}.{name}({arguments})")
             }

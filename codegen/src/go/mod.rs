@@ -34,7 +34,7 @@ impl Backend for Go {
         program::print(sdk, program, entry, &Templates::new("go")?)
     }
 
-    fn main(&self, entries: &[String], _setting: &str) -> Result<File, Error> {
+    fn main(&self, entries: &[String]) -> Result<File, Error> {
         let functions = entries.iter().map(|it| program::entry_function(it));
         let context = json!({"functions": functions.collect::<Vec<_>>()});
         Templates::new("go")?.file("main.go", "main", &context)

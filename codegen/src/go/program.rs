@@ -71,7 +71,10 @@ impl Printer<'_> {
                     })),
                     None => arguments.push(self.step_args(step)),
                 }
-                let function = self.source.derived(decl, OUTPUT);
+                let function = match step.receiver.zip(self.source.sdk.names.method(id)) {
+                    Some((receiver, method)) => format!("{}.{method}", self.variable(receiver.0)),
+                    None => self.source.derived(decl, OUTPUT),
+                };
                 format!("{function}({})", arguments.join(", "))
             }
         };

@@ -151,6 +151,13 @@ impl Names {
         &self.resource_members(resource).methods
     }
 
+    /// What a function is called on its receiver, if it is a method.
+    pub fn method(&self, id: FunctionId) -> Option<&str> {
+        let resource = self.model[id].receiver?;
+        let mut methods = self.model[resource].methods.iter();
+        Some(&self.methods(resource)[methods.position(|it| it.function == id)?])
+    }
+
     pub fn enum_members(&self, id: EnumId) -> &[String] {
         let (case, reserved) = (
             self.rules.cases.enum_member,

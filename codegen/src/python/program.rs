@@ -93,20 +93,23 @@ impl Printer<'_> {
     fn step(&self, id: StepId, step: &Step) -> String {
         let (names, decl) = (&self.sdk.names, step.decl());
         let mut arguments = self.keywords(step.owner(), &step.inputs);
-        let name = match step.action {
+        let callee = match step.action {
             Action::Declare(_) => {
                 arguments.insert(0, text(&step.name));
-                names.declaration(decl)
+                self.qualified(decl, names.declaration(decl))
             }
             Action::Call(function) => {
                 let unset = (positions_without_default(&self.sdk.model[function]).iter())
                     .filter(|&&at| step.inputs.iter().all(|field| field.property != at));
                 let parameters = names.properties(step.owner());
                 arguments.extend(unset.map(|&at| format!("{}=None", parameters[at])));
-                names.derived(decl, OUTPUT_FORM)
+                match step.receiver.zip(names.method(function)) {
+                    Some((receiver, method)) => format!("{}.{method}", self.variable(receiver)),
+                    None => self.qualified(decl, names.derived(decl, OUTPUT_FORM)),
+                }
             }
         };
-        let call = self.qualified(decl, name) + &group("()", arguments);
+        let call = callee + &group("()", arguments);
         match &self.variables[id.0] {
             Some(variable) => format!("{variable} = {call}"),
             None => call,

@@ -145,6 +145,11 @@ impl Printer<'_> {
             Some(positions) => positions.iter().map(positional).collect(),
             None => vec![args()],
         };
+        if let Some((receiver, method)) = step.receiver.zip(self.sdk.names.method(id)) {
+            self.note(&self.sdk.model[id].header.deprecation);
+            let (receiver, method) = (&self.variables[receiver.0], ident(method));
+            return quote!(#receiver.#method(#(#arguments),*));
+        }
         let function = self.path(decl, self.sdk.names.derived(decl, OUTPUT_FORM));
         let options = self.builtin("InvokeOptions");
         quote!(#function(ctx, #(#arguments,)* #options::new()))

@@ -40,7 +40,7 @@ impl Backend for TypeScript {
         program::print(sdk, program, entry)
     }
 
-    fn main(&self, entries: &[String], _setting: &str) -> Result<File, Error> {
+    fn main(&self, entries: &[String]) -> Result<File, Error> {
         program::main(entries)
     }
 }

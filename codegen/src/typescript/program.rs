@@ -114,7 +114,10 @@ impl Printer<'_> {
             })),
             None => vec![args()],
         };
-        let function = self.path_to(decl, names.derived(decl, OUTPUT_FORM));
+        let function = match step.receiver.zip(names.method(id)) {
+            Some((receiver, method)) => self.variable(receiver).to_owned() + &member(method),
+            None => self.path_to(decl, names.derived(decl, OUTPUT_FORM)),
+        };
         format!("{function}({})", arguments.join(", "))
     }
 

@@ -80,6 +80,7 @@ fn a_program_is_printed() {
     let step = |name: &str, form| Step {
         name: name.to_owned(),
         action: Action::Declare(firewall),
+        receiver: None,
         inputs: vec![Field {
             property: position(Owner::Inputs(firewall), "displayName"),
             value: Expr {
@@ -106,6 +107,6 @@ fn a_program_is_printed() {
     let sdk = Sdk::new(&model, Language::Python, &selection);
     let backend = Language::Python.backend();
     let printed = backend.program(&sdk, &program, "first").unwrap();
-    let main = backend.main(&["first".to_owned()], "program").unwrap();
+    let main = backend.main(&["first".to_owned()]).unwrap();
     insta::assert_snapshot!(listing(&[printed, main]));
 }

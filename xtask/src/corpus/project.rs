@@ -168,7 +168,7 @@ impl<'a> Project<'a> {
                 entries.push(entry);
             }
         }
-        files.push(backend.main(&entries, "")?);
+        files.push(backend.main(&entries)?);
         for file in &files {
             self.write(&file.path, &file.bytes)?;
             self.written.borrow_mut().push(self.dir.join(&file.path));

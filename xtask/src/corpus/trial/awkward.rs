@@ -1,5 +1,7 @@
 //! Values that break careless printers and encoders. A serial number makes each one distinct.
 
+use pentaform_codegen::program::{Archive, Asset, Expr, Form};
+use pentaform_schema::Type;
 use serde_json::{Value as Json, json};
 
 const TEXTS: [&str; 14] = [
@@ -90,4 +92,26 @@ pub fn untyped(serial: usize) -> Json {
 
 pub fn untyped_zero(serial: usize) -> Json {
     json!([false, 0, "", [], {}])[serial % 5].take()
+}
+
+/// Neither the engine nor the echo provider opens what these name.
+pub fn asset(serial: usize) -> Form {
+    match serial % 4 {
+        0 => Form::Asset(Asset::Text(text(serial))),
+        1 => Form::Asset(Asset::Path(format!("assets/a \"{serial}\".txt"))),
+        2 => Form::Asset(Asset::Uri(format!("file:///assets/{serial}?a=%20&b"))),
+        _ => archive(serial / 4),
+    }
+}
+
+pub fn archive(serial: usize) -> Form {
+    let entry = |key: &str, ty, form| (key.to_owned(), Expr { ty, form });
+    Form::Archive(match serial % 3 {
+        0 => Archive::Assets(vec![
+            entry("__proto__", Type::Asset, asset(4 * serial)),
+            entry("retryLimit/inner", Type::Archive, archive(serial + 1)),
+        ]),
+        1 => Archive::Path(format!("archives/a \"{serial}\".zip")),
+        _ => Archive::Uri(format!("file:///archives/{serial}.tar")),
+    })
 }

@@ -26,7 +26,11 @@ impl Oracle<'_> {
     /// `config` is that of the provider that serves the step.
     pub fn follow(&mut self, step: &Step, config: &Properties) {
         let (model, owner) = (self.model, step.owner());
-        let inputs = self.completed(owner, self.written(owner, &step.inputs));
+        let mut inputs = self.completed(owner, self.written(owner, &step.inputs));
+        let receiver = step
+            .receiver
+            .map(|it| self.outcomes[it.0].reference.clone());
+        inputs.extend(receiver.map(|reference| ("__self__".to_owned(), reference)));
         let echo = |answer: Owner| {
             let outputs = model.properties(answer).iter().filter_map(|output| {
                 let value = match repeats(model, owner, output) {

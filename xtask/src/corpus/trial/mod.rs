@@ -7,6 +7,7 @@ mod expect;
 mod plan;
 mod reads;
 mod secrets;
+mod tags;
 mod values;
 
 use std::collections::BTreeMap;

@@ -9,7 +9,7 @@ use pentaform_schema::{Model, Owner, PackageId, Property, ResourceKind, Type};
 
 use super::expect::{Oracle, repeats};
 use super::reads::{self, Reads};
-use super::values::{Maker, Style, is_needed};
+use super::values::{Maker, Style, Subject, is_needed};
 use super::{Expectation, Place, Trial};
 
 /// A package with more resources than this is sampled, and likewise its functions.
@@ -56,7 +56,7 @@ pub fn plan(model: &Model, package: PackageId, tag: &str) -> Trial {
         functions.filter(|&id| model[id].header.package == package && model[id].receiver.is_none());
     planner.exercise_all("resources", resources.map(Action::Declare).collect());
     planner.exercise_all("functions", functions.map(Action::Call).collect());
-    planner.exercise(Action::Declare(provider), ROUNDS.0);
+    planner.exercise((Action::Declare(provider), None), ROUNDS.0);
     planner.end_program();
     planner.trial
 }
@@ -68,24 +68,27 @@ impl Planner<'_> {
             false => (all.len(), ROUNDS.1),
         };
         let subjects = (0..count).map(|position| all[position * all.len() / count]);
-        let done = subjects.filter(|&it| self.exercise(it, rounds)).count();
+        let done = subjects
+            .filter(|&it| self.exercise((it, None), rounds))
+            .count();
         if !all.is_empty() {
             (self.trial.extent).push(format!("{done}/{} {kind}", all.len()));
         }
     }
 
     /// False if no program can give it its required inputs.
-    fn exercise(&mut self, action: Action, rounds: usize) -> bool {
-        if self.outputs.len() >= OUTPUTS_IN_A_PROGRAM {
+    fn exercise(&mut self, subject: Subject, rounds: usize) -> bool {
+        let (action, receiver) = subject;
+        if receiver.is_none() && self.outputs.len() >= OUTPUTS_IN_A_PROGRAM {
             self.end_program();
         }
         let owner = inputs_of(action);
         let Some(inputs) = self.maker.inputs(owner, Style::Full) else {
             return false;
         };
-        let (set, first) = (inputs.len(), self.step(action, inputs));
+        let (set, first) = (inputs.len(), self.step(subject, inputs));
         self.read_back(first, true);
-        self.relay(action, first);
+        self.relay(subject, first);
 
         let least = self.maker.inputs(owner, Style::Least).unwrap_or_default();
         let hollow = self.maker.inputs(owner, Style::Hollow);
@@ -95,7 +98,7 @@ impl Planner<'_> {
             Some(least).filter(|least| least.len() < set),
         ];
         for inputs in others.into_iter().flatten() {
-            let step = self.step(action, inputs);
+            let step = self.step(subject, inputs);
             self.read_back(step, false);
         }
         for _ in 0..rounds {
@@ -107,14 +110,20 @@ impl Planner<'_> {
             let Some(inputs) = inputs.filter(|_| self.maker.coverage() > before) else {
                 break;
             };
-            let step = self.step(action, inputs);
+            let step = self.step(subject, inputs);
             self.read_set(step);
+        }
+        if let Action::Declare(id) = action {
+            for method in &self.model[id].methods {
+                self.exercise((Action::Call(method.function), Some(first)), rounds);
+            }
         }
         true
     }
 
     /// Another step of the same kind, whose inputs are the outputs of `first` where it has them.
-    fn relay(&mut self, action: Action, first: StepId) {
+    fn relay(&mut self, subject: Subject, first: StepId) {
+        let (action, _) = subject;
         let (model, owner) = (self.model, inputs_of(action));
         let mut inputs = self.maker.steps[first.0].inputs.clone();
         let mut is_telling = false;
@@ -134,14 +143,14 @@ impl Planner<'_> {
             true
         });
         if is_telling {
-            self.step(action, inputs);
+            self.step(subject, inputs);
         }
     }
 
     /// Adds a step, and expects its provider to receive the inputs. Those that it refers to, which
     /// the maker has added, are caught up with.
-    fn step(&mut self, action: Action, inputs: Vec<Field>) -> StepId {
-        let id = self.maker.add(action, inputs);
+    fn step(&mut self, subject: Subject, inputs: Vec<Field>) -> StepId {
+        let id = self.maker.add(subject, inputs);
         self.catch_up();
         id
     }

@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use pentaform_codegen::layout::declaration_in;
-use pentaform_codegen::program::{Action, Archive, Asset, Expr, Field, Form, Step, StepId};
+use pentaform_codegen::program::{Action, Expr, Field, Form, Step, StepId};
 use pentaform_schema::{
     Decl, EnumId, Literal, Model, ObjectId, Owner, Property, ResourceId, Type, UnionId,
 };
 
 use super::awkward::{self, KEYS};
+use super::tags::set_tag;
 
 /// A step that has made this many values goes on with only what is required.
 const VALUES_IN_A_STEP: usize = 1500;
@@ -29,6 +30,9 @@ pub enum Style {
     Hollow,
     Least,
 }
+
+/// What a step does and, for a method, on which resource.
+pub type Subject = (Action, Option<StepId>);
 
 pub struct Maker<'a> {
     model: &'a Model,
@@ -94,11 +98,12 @@ impl<'a> Maker<'a> {
         fields
     }
 
-    pub fn add(&mut self, action: Action, inputs: Vec<Field>) -> StepId {
+    pub fn add(&mut self, (action, receiver): Subject, inputs: Vec<Field>) -> StepId {
         self.named += 1;
         self.steps.push(Step {
             name: format!("{}step{}", self.tag, self.named),
             action,
+            receiver,
             inputs,
         });
         StepId(self.steps.len() - 1)
@@ -213,8 +218,8 @@ impl<'a> Maker<'a> {
             // A provider's settings are of this style, and TOML has no null.
             Type::Any if self.style == Style::Least => Form::Untyped(awkward::text(serial).into()),
             Type::Any => Form::Untyped(awkward::untyped(serial)),
-            Type::Asset => asset(serial),
-            Type::Archive => archive(serial),
+            Type::Asset => awkward::asset(serial),
+            Type::Archive => awkward::archive(serial),
             Type::List(element) => Form::List(self.elements(element, 2)),
             Type::Map(element) => self.map(element, serial),
             Type::Enum(id) => self.member(*id, serial),
@@ -324,7 +329,7 @@ impl<'a> Maker<'a> {
         if !self.referents.contains_key(&id) {
             let least = |it: &mut Self| it.inputs(Owner::Inputs(id), Style::Least);
             let inputs = self.within(Decl::Resource(id), least)?;
-            let step = self.add(Action::Declare(id), inputs);
+            let step = self.add((Action::Declare(id), None), inputs);
             self.referents.insert(id, step);
         }
         Some(self.referents[&id])
@@ -341,70 +346,4 @@ pub fn is_needed(property: &Property) -> bool {
     is_settable(property)
         && ((property.required && property.default.is_none())
             || variables.any(|name| std::env::var_os(name).is_some()))
-}
-
-/// An object with several tags has none filled in. `None` if it cannot carry this one.
-fn set_tag(
-    model: &Model,
-    (object, fields): (ObjectId, &mut Vec<Field>),
-    name: &str,
-    tag: &str,
-) -> Option<()> {
-    let properties = &model[object].properties;
-    let position = properties.iter().position(|it| it.name == name)?;
-    let (ty, tag) = (&properties[position].ty, Literal::String(tag.to_owned()));
-    if let Some(constant) = &properties[position].constant {
-        return (*constant == tag).then_some(());
-    }
-    let field = Field {
-        property: position,
-        value: holding(model, ty, &tag)?,
-    };
-    fields.retain(|field| field.property != position);
-    fields.insert(fields.partition_point(|it| it.property < position), field);
-    Some(())
-}
-
-/// A tag as a value of `ty`.
-fn holding(model: &Model, ty: &Type, tag: &Literal) -> Option<Expr> {
-    let form = match (ty, tag) {
-        (Type::String, _) => Form::Literal(tag.clone()),
-        (Type::Any, Literal::String(text)) => Form::Untyped(text.as_str().into()),
-        (Type::Enum(id), _) => {
-            let position = model[*id].members.iter().position(|it| it.value == *tag);
-            Form::Member(*id, position?)
-        }
-        (Type::Union(id), _) => (model[*id].variants.iter().enumerate()).find_map(|(at, it)| {
-            Some(Form::Variant(
-                *id,
-                at,
-                Box::new(holding(model, &it.ty, tag)?),
-            ))
-        })?,
-        _ => return None,
-    };
-    let ty = ty.clone();
-    Some(Expr { ty, form })
-}
-
-/// Neither the engine nor the echo provider opens what these name.
-fn asset(serial: usize) -> Form {
-    match serial % 4 {
-        0 => Form::Asset(Asset::Text(awkward::text(serial))),
-        1 => Form::Asset(Asset::Path(format!("assets/a \"{serial}\".txt"))),
-        2 => Form::Asset(Asset::Uri(format!("file:///assets/{serial}?a=%20&b"))),
-        _ => archive(serial / 4),
-    }
-}
-
-fn archive(serial: usize) -> Form {
-    let entry = |key: &str, ty, form| (key.to_owned(), Expr { ty, form });
-    Form::Archive(match serial % 3 {
-        0 => Archive::Assets(vec![
-            entry("__proto__", Type::Asset, asset(4 * serial)),
-            entry("retryLimit/inner", Type::Archive, archive(serial + 1)),
-        ]),
-        1 => Archive::Path(format!("archives/a \"{serial}\".zip")),
-        _ => Archive::Uri(format!("file:///archives/{serial}.tar")),
-    })
 }
