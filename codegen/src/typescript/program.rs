@@ -115,7 +115,7 @@ impl Printer<'_> {
             None => vec![args()],
         };
         let function = match step.receiver.zip(names.method(id)) {
-            Some((receiver, method)) => self.variable(receiver).to_owned() + &member(method),
+            Some((receiver, method)) => self.variables[&receiver].clone() + &member(method),
             None => self.path_to(decl, names.derived(decl, OUTPUT_FORM)),
         };
         format!("{function}({})", arguments.join(", "))
