@@ -1,6 +1,7 @@
 //! A stack: one deployment of a project, with its own settings and state.
 
 mod engine;
+pub mod options;
 mod settings;
 
 use std::path::{Path, PathBuf};
@@ -42,6 +43,7 @@ impl Stack {
         if name != DEFAULT && !stack.settings_file().exists() && !stack.state_file().exists() {
             bail!("there is no stack `{name}`; make it with `pentaform stack new {name}`");
         }
+        stack.options()?;
         Ok(stack)
     }
 

@@ -15,7 +15,8 @@ impl Stack {
         let path = self.settings_file();
         let text = files::read(&path)?.unwrap_or_default();
         let parse = || fields(text.parse()?);
-        let all = parse().with_context(|| format!("cannot read {}", path.display()))?;
+        let mut all = parse().with_context(|| format!("cannot read {}", path.display()))?;
+        all.remove(super::options::TABLE);
         let mut settings = Settings {
             project: project.name.clone(),
             stack: self.name.clone(),
