@@ -139,7 +139,7 @@ fn prose(line: &str) -> String {
         text = text.replace("``", "`");
     }
     if text.starts_with('[') {
-        text = text.replacen("]: ", "] - ", 1);
+        text = text.replace("]: ", "] - ");
     }
     text
 }

@@ -33,14 +33,14 @@ fn name() -> impl Strategy<Value = String> {
 }
 
 /// A declaration: its kind, its module, its name and its members' names.
-type Sketch = (u8, Vec<String>, String, Vec<String>);
+pub type Sketch = (u8, Vec<String>, String, Vec<String>);
 
-fn sketches() -> impl Strategy<Value = Vec<Sketch>> {
+pub fn sketches() -> impl Strategy<Value = Vec<Sketch>> {
     let module = prop_oneof![3 => Just(Vec::new()), 1 => vec(name(), 1..3)];
     vec((0..4u8, module, name(), vec(name(), 1..6)), 1..20)
 }
 
-fn schema(sketches: &[Sketch]) -> Value {
+pub fn schema(sketches: &[Sketch]) -> Value {
     let mut schema = json!({"name": "p", "resources": {}, "functions": {}, "types": {}});
     let mut types = vec![json!({"type": "string"})];
     for (kind, module, name, members) in sketches {

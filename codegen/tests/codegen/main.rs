@@ -2,6 +2,7 @@
 
 mod csharp;
 mod doc;
+mod go;
 mod hostile;
 mod layout;
 mod names;

@@ -156,9 +156,7 @@ func TestMisuseIsExplainedAtItsOwnLine(t *testing.T) {
 		"with %5v":           func(_ C, a F) any { return pf.Format("%5v", a.Address()) },
 		"pentaform.Optional": func(_ C, a F) any { return pf.Apply(a.Primary(), same[net.Endpoint]) },
 		"does not fit int":   func(C, F) any { return pf.Apply(pf.Untyped[int]("7"), same[int]) },
-		"panic: strings": func(_ C, a F) any {
-			return pf.Apply(a.ID(), func(s string) string { return strings.Repeat(s, -len(s)) })
-		},
+		"index out of range": func(_ C, a F) any { return pf.Apply(a.ID(), func(s string) byte { return s[99] }) },
 		"must be an integer": func(ctx C, _ F) any { return ctx.Config().RequireInt("word") },
 		"pentaform.dev.toml": func(ctx C, _ F) any { return ctx.Config().RequireSecret("absent") },
 	} {

@@ -1,4 +1,4 @@
-// error: does not match
+// error: OptionalOutput[string]
 
 package main
 

@@ -40,7 +40,7 @@ func Fields(args any) Message {
 
 func encode(v reflect.Value, depth int) any {
 	if depth > maxDepth {
-		Fail("a value of type %s holds itself, or is nested more than %d deep", v.Type(), maxDepth)
+		Fail("a value holds itself, or is nested more than %d deep", maxDepth)
 	}
 	if !v.IsValid() || (v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface) && v.IsNil() {
 		return nil

@@ -7,6 +7,8 @@ import (
 	"strings"
 )
 
+const longestTrace = 50
+
 // Location is a place in the user's code.
 type Location struct {
 	File string `json:"file"`
@@ -35,9 +37,11 @@ func Guarded(code func() (Message, error)) (reply Message, err error) {
 			err = cause
 		default:
 			f := &fault{message: fmt.Sprintf("panic: %v", cause), at: Caller()}
+			shown := 0
 			userFrames(func(frame runtime.Frame) bool {
 				f.message += fmt.Sprintf("\n  %s (%s:%d)", frame.Function, frame.File, frame.Line)
-				return true
+				shown++
+				return shown < longestTrace
 			})
 			err = f
 		}
@@ -58,8 +62,13 @@ func Caller() *Location {
 // userFrames visits, innermost first, the frames that belong neither to an SDK
 // nor to the standard library, and that are inside the session.
 func userFrames(visit func(runtime.Frame) bool) {
-	var counters [48]uintptr
-	frames := runtime.CallersFrames(counters[:runtime.Callers(0, counters[:])])
+	counters := make([]uintptr, 32)
+	depth := runtime.Callers(0, counters)
+	for depth == len(counters) {
+		counters = make([]uintptr, 4*depth)
+		depth = runtime.Callers(0, counters)
+	}
+	frames := runtime.CallersFrames(counters[:depth])
 	// The first frame is runtime.Callers, in GOROOT/src/runtime.
 	frame, more := frames.Next()
 	standardLibrary := path.Dir(path.Dir(frame.File)) + "/"
