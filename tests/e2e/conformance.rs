@@ -7,8 +7,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::in_each_language;
 use crate::project::{Project, empty_folder, repository};
+use crate::{in_each_language, languages};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
@@ -59,7 +59,8 @@ fn conforms(language: &str) {
             attempt(name, &|| scenario(&project, language, name, expected));
         }
     }
-    attempt("unit test", &|| unit_test(&project, language));
+    attempt("unit tests", &|| languages::unit_tests(&project, language));
+    attempt("lint", &|| languages::lint(&project, language));
     attempt("rejected", &|| rejects_wrong_programs(&project, language));
     assert!(failed.is_empty(), "{language} fails {failed:?}");
 }
@@ -175,12 +176,26 @@ fn spelled(text: &str, language: &str) -> String {
     )
 }
 
-/// The project's own test with mocks, by its language's test runner.
-fn unit_test(project: &Project, language: &str) {
-    let _ = (project, language);
-}
-
 /// Each program of `rejected/<language>` fails to compile, for the reason on its first line.
 fn rejects_wrong_programs(project: &Project, language: &str) {
-    let _ = (project, language);
+    let folder = repository()
+        .join("tests/conformance/rejected")
+        .join(language);
+    let programs: Vec<_> = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
+    assert!(!programs.is_empty());
+    for program in programs {
+        let source = fs::read_to_string(&program).unwrap();
+        let (_, reason) = source
+            .lines()
+            .next()
+            .unwrap()
+            .split_once("error: ")
+            .unwrap();
+        let checked = languages::check_alone(project, language, &program);
+        assert_ne!(checked.status, Some(0), "{} is accepted", program.display());
+        checked.says(reason);
+    }
 }

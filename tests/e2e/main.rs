@@ -1,6 +1,7 @@
 //! End-to-end tests: the real binary, with real compilers, providers and servers.
 
 mod conformance;
+mod languages;
 mod moto;
 mod new_projects;
 mod project;

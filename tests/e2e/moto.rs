@@ -65,12 +65,12 @@ impl Moto {
     }
 
     /// The provider's table for a stack's settings. Some services put an account's id in front of
-    /// the endpoint's host, and only the proxy brings those calls here.
+    /// the endpoint's host, and only the proxy brings those calls here. It is not in the
+    /// environment, where compilers would take it too.
     pub fn provider_settings(&self) -> String {
+        let url = &self.url;
         format!(
-            "[aws]\nregion = 'us-west-2'\nskipMetadataApiCheck = 'true'\nskipCredentialsValidation = true\n\
-             s3UsePathStyle = true\nmaxRetries = 2\nhttpProxy = '{0}'\nhttpsProxy = '{0}'\n",
-            self.url
+            "[aws]\nregion = 'us-west-2'\nmaxRetries = 2\nhttpProxy = '{url}'\nhttpsProxy = '{url}'\n"
         )
     }
 

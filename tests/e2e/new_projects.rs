@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use crate::in_each_language;
 use crate::project::{Project, empty_folder};
+use crate::{in_each_language, languages};
 
 in_each_language!(a_new_project_comes_up);
 
@@ -35,6 +35,7 @@ fn a_new_project_comes_up(language: &str) {
 fn the_quickstart_provisions_real_files() {
     let project = Project::copy("examples/quickstart", empty_folder("quickstart"));
     project.run("up --yes");
+    languages::lint(&project, "rust");
     let listed = project.json("state list");
     let is_on_disk = |record: &&serde_json::Value| {
         record["type"] == "host:index:File" || record["type"] == "host:index:Directory"

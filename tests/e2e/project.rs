@@ -92,7 +92,12 @@ impl Project {
         let output = Command::new(program)
             .args(arguments.split_whitespace())
             .current_dir(&self.dir)
-            .env("CARGO_TARGET_DIR", scratch().join("programs"))
+            .env(
+                "CARGO_TARGET_DIR",
+                scratch()
+                    .join("builds")
+                    .join(self.dir.strip_prefix(scratch()).unwrap()),
+            )
             .env("PENTAFORM_BIN", env!("CARGO_BIN_EXE_pentaform"))
             .env("PENTAFORM_HOME", scratch().join("home"))
             .envs(self.env.iter().cloned())

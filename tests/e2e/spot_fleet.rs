@@ -5,6 +5,7 @@ use std::{fs, thread};
 
 use serde_json::{Value, json};
 
+use crate::languages;
 use crate::moto::Moto;
 use crate::project::{LANGUAGES, Project, empty_folder};
 
@@ -38,6 +39,7 @@ fn every_language_provisions_the_four_fleets() {
                         Stack::new(other, language, &moto).previews_no_change_from(own);
                     }
                 });
+                languages::lint(project, language);
             };
             thread::Builder::new()
                 .name((*language).to_owned())

@@ -1,6 +1,8 @@
 //! Project chores: tools, tests and the schema corpus.
 
 mod corpus_launch;
+mod lint;
+mod sdks;
 mod shell;
 mod test;
 mod tools;
@@ -18,6 +20,10 @@ enum Chore {
     Tools,
     /// Install what is missing, then run the linters, the type checkers and every test
     Test,
+    /// Run only the formatters, linters and type checkers
+    Lint,
+    /// Generate the committed SDKs of the bundled schemas again
+    Sdks,
     /// Generate and check the SDKs of schemas, and run a program against each
     #[command(disable_help_flag = true)]
     Corpus {
@@ -30,6 +36,8 @@ fn main() -> ExitCode {
     let mut status = ExitCode::SUCCESS;
     let done = match Chore::parse() {
         Chore::Tools => tools::install().map(|_| println!("To use them: . .tools/env.sh")),
+        Chore::Lint => tools::install().and_then(|tools| lint::all(&tools)),
+        Chore::Sdks => tools::install().and_then(|tools| sdks::generate(&tools, false)),
         Chore::Test => test::run(),
         Chore::Corpus { args } => corpus_launch::chore(&args).map(|code| status = code),
     };

@@ -3,17 +3,13 @@
 use anyhow::Result;
 
 use crate::shell::{run as run_command, stage};
-use crate::tools;
+use crate::{lint, sdks, tools};
 
 pub fn run() -> Result<()> {
     let tools = tools::install()?;
-    let cargo = |line: &str| run_command(tools.command("cargo").args(line.split(' ')));
-    stage("lint Rust", || {
-        cargo("fmt --all --check")?;
-        cargo("clippy --workspace --all-targets --locked -- -D warnings")
-    })?;
-    stage("tests", || {
-        cargo("test --workspace --locked --no-fail-fast")
-    })?;
+    lint::all(&tools)?;
+    stage("committed SDKs", || sdks::generate(&tools, true))?;
+    let tests = ["test", "--workspace", "--locked", "--no-fail-fast"];
+    stage("tests", || run_command(tools.command("cargo").args(tests)))?;
     crate::corpus_launch::test(&tools)
 }

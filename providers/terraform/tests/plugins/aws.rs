@@ -21,13 +21,41 @@ const ONLY: [&str; 6] = [
     "iam.Role",
 ];
 
+const OUR_WORDS: &str =
+    include_str!("../../../../schema/src/import/terraform/aws/descriptions.json");
+
+/// The provider's own descriptions are its makers' text, so the bundled schema leaves them out.
+fn keep_our_words(json: &mut Json, ours: &[&Json]) {
+    if let Json::Object(fields) = json {
+        fields.retain(|key, field| {
+            key != "description" || !field.is_string() || ours.contains(&&*field)
+        });
+        fields
+            .values_mut()
+            .for_each(|field| keep_our_words(field, ours));
+    }
+}
+
 #[test]
 fn the_bundled_schema_is_a_fresh_import() {
     let fresh = cache().package(&binary(AWS), "aws", &ONLY.map(String::from));
+    let mut fresh: Json = serde_json::from_str(&fresh.unwrap()).unwrap();
+    let (summary, words) = (
+        fresh["description"].clone(),
+        serde_json::from_str::<Json>(OUR_WORDS).unwrap(),
+    );
+    let by_resource = words.as_object().unwrap().values();
+    let ours = by_resource.flat_map(|by_path| by_path.as_object().unwrap().values());
+    keep_our_words(&mut fresh, &ours.chain([&summary]).collect::<Vec<_>>());
+
+    let (fresh, copy) = (
+        format!("{fresh:#}\n"),
+        concat!(env!("CARGO_TARGET_TMPDIR"), "/aws.json"),
+    );
+    std::fs::write(copy, &fresh).unwrap();
     assert!(
-        fresh.unwrap() == BUNDLED,
-        "it is stale; run: cargo run -- schema import terraform {AWS} --name aws --only {} --out schema/packages/aws.json",
-        ONLY.join(",")
+        fresh == BUNDLED,
+        "it is stale; run: cp {copy} schema/packages/ && cargo xtask sdks"
     );
 }
 
