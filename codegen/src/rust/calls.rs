@@ -69,15 +69,10 @@ impl Lowering<'_> {
         resource: &Ident,
         name: &str,
     ) -> (TokenStream, TokenStream) {
-        let Call {
-            attributes,
-            token,
-            parameters,
-            bag,
-            result,
-            args,
-        } = self.call(id, &format!("{resource}::{name}"));
-        let name = ident(name);
+        let call = self.call(id, &format!("{resource}::{name}"));
+        let (attributes, name) = (call.attributes, ident(name));
+        let (parameters, result) = (call.parameters, call.result);
+        let (token, bag) = (call.token, call.bag);
         let method = quote! {
             #attributes
             #[inline]
@@ -86,7 +81,7 @@ impl Lowering<'_> {
                 self.0.call(#token, #bag)
             }
         };
-        (method, args)
+        (method, call.args)
     }
 
     /// The module `config`, if the package has settings.
