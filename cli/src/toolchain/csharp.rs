@@ -56,6 +56,8 @@ pub struct CSharp;
 struct Built {
     /// Paths may be stale after the project is copied or moved.
     project: PathBuf,
+    /// Another installation may have another framework.
+    dotnet: PathBuf,
     program: PathBuf,
     /// The folders of the projects, the files that they read, and `dotnet` itself.
     inputs: Vec<PathBuf>,
@@ -89,7 +91,9 @@ impl Toolchain for CSharp {
         let earlier = fs::read(&record).ok();
         let earlier = earlier.and_then(|bytes| serde_json::from_slice::<Built>(&bytes).ok());
         let is_fresh = |it: &Built| {
-            it.project == project && it.program.exists() && it.files == survey(&it.inputs)
+            (&it.project, &it.dotnet) == (&project, &dotnet)
+                && it.program.exists()
+                && it.files == survey(&it.inputs)
         };
         let built = match earlier.filter(is_fresh) {
             Some(built) => built,
@@ -157,11 +161,12 @@ fn compile(dotnet: &Path, project: PathBuf, workspace: &Workspace) -> Result<Bui
     let above = folders.flat_map(|folder| folder.ancestors());
     let steering = Vec::from_iter(above.flat_map(|folder| INHERITED.map(|it| folder.join(it))));
     inputs.extend(steering);
-    inputs.push(dotnet.canonicalize()?);
+    inputs.push(dotnet.to_owned());
     inputs.sort();
     inputs.dedup();
     Ok(Built {
         project,
+        dotnet: dotnet.to_owned(),
         program: fs::read_to_string(scratch("program.txt"))?.trim().into(),
         files: survey(&inputs),
         inputs,
