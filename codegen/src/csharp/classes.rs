@@ -165,12 +165,17 @@ impl<'a> Namespace<'a> {
                 _ => (value.clone(), None),
             };
             let required = properties.into_iter().flatten().filter(|it| it.required);
+            let declared = properties.into_iter().flatten().map(|it| {
+                let constant = it.constant.as_ref().map_or("null".into(), literal);
+                format!("({}, {constant})", quoted(&it.name))
+            });
             json!({
                 "name": name,
                 "value": value,
                 "cast": cast,
                 "tags": quoted_list(variant.tags.iter()),
                 "required": quoted_list(required.map(|it| &it.name)),
+                "declared": Vec::from_iter(declared).join(", "),
             })
         });
         json!({

@@ -84,6 +84,11 @@ impl<'a> Source<'a> {
                 tag.push(("discriminator", discriminator.clone()));
                 tag.push(("tags", json!(variant.tags).to_string()));
             }
+            if let Type::Enum(id) = variant.ty {
+                let members = self.sdk.model[id].members.iter();
+                let values = Vec::from_iter(members.map(|it| as_json(&it.value)));
+                tag.push(("members", format!("[{}]", values.join(","))));
+            }
             Field {
                 doc: String::new(),
                 name: name.clone(),
@@ -194,13 +199,16 @@ impl<'a> Source<'a> {
         if let (Owner::Object(id), Some(constant)) = (owner, &property.constant)
             && self.sdk.is_variant(id)
         {
-            let value = match constant {
-                Literal::String(text) => json!(text).to_string(),
-                other => text::literal(other, Language::Go),
-            };
-            tag.push(("const", value));
+            tag.push(("const", as_json(constant)));
         }
         tag
+    }
+}
+
+fn as_json(value: &Literal) -> String {
+    match value {
+        Literal::String(text) => json!(text).to_string(),
+        other => text::literal(other, Language::Go),
     }
 }
 

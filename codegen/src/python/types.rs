@@ -1,6 +1,7 @@
 //! Schema types as annotations, as one file writes them.
 
 use std::collections::BTreeSet;
+use std::mem::discriminant;
 
 use pentaform_schema::{Decl, Literal, Property, Type, UnionId};
 
@@ -199,19 +200,25 @@ impl<'a> Types<'a> {
     /// An input that is not itself an output.
     pub fn given(&mut self, ty: &Type, depth: usize) -> String {
         match ty {
-            Type::List(_) | Type::Map(_) if depth >= DEEPEST_TYPED_INPUT => "_t.Any".to_owned(),
-            Type::List(element) => format!("_t.Sequence[{}]", self.input_at(element, depth + 1)),
-            Type::Map(entry) => {
-                let entry = or_none_unless(false, self.input_at(entry, depth + 1));
-                format!("_t.Mapping[{}, {entry}]", self.builtin("str"))
-            }
+            Type::List(_) | Type::Map(_) => self.collection(ty, &[ty], depth),
             Type::Object(id) => {
                 let decl = Decl::Object(*id);
                 format!("{} | {}", self.derived(decl, ARGS), self.declared(decl))
             }
             Type::Union(id) => {
-                let variants = self.sdk.model[*id].variants.iter();
-                let given: Vec<String> = variants.map(|it| self.given(&it.ty, depth)).collect();
+                let variants = Vec::from_iter(self.sdk.model[*id].variants.iter().map(|it| &it.ty));
+                let mut given = Vec::new();
+                for &variant in &variants {
+                    let mut alike = variants.clone();
+                    alike.retain(|it| discriminant(*it) == discriminant(variant));
+                    match variant {
+                        Type::List(_) | Type::Map(_) if alike[0] != variant => {}
+                        Type::List(_) | Type::Map(_) => {
+                            given.push(self.collection(variant, &alike, depth));
+                        }
+                        _ => given.push(self.given(variant, depth)),
+                    }
+                }
                 given.join(" | ")
             }
             Type::Resource(id) => {
@@ -225,6 +232,26 @@ impl<'a> Types<'a> {
         }
     }
 
+    /// A list or a map, like `kind`, of what any of `alike` holds. A union's lists are given as one,
+    /// and so are its maps, since mypy cannot choose among several for a literal.
+    fn collection(&mut self, kind: &Type, alike: &[&Type], depth: usize) -> String {
+        if depth >= DEEPEST_TYPED_INPUT {
+            return "_t.Any".to_owned();
+        }
+        let held = alike.iter().filter_map(|ty| match ty {
+            Type::List(part) | Type::Map(part) => Some(self.input_at(part, depth + 1)),
+            _ => None,
+        });
+        let held = Vec::from_iter(held).join(" | ");
+        match kind {
+            Type::List(_) => format!("_t.Sequence[{held}]"),
+            _ => {
+                let entry = or_none_unless(false, held);
+                format!("_t.Mapping[{}, {entry}]", self.builtin("str"))
+            }
+        }
+    }
+
     /// The constant property by which a variant is told from the others.
     pub fn tag(&mut self, property: &Property) -> String {
         match (constant(property), &property.ty) {
@@ -235,10 +262,11 @@ impl<'a> Types<'a> {
     }
 }
 
-/// A constant's `Literal` type, which Python has for all but floats.
+/// A constant's `Literal` type, which Python has for all but floats. mypy cannot read the least
+/// integer in one.
 fn constant(property: &Property) -> Option<String> {
     let value = property.constant.as_ref();
-    let value = value.filter(|it| !matches!(it, Literal::Number(_)))?;
+    let value = value.filter(|it| !matches!(it, Literal::Number(_) | Literal::Int(i64::MIN)))?;
     Some(format!("_t.Literal[{}]", literal(value, PYTHON)))
 }
 

@@ -94,12 +94,12 @@ impl Lowering<'_> {
         }
     }
 
-    /// What tells an object variant from the others: its tags, and its required properties.
+    /// What tells an object variant from the others: its tags, and its properties.
     fn marks(&self, union: &UnionType, variant: &Variant) -> TokenStream {
-        let properties = match variant.ty {
-            Type::Object(id) => self.model[id].properties.as_slice(),
-            _ => &[],
+        let Type::Object(id) = variant.ty else {
+            return quote!(&[], rt::Option::None);
         };
+        let properties = &self.model[id].properties;
         let tag = |name: &str, values: &[String]| {
             let (name, values) = (string(name), values.iter().map(|value| string(value)));
             quote!((#name, &[#(#values),*]))
@@ -110,9 +110,9 @@ impl Lowering<'_> {
                 .filter_map(|it| Some(tag(&it.name, &[as_text(it.constant.as_ref()?)])))
                 .collect(),
         };
-        let required = properties.iter().filter(|it| it.must_be_given());
-        let required = required.map(|property| string(&property.name));
-        quote!(&[#(#tags),*], &[#(#required),*])
+        let names = properties.iter().map(|it| string(&it.name));
+        let required = properties.iter().map(|it| it.must_be_given());
+        quote!(&[#(#tags),*], rt::Option::Some(&[#((#names, #required)),*]))
     }
 
     /// Lets the union take every input of one variant.

@@ -88,7 +88,12 @@ impl Evaluator<'_> {
             Expr::Node(_) => Arc::unwrap_or_clone(self.shared(expr)?),
             Expr::Inline(pure) => self.pure(pure)?,
             Expr::Object(fields) => Value::Object(self.fields(fields)?),
-            Expr::Special(kind, fields) => Value::Special(*kind, self.fields(fields)?),
+            Expr::Special(kind, fields) => {
+                // A core may write the missing id of a component as null.
+                let mut fields = self.fields(fields)?;
+                fields.retain(|_, field| *field != Value::Null);
+                Value::Special(*kind, fields)
+            }
             Expr::List(items) => {
                 let values = self.each(items)?;
                 let mut pairs = items.iter().zip(&values);

@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.Globalization;
 using System.Linq;
+using System.Reflection;
 
 namespace Pentaform.Sdk;
 
@@ -58,7 +59,27 @@ public abstract class EnumValue<TSelf, TValue> : SchemaValue, IEquatable<TSelf>
 /// <param name="Type">What it reads as.</param>
 /// <param name="Tags">The values that the discriminator has for it.</param>
 /// <param name="Required">The properties that an object must have to be it.</param>
-public sealed record Variant(Type Type, string[] Tags, string[] Required);
+/// <param name="Declared">All of an object's properties, each with its only value if it has one.</param>
+public sealed record Variant(Type Type, string[] Tags, string[] Required, (string Name, object? Constant)[] Declared)
+{
+    /// <summary>Whether an object has a place for each property of the value, and agrees with it on constants.</summary>
+    internal bool Declares(object? value) =>
+        !Type.IsSubclassOf(typeof(ObjectValue)) || value is not IReadOnlyDictionary<string, object?> entries
+        || entries.All(entry => Declared.Any(it => it.Name == entry.Key && (it.Constant is null || Text(it.Constant) == Text(entry.Value))));
+
+    /// <summary>False if the type would round the value, or is an enum that does not list it.</summary>
+    internal static bool IsExact(object? value, Type type) => (value, type.GenericTypeArguments) switch
+    {
+        (long integer, _) when type == typeof(double) => integer is > -(1L << 53) and < 1L << 53,
+        (IEnumerable<object?> items, [var element]) => items.All(item => IsExact(item, element)),
+        (IReadOnlyDictionary<string, object?> map, [_, var entry]) => map.Values.All(item => IsExact(item, entry)),
+        _ when type.IsSubclassOf(typeof(SchemaValue)) && type.BaseType!.IsGenericType =>
+            type.GetProperties(BindingFlags.Public | BindingFlags.Static).Any(member => Text(member.GetValue(null)) == Text(value)),
+        _ => true,
+    };
+
+    private static string? Text(object? value) => Convert.ToString(value, CultureInfo.InvariantCulture);
+}
 
 /// <summary>A known value of a union.</summary>
 public abstract class UnionValue : SchemaValue
@@ -81,7 +102,8 @@ public abstract class UnionValue : SchemaValue
                 ? _variants.Where(variant => variant.Tags.Contains(tag))
                 : _variants.Where(variant => (tag is null || variant.Tags.Length == 0)
                     && variant.Required.All(name => entries?.GetValueOrDefault(name) is not null));
-            foreach (var variant in candidates)
+            // One that holds all of the value comes before one that does not.
+            foreach (var variant in candidates.OrderByDescending(it => it.Declares(Raw) && Variant.IsExact(Raw, it.Type)))
             {
                 if (Conversion.Try(Raw, variant.Type, out var value))
                 {

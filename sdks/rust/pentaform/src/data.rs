@@ -14,6 +14,12 @@ pub trait Data: Sized + 'static {
 
     #[doc(hidden)]
     fn decode(wire: &Wire) -> Result<Self, Mismatch>;
+
+    /// False if a value that decodes is rounded, or is not among an enum's members.
+    #[doc(hidden)]
+    fn is_exact(_wire: &Wire) -> bool {
+        true
+    }
 }
 
 /// The [`Data::Fields`] of everything but an object.
@@ -44,8 +50,20 @@ scalars! {
     Value, "anything", |wire| Some(wire::to_json(wire));
     bool, "a boolean", Wire::as_bool;
     i64, "an integer", wire::as_integer;
-    f64, "a number", |wire| wire.as_f64().or_else(|| Some(wire::as_integer(wire)? as f64));
     String, "a string", |wire| wire.as_str().map(str::to_owned);
+}
+
+impl Data for f64 {
+    type Fields<P: Presence> = NoFields;
+
+    fn decode(wire: &Wire) -> Result<Self, Mismatch> {
+        let wide = || Some(wire::as_integer(wire)? as f64);
+        (wire.as_f64().or_else(wide)).ok_or_else(|| Mismatch::new("a number", wire))
+    }
+
+    fn is_exact(wire: &Wire) -> bool {
+        wire.is_number()
+    }
 }
 
 impl<T: Data> Data for Option<T> {
@@ -64,6 +82,10 @@ impl<T: Data> Data for Vec<T> {
         let items = items.ok_or_else(|| Mismatch::new("a list", wire))?;
         items.iter().map(T::decode).collect()
     }
+
+    fn is_exact(wire: &Wire) -> bool {
+        wire.as_array().into_iter().flatten().all(T::is_exact)
+    }
 }
 
 impl<T: Data> Data for BTreeMap<String, T> {
@@ -74,6 +96,11 @@ impl<T: Data> Data for BTreeMap<String, T> {
         let entries = entries.ok_or_else(|| Mismatch::new("a map", wire))?;
         let decode = |(key, value): (&String, _)| Ok((key.clone(), T::decode(value)?));
         entries.iter().map(decode).collect()
+    }
+
+    fn is_exact(wire: &Wire) -> bool {
+        let mut entries = wire["object"].as_object().into_iter().flatten();
+        entries.all(|(_, entry)| T::is_exact(entry))
     }
 }
 

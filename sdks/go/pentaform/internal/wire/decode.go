@@ -191,7 +191,7 @@ func decodeStruct(value any, into reflect.Value) error {
 }
 
 // decodeUnion takes the variant with the value's tag, or else the first that
-// fits. One that has a place for every property comes before one that has not.
+// fits. One that holds all of the value comes before one that does not.
 func decodeUnion(value any, into reflect.Value, variants []variant) error {
 	fields, _ := body(value, "object")
 	for _, v := range variants {
@@ -202,13 +202,40 @@ func decodeUnion(value any, into reflect.Value, variants []variant) error {
 	for _, mayDrop := range []bool{false, true} {
 		for _, v := range variants {
 			candidate := reflect.New(into.Field(v.index).Type()).Elem()
-			if fits(fields, candidate.Type(), mayDrop) && decode(value, candidate) == nil {
+			isExact := v.lists(value) && !rounds(value, candidate.Type())
+			if (mayDrop || isExact) && fits(fields, candidate.Type(), mayDrop) && decode(value, candidate) == nil {
 				into.Field(v.index).Set(candidate)
 				return nil
 			}
 		}
 	}
 	return mismatch(value, into)
+}
+
+// lists is false for an enum that has no member with this value.
+func (v variant) lists(value any) bool {
+	isValue := func(member any) bool { return text(member) == text(value) }
+	return v.members == nil || slices.ContainsFunc(v.members, isValue)
+}
+
+// rounds reports whether t would keep an integer beyond 2^53 as a float.
+func rounds(value any, t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Pointer:
+		return rounds(value, t.Elem())
+	case reflect.Slice:
+		items, _ := value.([]any)
+		return slices.ContainsFunc(items, func(item any) bool { return rounds(item, t.Elem()) })
+	case reflect.Map:
+		entries, _ := body(value, "object")
+		for _, entry := range entries {
+			if rounds(entry, t.Elem()) {
+				return true
+			}
+		}
+	}
+	tagged, _ := value.(Message)
+	return t.Kind() == reflect.Float64 && tagged["int"] != nil
 }
 
 // text spells a tag or a constant, so that 1 and 1.0 are alike.

@@ -16,6 +16,7 @@ import (
 //	variant:"true"       a variant of a union; at most one is set
 //	discriminator:"name" the property that tells this variant from the others
 //	tags:"[JSON]"        the discriminator's values for this variant
+//	members:"[JSON]"     the values that an enum variant lists
 //	kind:"asset"         on a blank field: the tag that takes the place of "object"
 //
 // A field with none of these follows the name, "-" and omitempty of its json tag.
@@ -38,6 +39,7 @@ type variant struct {
 	index         int
 	discriminator string
 	tags          []string
+	members       []any
 }
 
 var layouts sync.Map
@@ -84,6 +86,7 @@ func (l *layout) add(field reflect.StructField) {
 	case field.Tag.Get("variant") != "":
 		v := variant{index: field.Index[0], discriminator: field.Tag.Get("discriminator")}
 		parseTag(field, "tags", &v.tags)
+		parseTag(field, "members", &v.members)
 		l.variants = append(l.variants, v)
 	case isProperty:
 		p := property{index: field.Index, name: name, required: field.Tag.Get("required") != ""}

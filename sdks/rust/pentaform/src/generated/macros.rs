@@ -25,7 +25,10 @@ macro_rules! __input {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __data {
-    ($type:ident, $fields:ty, |$wire:ident| $decode:expr, |$this:ident| $encode:expr) => {
+    (
+        $type:ident, $fields:ty, |$wire:ident| $decode:expr, |$this:ident| $encode:expr
+        $(, $method:item)?
+    ) => {
         impl $crate::generated::Leaf for $type {}
 
         impl $crate::Data for $type {
@@ -37,6 +40,8 @@ macro_rules! __data {
             ) -> ::std::result::Result<Self, $crate::generated::Mismatch> {
                 $decode
             }
+
+            $($method)?
         }
 
         $crate::__input!($type => Self, |$this| $encode);
@@ -118,7 +123,12 @@ macro_rules! __enumeration {
             $enum,
             $crate::generated::NoFields,
             |wire| <$base as $crate::Data>::decode(wire).map(Self::from_value),
-            |self| $crate::generated::AnyInput::into_expr(self.value())
+            |self| $crate::generated::AnyInput::into_expr(self.value()),
+            #[inline]
+            fn is_exact(wire: &$crate::generated::Wire) -> bool {
+                let read = <Self as $crate::Data>::decode(wire);
+                !::std::matches!(read, ::std::result::Result::Ok(Self::Unrecognized(_)))
+            }
         );
 
         impl ::std::clone::Clone for $enum {

@@ -9,7 +9,8 @@ pub trait Union: Sized {
     fn offer(choice: &mut Choice<'_, Self>);
 }
 
-/// A value is of the variant whose tag it has, or else of the first whose shape it fits.
+/// A value is of the variant whose tag it has, or else of the first that holds it exactly, or else
+/// of the first whose shape it fits.
 pub struct Choice<'a, U> {
     wire: &'a Wire,
     best: Option<(Fit, U)>,
@@ -20,6 +21,7 @@ pub struct Choice<'a, U> {
 struct Fit {
     has_tag: bool,
     has_required: bool,
+    is_exact: bool,
 }
 
 impl<U: Union> Choice<'_, U> {
@@ -32,17 +34,24 @@ impl<U: Union> Choice<'_, U> {
     }
 
     /// Offers a variant. For an object, `tags` has the values that mark it, by property, and
-    /// `required` the properties that it must have.
+    /// `declared` its properties, each with whether it must be there.
     pub fn variant<T: Data>(
         &mut self,
         wrap: fn(T) -> U,
         tags: &[(&str, &[&str])],
-        required: &[&str],
+        declared: Option<&[(&str, bool)]>,
     ) {
         let properties = &self.wire["object"];
+        let mut required = declared.into_iter().flatten().filter(|(_, must)| *must);
+        let mut present = properties.as_object().into_iter().flat_map(|it| it.keys());
+        let has_all = |declared: &[(&str, bool)]| {
+            present.all(|key| declared.iter().any(|(name, _)| name == key))
+        };
+        let has_required = required.all(|(name, _)| !properties[name].is_null());
         let mut fit = Fit {
             has_tag: false,
-            has_required: required.iter().all(|name| !properties[name].is_null()),
+            has_required,
+            is_exact: has_required && T::is_exact(self.wire) && declared.is_none_or(has_all),
         };
         for (name, values) in tags {
             match text(&properties[name]) {
@@ -79,10 +88,13 @@ mod tests {
 
     impl Union for Chosen {
         fn offer(choice: &mut Choice<'_, Self>) {
-            choice.variant(|_: i64| Self("int"), &[], &[]);
-            choice.variant(|_: f64| Self("number"), &[], &[]);
-            choice.variant(|_: Value| Self("cat"), &[("kind", &["cat"])], &["name"]);
-            choice.variant(|_: Value| Self("dog"), &[("kind", &["dog"])], &["name"]);
+            let (named, aged) = ([("name", true)], [("name", true), ("age", false)]);
+            choice.variant(|_: i64| Self("int"), &[], None);
+            choice.variant(|_: f64| Self("number"), &[], None);
+            choice.variant(|_: Vec<f64>| Self("numbers"), &[], None);
+            choice.variant(|_: Vec<i64>| Self("ints"), &[], None);
+            choice.variant(|_: Value| Self("cat"), &[("kind", &["cat"])], Some(&named));
+            choice.variant(|_: Value| Self("dog"), &[("kind", &["dog"])], Some(&aged));
         }
     }
 
@@ -104,5 +116,13 @@ mod tests {
         assert_eq!(choose(json!(8.5)), Some("number"));
         assert_eq!(choose(json!({ "name": "a" })), Some("cat"));
         assert_eq!(choose(json!("8")), None);
+    }
+
+    #[test]
+    fn a_variant_that_holds_all_of_the_value_comes_first() {
+        assert_eq!(choose(json!([8])), Some("numbers"));
+        assert_eq!(choose(json!([8, i64::MAX])), Some("ints"));
+        assert_eq!(choose(json!({ "name": "a", "age": 3 })), Some("dog"));
+        assert_eq!(choose(json!({ "name": "a", "new": 3 })), Some("cat"));
     }
 }
