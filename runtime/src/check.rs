@@ -194,13 +194,18 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Takes the first variant that fits, or else reports what is wrong with the nearest.
+    /// Takes the first variant that fits, or else reports what is wrong with the nearest. Keys that
+    /// are an object's properties are taken for those, and not for a map's.
     fn union(&mut self, id: UnionId, value: &Value) -> Value {
         let catalog = self.catalog;
         let union = &catalog.model[id];
         let mut nearest: Option<Vec<Problem>> = None;
         let mut tags = Vec::new();
-        for variant in &union.variants {
+        let mut variants = Vec::from_iter(&union.variants);
+        if *value != Value::Object(Properties::new()) {
+            variants.sort_by_key(|variant| maps_in(&variant.ty));
+        }
+        for variant in variants {
             if !has_kind(catalog, &variant.ty, value) {
                 continue;
             }
@@ -239,6 +244,14 @@ impl<'a> Checker<'a> {
             (None, _) => self.mismatch(&Type::Union(id), value),
         }
         value.clone()
+    }
+}
+
+fn maps_in(ty: &Type) -> usize {
+    match ty {
+        Type::List(element) => maps_in(element),
+        Type::Map(element) => 1 + maps_in(element),
+        _ => 0,
     }
 }
 

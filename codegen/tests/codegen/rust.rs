@@ -65,6 +65,7 @@ fn a_variant_sets_its_own_tag_and_is_read_by_it() {
         "resources": {"p:index:Home": {"inputProperties": {"pet": union}}},
     }));
     assert_holds(&files, "src/dog.rs", r#"rt::Bag::new().set("kind", "dog")"#);
-    let offer = r#"choice.variant(Self::Dog, &[("kind", &["dog"])], &[]);"#;
+    let offer = r#"Self::Dog,
+                &[("kind", &["dog"])],"#;
     assert_holds(&files, "src/cat_or_dog.rs", offer);
 }

@@ -166,18 +166,27 @@ impl Oracle<'_> {
         }
     }
 
-    /// Nothing on the wire says which variant was meant: it is the first that the value fits.
+    /// Nothing on the wire says which variant was meant: it is the first that the value fits, and
+    /// an object before a map if it has any keys.
     fn variant_of(&self, id: UnionId, value: &Value, needs: Needs) -> Option<&Type> {
         let union = &self.model[id];
         let tag = match (value.peeled(), &union.discriminator) {
             (Value::Object(fields), Some(name)) => fields.get(name).and_then(Value::as_str),
             _ => None,
         };
-        let variant = union.variants.iter().find(|variant| {
+        let fitting = union.variants.iter().filter(|variant| {
             (variant.tags.is_empty() || variant.tags.iter().any(|own| Some(own.as_str()) == tag))
                 && self.fits(&variant.ty, value, needs)
         });
-        variant.map(|variant| &variant.ty)
+        let has_keys = *value.peeled() != Value::Object(Properties::new());
+        let maps = |ty: &&Type| {
+            let layers = std::iter::successors(Some(*ty), |ty| match ty {
+                Type::List(part) | Type::Map(part) => Some(part),
+                _ => None,
+            });
+            (layers.filter(|it| has_keys && matches!(it, Type::Map(_)))).count()
+        };
+        fitting.map(|variant| &variant.ty).min_by_key(maps)
     }
 
     /// Whether a value is of a type, with all the properties that `needs` asks for.
