@@ -69,6 +69,8 @@ pub static RULES: Rules = Rules {
         root_modules: &[CONFIG, "bin", "obj"],
         declarations: &[FUNCTIONS],
         root_declarations: &[CONFIG],
+        // A class cannot be named like its own methods.
+        resource_names: &["Get", "GetWith"],
         files: &[],
         resource: inherited_and!("Get", "GetWith", "Id", "Urn"),
         arguments: inherited_and!(),

@@ -71,7 +71,10 @@ impl Names {
                 .collect();
             let granted = match turn {
                 Turn::Method => Scope::identifiers(self.rules).grant(&claims),
-                _ => scope.grant(&claims),
+                _ => scope.grant_if(&claims, |claim, name| {
+                    claim.rank != Kind::Resource as usize
+                        || !reserved.resource_names.contains(&name)
+                }),
             };
             let claims = positions.iter().zip(&granted).map(|(&at, granted)| Claim {
                 case: self.rules.cases.file,

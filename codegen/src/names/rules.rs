@@ -53,6 +53,8 @@ pub struct Reserved {
     pub declarations: Words,
     /// More of them, in a package's root module.
     pub root_declarations: Words,
+    /// More of them, for resources alone.
+    pub resource_names: Words,
     /// File stems. Case is ignored.
     pub files: Words,
     /// A resource's inputs, outputs and methods, which are named together.
@@ -74,6 +76,7 @@ impl Reserved {
         root_modules: &[],
         declarations: &[],
         root_declarations: &[],
+        resource_names: &[],
         files: &[],
         resource: &[],
         arguments: &[],

@@ -202,8 +202,7 @@ func decodeUnion(value any, into reflect.Value, variants []variant) error {
 	for _, mayDrop := range []bool{false, true} {
 		for _, v := range variants {
 			candidate := reflect.New(into.Field(v.index).Type()).Elem()
-			isExact := v.lists(value) && !rounds(value, candidate.Type())
-			if (mayDrop || isExact) && fits(fields, candidate.Type(), mayDrop) && decode(value, candidate) == nil {
+			if (mayDrop || v.lists(value)) && fits(value, candidate.Type(), mayDrop) && decode(value, candidate) == nil {
 				into.Field(v.index).Set(candidate)
 				return nil
 			}
@@ -218,41 +217,48 @@ func (v variant) lists(value any) bool {
 	return v.members == nil || slices.ContainsFunc(v.members, isValue)
 }
 
-// rounds reports whether t would keep an integer beyond 2^53 as a float.
-func rounds(value any, t reflect.Type) bool {
-	switch t.Kind() {
-	case reflect.Pointer:
-		return rounds(value, t.Elem())
-	case reflect.Slice:
-		items, _ := value.([]any)
-		return slices.ContainsFunc(items, func(item any) bool { return rounds(item, t.Elem()) })
-	case reflect.Map:
-		entries, _ := body(value, "object")
-		for _, entry := range entries {
-			if rounds(entry, t.Elem()) {
-				return true
-			}
-		}
-	}
-	tagged, _ := value.(Message)
-	return t.Kind() == reflect.Float64 && tagged["int"] != nil
-}
-
 // text spells a tag or a constant, so that 1 and 1.0 are alike.
 func text(value any) string { return fmt.Sprint(untyped(value)) }
 
-// fits checks an object's properties against a variant that is a struct.
-func fits(fields Message, t reflect.Type, mayDrop bool) bool {
-	if fields == nil || t.Kind() != reflect.Pointer || t.Elem().Kind() != reflect.Struct {
-		return true
+// fits checks what decoding lets pass: that objects have their required properties
+// and constants and, unless mayDrop, that no property or digit is lost at any depth.
+func fits(value any, t reflect.Type, mayDrop bool) bool {
+	fields, isObject := body(value, "object")
+	switch t.Kind() {
+	case reflect.Pointer:
+		return fits(value, t.Elem(), mayDrop)
+	case reflect.Slice:
+		items, _ := value.([]any)
+		return !slices.ContainsFunc(items, func(item any) bool { return !fits(item, t.Elem(), mayDrop) })
+	case reflect.Map:
+		for _, entry := range fields {
+			if !fits(entry, t.Elem(), mayDrop) {
+				return false
+			}
+		}
+	case reflect.Float64:
+		tagged, _ := value.(Message)
+		return mayDrop || tagged["int"] == nil
+	case reflect.Struct:
+		return !isObject || structFits(fields, t, mayDrop)
 	}
-	kept := 0
-	for _, p := range layoutOf(t.Elem()).properties {
+	return true
+}
+
+func structFits(fields Message, t reflect.Type, mayDrop bool) bool {
+	l, kept := layoutOf(t), 0
+	if len(l.variants) > 0 {
+		return true // A union inside chooses for itself.
+	}
+	for _, p := range l.properties {
 		field, found := fields[p.name]
 		if found {
 			kept++
 		}
 		if field == nil && p.required || field != nil && p.constant != nil && text(field) != text(p.constant) {
+			return false
+		}
+		if !mayDrop && !fits(field, t.FieldByIndex(p.index).Type, false) {
 			return false
 		}
 	}
