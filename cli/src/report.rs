@@ -7,6 +7,7 @@ use anstream::eprintln;
 use anstyle::{AnsiColor, Style};
 
 const ERROR: Style = AnsiColor::Red.on_default().bold();
+const WARNING: Style = AnsiColor::Yellow.on_default();
 
 /// Prints `error` and then each of its causes.
 pub fn error(error: &anyhow::Error) {
@@ -14,6 +15,10 @@ pub fn error(error: &anyhow::Error) {
     for cause in error.chain().skip(1) {
         eprintln!("  caused by: {}", cause.to_string().trim_end());
     }
+}
+
+pub fn warn(message: impl Display) {
+    eprintln!("{WARNING}warning:{WARNING:#} {message}");
 }
 
 /// Prints a line of a command's result. Unlike `println!` it does not panic on a closed pipe.

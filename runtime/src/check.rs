@@ -23,9 +23,14 @@ pub(crate) fn check(
 
 /// An output as an input of the same type, if it is a valid one.
 pub(crate) fn as_input(catalog: &Catalog, ty: &Type, value: &Value) -> Option<Value> {
+    check_value(catalog, ty, value).ok()
+}
+
+/// The checked value, or its first problem.
+pub(crate) fn check_value(catalog: &Catalog, ty: &Type, value: &Value) -> Result<Value, Problem> {
     let mut checker = Checker::new(catalog, Vec::new(), false);
     let checked = checker.value(ty, value);
-    checker.problems.is_empty().then_some(checked)
+    checker.problems.into_iter().next().map_or(Ok(checked), Err)
 }
 
 struct Checker<'a> {

@@ -42,7 +42,7 @@ pub struct Progress {
     pub label: String,
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Plan {
     /// Declared resources in the program's order, then those that go.
@@ -60,6 +60,17 @@ pub struct Plan {
 impl Plan {
     pub fn has_changes(&self) -> bool {
         self.steps.iter().any(Step::is_change)
+    }
+
+    /// A copy that shows its secrets.
+    pub fn revealed(&self) -> Plan {
+        let mut plan = self.clone();
+        let differences = plan.steps.iter_mut().flat_map(|step| &mut step.differences);
+        let sides = differences.flat_map(|it| it.old.iter_mut().chain(&mut it.new));
+        for value in sides.chain(plan.outputs.values_mut()) {
+            *value = value.revealed();
+        }
+        plan
     }
 
     pub fn totals(&self) -> BTreeMap<Action, usize> {

@@ -1,9 +1,12 @@
 //! A stack's configuration.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::{Properties, Value};
+use pentaform_schema::{Owner, PackageId, Type};
+
+use crate::check::check_value;
+use crate::{Catalog, Properties, Value};
 
 /// Reads the outputs of a stack, given its project's folder if that is another, and its name.
 pub type OtherStacks = Arc<dyn Fn(Option<&str>, &str) -> Result<Properties, String> + Send + Sync>;
@@ -20,9 +23,22 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// The keys that a program can ask for: `db`, and also `db.replicas`.
+    pub(crate) fn keys(&self) -> BTreeSet<String> {
+        let mut keys = BTreeSet::new();
+        let mut pending: Vec<_> = self.values.iter().map(|(k, v)| (k.clone(), v)).collect();
+        while let Some((key, value)) = pending.pop() {
+            if let Value::Object(fields) = value.peeled() {
+                pending.extend(fields.iter().map(|(name, v)| (format!("{key}.{name}"), v)));
+            }
+            keys.insert(key);
+        }
+        keys
+    }
+
     /// A setting as programs get it: a string as it is, anything else as JSON.
     pub(crate) fn text(&self, key: &str) -> Value {
-        let Some(value) = self.values.get(key) else {
+        let Some(value) = find(&self.values, key) else {
             return Value::Null;
         };
         let text = match value.as_str() {
@@ -30,5 +46,63 @@ impl Settings {
             None => value.revealed().to_json().to_string(),
         };
         Value::String(text).secret_if(value.has_secret())
+    }
+}
+
+/// A name may itself hold dots, and then wins.
+fn find(fields: &Properties, key: &str) -> Option<Value> {
+    let inside = |(dot, _)| {
+        let outer = fields.get(&key[..dot])?;
+        let Value::Object(inner) = outer.peeled() else {
+            return None;
+        };
+        Some(find(inner, &key[dot + 1..])?.secret_if(matches!(outer, Value::Secret(_))))
+    };
+    let whole = fields.get(key).cloned();
+    whole.or_else(|| key.match_indices('.').find_map(inside))
+}
+
+impl Catalog {
+    /// Checks a value for a package's setting, and marks it if the schema calls any of it secret.
+    /// `path` gets the schema's spelling. `parsed` is tried where `value` is not of the type.
+    pub fn package_setting(
+        &self,
+        package: PackageId,
+        path: &mut [String],
+        value: Value,
+        parsed: Option<Value>,
+    ) -> Result<Value, String> {
+        let Some((first, rest)) = path.split_first_mut() else {
+            return Err("a package's settings are set one at a time".to_owned());
+        };
+        let provider = Owner::Inputs(self.model[package].provider);
+        let own = self.find_property(Owner::Config(package), first);
+        let property =
+            (self.require_property(provider, first)).or_else(|error| own.ok_or(error))?;
+        first.clone_from(&property.name);
+        let mut ty = &property.ty;
+        let mut secret = value.has_secret() || property.secret || own.is_some_and(|own| own.secret);
+        for name in rest {
+            match ty {
+                Type::Object(id) => {
+                    let property = self.require_property(Owner::Object(*id), name)?;
+                    name.clone_from(&property.name);
+                    secret |= property.secret;
+                    ty = &property.ty;
+                }
+                Type::Map(element) => ty = element,
+                Type::Any => {}
+                _ => return Err(format!("`{name}` cannot be set alone; use --json")),
+            }
+        }
+        let check = |value: Value| {
+            let checked = check_value(self, ty, &value.clone().secret_if(secret));
+            let checked = checked.map_err(|problem| match problem.path.0.is_empty() {
+                true => problem.message,
+                false => format!("`{}`: {}", problem.path, problem.message),
+            });
+            Ok(value.secret_if(checked?.has_secret()))
+        };
+        check(value).or_else(|error: String| parsed.map_or(Err(error), check))
     }
 }

@@ -35,6 +35,12 @@ impl Urn {
         self.is(selector) || ancestors.any(|ancestor| selects(selector, ancestor))
     }
 
+    /// What it becomes when `old`, which is itself or an ancestor, becomes `new`.
+    pub(crate) fn rebased(&self, old: &Urn, new: &Urn) -> Option<Urn> {
+        let rest = self.0.strip_prefix(old.as_str())?;
+        (rest.is_empty() || rest.starts_with("::")).then(|| Urn(format!("{new}{rest}").into()))
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -1,9 +1,12 @@
 //! A file per command, each with its `Args` and its `run`.
 
 mod add;
+mod config;
 mod deploy;
 mod generate;
+mod graph;
 mod install;
+mod key;
 mod new;
 mod output;
 mod schema;
@@ -35,6 +38,14 @@ pub enum Command {
     Import(deploy::import::Args),
     /// Print the stack's outputs
     Output(output::Args),
+    /// Print how the stack's resources depend on each other, for Graphviz or Mermaid
+    Graph(graph::Args),
+    /// Read or change the stack's settings
+    #[command(subcommand)]
+    Config(config::Command),
+    /// Manage your key, and who can open the stack's secrets
+    #[command(subcommand)]
+    Key(key::Command),
     /// Look at the stack's state, or mend it
     #[command(subcommand)]
     State(state::Command),
@@ -59,6 +70,9 @@ impl Command {
             Command::Destroy(args) => deploy::destroy::run(args, global),
             Command::Import(args) => deploy::import::run(args, global),
             Command::Output(args) => output::run(args, global),
+            Command::Graph(args) => graph::run(args, global),
+            Command::Config(command) => command.run(global),
+            Command::Key(command) => command.run(global),
             Command::State(command) => command.run(global),
             Command::Mock(args) => deploy::mock::run(args, global),
             Command::Schema(command) => command.run(global),

@@ -8,7 +8,7 @@ use pentaform_runtime::state::Access;
 use pentaform_schema::nearest;
 
 use crate::args::Global;
-use crate::display::printable;
+use crate::display::{printable, shown};
 use crate::report::print;
 use crate::stack::Stack;
 
@@ -24,13 +24,7 @@ pub struct Args {
 pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
     let state = Stack::here(&global.stack)?.state(Access::Read)?;
     let outputs = state.outputs();
-    let shown = |value: &Value| {
-        if args.show_secrets {
-            value.revealed().to_json()
-        } else {
-            value.to_json()
-        }
-    };
+    let shown = |value: &Value| shown(value, args.show_secrets);
     match &args.name {
         Some(name) => {
             let value = outputs.get(name).with_context(|| {

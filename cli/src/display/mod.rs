@@ -1,7 +1,9 @@
 //! What a run looks like: text for people, or one JSON event a line.
 
+mod markdown;
 mod plan;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io::{IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -12,8 +14,10 @@ use anstream::{eprintln, println};
 use anstyle::{AnsiColor, Style};
 use pentaform_runtime::report::{Event, Frontend, Plan, Progress};
 use pentaform_runtime::state::Operation;
-use pentaform_runtime::{Error, Urn};
+use pentaform_runtime::{Error, Urn, Value};
 use serde_json::json;
+
+use crate::report::warn;
 
 const GREEN: Style = AnsiColor::Green.on_default();
 const YELLOW: Style = AnsiColor::Yellow.on_default();
@@ -21,7 +25,20 @@ const RED: Style = AnsiColor::Red.on_default();
 const DIM: Style = Style::new().dimmed();
 const BOLD: Style = Style::new().bold();
 
+#[derive(clap::Args, Default)]
+pub struct Look {
+    /// Show secrets in property changes and outputs
+    #[arg(long)]
+    pub show_secrets: bool,
+    /// Standard output is to be only a page of Markdown about this stack.
+    #[arg(skip)]
+    pub markdown: Option<String>,
+}
+
 pub struct Terminal {
+    look: Look,
+    /// Kept for the page of Markdown.
+    warnings: Mutex<Vec<String>>,
     json: bool,
     /// `--yes`: every plan is approved.
     yes: bool,
@@ -33,8 +50,10 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn new(json: bool, yes: bool, is_preview: bool) -> Terminal {
+    pub fn new(json: bool, yes: bool, is_preview: bool, look: Look) -> Terminal {
         Terminal {
+            look,
+            warnings: Mutex::default(),
             json,
             yes,
             is_preview,
@@ -45,8 +64,9 @@ impl Terminal {
 
     /// Closes a run that has been applied.
     pub fn done(&self, done: &Plan) {
+        let done = &*self.visible(done);
         if self.json {
-            let outputs = pentaform_runtime::Value::Object(done.outputs.clone()).to_json();
+            let outputs = Value::Object(done.outputs.clone()).to_json();
             println!(
                 "{}",
                 json!({"event": "done", "totals": done.totals(), "outputs": outputs})
@@ -62,7 +82,23 @@ impl Terminal {
         }
     }
 
+    fn visible<'a>(&self, plan: &'a Plan) -> Cow<'a, Plan> {
+        match self.look.show_secrets {
+            true => Cow::Owned(plan.revealed()),
+            false => Cow::Borrowed(plan),
+        }
+    }
+
+    fn take_warnings(&self) -> Vec<String> {
+        let warnings = self.warnings.lock();
+        warnings.map_or(Vec::new(), |mut all| std::mem::take(&mut all))
+    }
+
     pub fn failed(&self, error: &Error) {
+        if let Some(stack) = &self.look.markdown {
+            let errors = error.to_string();
+            print(&markdown::failure(stack, &errors, &self.take_warnings()));
+        }
         for diagnostic in &error.0 {
             if self.json {
                 let mut event = json!(diagnostic);
@@ -108,13 +144,34 @@ impl Terminal {
 
 impl Frontend for Terminal {
     fn event(&self, event: Event) {
+        let visible;
+        let event = match event {
+            Event::Plan(plan) => {
+                visible = self.visible(plan);
+                Event::Plan(&visible)
+            }
+            other => other,
+        };
         if self.json {
             return println!("{}", json!(event));
+        }
+        if let Some(stack) = &self.look.markdown {
+            return match event {
+                Event::Plan(plan) => print(&markdown::plan(stack, plan, &self.take_warnings())),
+                Event::Print { text } | Event::Info { message: text } => eprintln!("{text}"),
+                Event::Warning { message } => {
+                    warn(&message);
+                    if let Ok(mut warnings) = self.warnings.lock() {
+                        warnings.push(message);
+                    }
+                }
+                Event::Started(_) | Event::Finished(_) | Event::Failed(_) => {}
+            };
         }
         match event {
             Event::Print { text } => println!("{text}"),
             Event::Info { message } => println!("{DIM}info:{DIM:#} {}", printable(&message)),
-            Event::Warning { message } => eprintln!("{YELLOW}warning:{YELLOW:#} {message}"),
+            Event::Warning { message } => warn(message),
             Event::Plan(plan) => print(&plan::render(plan, self.is_preview)),
             Event::Started(progress) => self.progress(progress, None),
             Event::Finished(progress) => self.progress(progress, Some(true)),
@@ -126,17 +183,33 @@ impl Frontend for Terminal {
         if self.yes {
             return true;
         }
-        if !std::io::stdin().is_terminal() {
-            eprintln!("There is no terminal to ask on: pass --yes to make these changes.");
-            return false;
-        }
-        anstream::eprint!("{BOLD}Make these changes?{BOLD:#} [y/N] ");
-        let _ = std::io::stderr().flush();
-        let mut answer = String::new();
         let before = self.exit_on_interrupt.swap(true, Ordering::SeqCst);
-        let _ = std::io::stdin().read_line(&mut answer);
+        let approved = confirm(false);
         self.exit_on_interrupt.store(before, Ordering::SeqCst);
-        matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
+        approved
+    }
+}
+
+/// Asks about the changes that have just been shown, unless `yes` has answered.
+pub fn confirm(yes: bool) -> bool {
+    if yes {
+        return true;
+    }
+    if !std::io::stdin().is_terminal() {
+        eprintln!("There is no terminal to ask on: pass --yes to make these changes.");
+        return false;
+    }
+    anstream::eprint!("{BOLD}Make these changes?{BOLD:#} [y/N] ");
+    let _ = std::io::stderr().flush();
+    let mut answer = String::new();
+    let _ = std::io::stdin().read_line(&mut answer);
+    matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
+}
+
+pub fn shown(value: &Value, show_secrets: bool) -> serde_json::Value {
+    match show_secrets {
+        true => value.revealed().to_json(),
+        false => value.to_json(),
     }
 }
 

@@ -46,6 +46,7 @@ pub fn replace(path: &Path, text: &str) -> Result<()> {
         let mut staged = (tempfile::Builder::new().permissions(permissions))
             .tempfile_in(path.parent().unwrap_or(Path::new(".")))?;
         staged.write_all(text.as_bytes())?;
+        staged.as_file().sync_all()?;
         staged.persist(&path)?;
         Ok(())
     };

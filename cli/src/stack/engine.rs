@@ -18,9 +18,12 @@ impl Stack {
 }
 
 pub fn engine(project: &Project, settings: Settings, frontend: Arc<dyn Frontend>) -> Engine {
+    Engine::new(Arc::new(catalog(project)), settings, frontend)
+}
+
+pub fn catalog(project: &Project) -> Catalog {
     let spelling = Box::new(ProgramNames(Names::new(&project.model, project.language)));
-    let catalog = Catalog::new(project.model.clone(), project.factories.clone(), spelling);
-    Engine::new(Arc::new(catalog), settings, frontend)
+    Catalog::new(project.model.clone(), project.factories.clone(), spelling)
 }
 
 struct ProgramNames(Names);

@@ -1,18 +1,24 @@
 //! A stack: one deployment of a project, with its own settings and state.
 
 mod engine;
+mod file;
+mod keys;
 pub mod options;
 mod settings;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use pentaform_runtime::state::{Access, Keyring, SqliteStore, State};
+use pentaform_runtime::state::{Access, SqliteStore, State};
 
-pub use engine::engine;
+pub use engine::{catalog, engine};
+pub use file::SettingsFile;
+pub use keys::own_keyring;
+pub use options::TABLE;
+pub use settings::{SEALED, leaves};
 
 use crate::project::manifest::Manifest;
-use crate::project::{self, PRIVATE, home};
+use crate::project::{self, PRIVATE};
 
 /// The one stack that needs no making.
 const DEFAULT: &str = "dev";
@@ -48,7 +54,7 @@ impl Stack {
     }
 
     fn settings_file(&self) -> PathBuf {
-        self.dir.join(format!("pentaform.{}.toml", self.name))
+        self.dir.join(self.file_name())
     }
 
     fn state_file(&self) -> PathBuf {
@@ -59,12 +65,7 @@ impl Stack {
     }
 
     pub fn state(&self, access: Access) -> Result<State> {
-        let keyring = Keyring {
-            file: home::config_dir()?.join("key.txt"),
-            given: std::env::var("PENTAFORM_KEY")
-                .ok()
-                .filter(|key| !key.is_empty()),
-        };
+        let keyring = self.keyring()?;
         let store = Box::new(SqliteStore::new(self.state_file()));
         Ok(State::open(store, keyring, access)?)
     }

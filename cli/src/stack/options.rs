@@ -1,6 +1,7 @@
 //! The table `[pentaform]` of a stack's file, which is for Pentaform and not for the program.
 
 use anyhow::{Context, Result, bail, ensure};
+use pentaform_runtime::state::WrappedKeys;
 use serde::Deserialize;
 
 use super::Stack;
@@ -20,6 +21,9 @@ pub struct Options {
     /// The age recipients that can open the stack's secrets.
     #[serde(default)]
     pub recipients: Vec<String>,
+    /// The key of the secret settings, wrapped for each recipient.
+    #[serde(default)]
+    pub keys: WrappedKeys,
 }
 
 impl Stack {

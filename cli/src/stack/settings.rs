@@ -3,27 +3,26 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result, ensure};
-use pentaform_runtime::state::Access;
+use anyhow::{Context, Result, bail, ensure};
+use pentaform_runtime::state::{Access, DataKey};
 use pentaform_runtime::{OtherStacks, Properties, Settings, Value};
 
 use super::Stack;
+use super::options::TABLE;
 use crate::project::{Project, files};
+
+/// The one key of a table that is a secret setting.
+pub const SEALED: &str = "pentaform:sealed";
 
 impl Stack {
     pub(super) fn settings(&self, project: &Project) -> Result<Settings> {
-        let path = self.settings_file();
-        let text = files::read(&path)?.unwrap_or_default();
-        let parse = || fields(text.parse()?);
-        let mut all = parse().with_context(|| format!("cannot read {}", path.display()))?;
-        all.remove(super::options::TABLE);
         let mut settings = Settings {
             project: project.name.clone(),
             stack: self.name.clone(),
             other_stacks: Some(self.other_stacks()),
             ..Settings::default()
         };
-        for (key, value) in all {
+        for (key, value) in self.values(|_| true)? {
             match value {
                 Value::Object(table) if project.model.packages.iter().any(|p| p.name == key) => {
                     settings.packages.insert(key, table);
@@ -32,6 +31,30 @@ impl Stack {
             }
         }
         Ok(settings)
+    }
+
+    /// Every setting. A secret whose path is not to be opened is unknown, and needs no key.
+    pub fn values(&self, opens: impl Fn(&[String]) -> bool) -> Result<Properties> {
+        let path = self.settings_file();
+        let text = files::read(&path)?.unwrap_or_default();
+        let mut reader = Reader {
+            stack: self,
+            opens: &opens,
+            key: None,
+            path: Vec::new(),
+        };
+        let mut parse = || {
+            let mut table: toml::Table = text.parse()?;
+            table.remove(TABLE);
+            reader.fields(table)
+        };
+        parse().with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    pub(super) fn secret_settings(&self) -> Result<Vec<(Vec<String>, Value)>> {
+        let mut all = leaves(self.values(|_| true)?);
+        all.retain(|(_, value)| value.has_secret());
+        Ok(all)
     }
 
     /// Each stack is read once, so that a run sees one moment of it.
@@ -51,30 +74,95 @@ impl Stack {
     }
 }
 
-fn fields(table: toml::Table) -> Result<Properties> {
-    let field = |(key, field): (String, _)| {
-        let field = value(field).with_context(|| format!("in `{key}`"))?;
-        Ok((key, field))
-    };
-    table.into_iter().map(field).collect()
+/// Each value that is not a table of further settings, with its path.
+pub fn leaves(fields: Properties) -> Vec<(Vec<String>, Value)> {
+    let mut found = Vec::new();
+    for (name, value) in fields {
+        match value {
+            Value::Object(inner) if !inner.is_empty() => {
+                for (mut path, leaf) in leaves(inner) {
+                    path.insert(0, name.clone());
+                    found.push((path, leaf));
+                }
+            }
+            leaf => found.push((vec![name], leaf)),
+        }
+    }
+    found
 }
 
-fn value(toml: toml::Value) -> Result<Value> {
-    Ok(match toml {
-        toml::Value::String(text) => Value::String(text),
-        toml::Value::Integer(number) => Value::Int(number),
-        toml::Value::Float(number) => {
-            ensure!(
-                number.is_finite(),
-                "{number} is not a number that a program can take"
-            );
-            Value::number(number)
+/// A setting's path as it is bound into its sealed value. This is part of the file's format.
+pub(super) fn binding(path: &[String]) -> String {
+    serde_json::Value::from(path).to_string()
+}
+
+struct Reader<'a> {
+    stack: &'a Stack,
+    opens: &'a dyn Fn(&[String]) -> bool,
+    key: Option<DataKey>,
+    path: Vec<String>,
+}
+
+impl Reader<'_> {
+    fn fields(&mut self, table: toml::Table) -> Result<Properties> {
+        let field = |(key, field): (String, _)| Ok((key.clone(), self.inside(key, field)?));
+        table.into_iter().map(field).collect()
+    }
+
+    fn inside(&mut self, step: String, toml: toml::Value) -> Result<Value> {
+        self.path.push(step);
+        let value = self.value(toml);
+        self.path.pop();
+        value
+    }
+
+    fn value(&mut self, toml: toml::Value) -> Result<Value> {
+        Ok(match toml {
+            toml::Value::String(text) => Value::String(text),
+            toml::Value::Integer(number) => Value::Int(number),
+            toml::Value::Float(number) => {
+                ensure!(
+                    number.is_finite(),
+                    "`{}` is {number}, which is not a number that a program can take",
+                    self.path.join(".")
+                );
+                Value::number(number)
+            }
+            toml::Value::Boolean(flag) => Value::Bool(flag),
+            toml::Value::Datetime(moment) => Value::String(moment.to_string()),
+            toml::Value::Array(items) => {
+                let item = |(index, item): (usize, _)| self.inside(index.to_string(), item);
+                let items = items.into_iter().enumerate().map(item);
+                Value::List(items.collect::<Result<_>>()?)
+            }
+            toml::Value::Table(table) => match table.get(SEALED) {
+                None => Value::Object(self.fields(table)?),
+                Some(toml::Value::String(sealed)) if table.len() == 1 => self.secret(sealed)?,
+                Some(_) => bail!(
+                    "in `{}`, `{SEALED}` must be the only key, and hold text",
+                    self.path.join(".")
+                ),
+            },
+        })
+    }
+
+    fn secret(&mut self, sealed: &str) -> Result<Value> {
+        if !(self.opens)(&self.path) {
+            return Ok(Value::Unknown.into_secret());
         }
-        toml::Value::Boolean(flag) => Value::Bool(flag),
-        toml::Value::Datetime(moment) => Value::String(moment.to_string()),
-        toml::Value::Array(items) => {
-            Value::List(items.into_iter().map(value).collect::<Result<_>>()?)
+        if self.key.is_none() {
+            let keyring = self.stack.keyring()?;
+            if !keyring.existing.is_empty() {
+                self.key = Some(keyring.open(&keyring.existing)?);
+            }
         }
-        toml::Value::Table(table) => Value::Object(fields(table)?),
-    })
+        let open = |key: &DataKey| key.open_setting(&binding(&self.path), sealed);
+        self.key.as_ref().and_then(open).with_context(|| {
+            format!(
+                "`{0}` was not sealed under this name with the key in [{TABLE}.keys]; set it \
+                 again with `pentaform config set {0} --secret`",
+                self.path.join(".")
+            )
+        })
+    }
 }

@@ -3,7 +3,7 @@
 use std::fs::{self, Permissions};
 use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use pentaform_runtime::provider::{Failure, Object, Planned, Request};
 use pentaform_runtime::{Properties, Value};
@@ -65,7 +65,9 @@ impl Kind for File {
 
     fn delete(&self, host: &Host, object: &Object, _timeout: Option<f64>) -> Result<(), Failure> {
         let path = path_in(&object.outputs)?;
-        let removed = unless_missing(fs::remove_file(host.project.locate(path)));
+        let place = host.project.locate(path);
+        let removed = unless_missing(fs::remove_file(&place));
+        let _ = fs::remove_file(place.with_file_name(staging_name(&place)));
         removed.map(drop).map_err(cannot("delete", path))
     }
 
@@ -125,7 +127,11 @@ fn write(place: &Path, content: &[u8], mode: Option<u32>) -> io::Result<u32> {
     }
     let parent = place.parent().unwrap_or(place);
     fs::create_dir_all(parent)?;
+    let name = staging_name(place);
+    unless_missing(fs::remove_file(parent.join(&name)))?;
     let mut staged = tempfile::Builder::new()
+        .prefix(&name)
+        .rand_bytes(0)
         .permissions(Permissions::from_mode(
             mode.map_or(BEFORE_UMASK, |_| OWNER_ONLY),
         ))
@@ -138,6 +144,12 @@ fn write(place: &Path, content: &[u8], mode: Option<u32>) -> io::Result<u32> {
     }
     staged.as_file().sync_all()?;
     Ok(staged.persist(place)?.metadata()?.permissions().mode())
+}
+
+/// The same each time, so that the next run clears what a killed one has left.
+fn staging_name(place: &Path) -> PathBuf {
+    let name = place.file_name().unwrap_or_default().as_encoded_bytes();
+    format!(".pentaform-{}", &sha256(name)[..16]).into()
 }
 
 /// The outputs. A hash and a size tell of the content, so they are as secret as it is.

@@ -59,7 +59,8 @@ impl Run {
         let mut process = Process::start(program, &self.interrupted, print, receive)
             .map_err(|cause| self.halt(Diagnostic::new(cause)))?;
         let settings = &self.settings;
-        let keys = settings.values.keys().map(String::as_str);
+        let keys = settings.keys();
+        let keys = keys.iter().map(String::as_str);
         let (secret, plain): (Vec<_>, Vec<_>) =
             keys.partition(|key| settings.text(key).has_secret());
         let text = |key| Some((key, settings.text(key).as_str()?.to_owned()));

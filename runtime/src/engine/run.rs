@@ -79,11 +79,10 @@ impl Run {
     fn new(engine: Engine, state: State) -> Run {
         let masker = Arc::new(Masker::default());
         state.teach(&masker);
-        engine
-            .settings
-            .values
-            .values()
-            .for_each(|value| masker.learn(value));
+        let packages = engine.settings.packages.values();
+        for settings in packages.chain([&engine.settings.values]) {
+            settings.values().for_each(|value| masker.learn(value));
+        }
         let (inbox, tasks) = channel();
         Run {
             catalog: engine.catalog,
@@ -180,6 +179,11 @@ impl Run {
     pub(super) fn drive(&mut self) -> Result<(), Stopped> {
         loop {
             if self.interrupted.load(Ordering::Relaxed) && !self.halted {
+                if self.may_store && self.in_flight > 0 {
+                    self.warner()(
+                        "finishing the steps in flight; interrupt again to stop now".to_owned(),
+                    );
+                }
                 self.halt(Diagnostic::new(
                     "interrupted; every finished step is recorded",
                 ));
@@ -227,11 +231,8 @@ impl Run {
 
     fn commit(&mut self) -> bool {
         let committed = self.state.commit();
-        if let Some(file) = self.state.take_new_key_file() {
-            self.warner()(format!(
-                "made the key {} to seal secrets. Back it up: without it this stack cannot be opened",
-                file.display()
-            ));
+        if let Some(notice) = self.state.keyring().take_notice() {
+            self.warner()(notice);
         }
         committed
             .map_err(|error| self.halt(Diagnostic::new(error)))

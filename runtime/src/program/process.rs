@@ -11,6 +11,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::{FromProgram, ToProgram};
+use crate::ProcessGroup;
 
 const MAX_MESSAGE_MIB: u64 = 256;
 const POLL: Duration = Duration::from_millis(1);
@@ -33,6 +34,8 @@ type Print = Arc<dyn Fn(&str) + Send + Sync>;
 #[derive(Default)]
 pub(crate) struct Process {
     child: Option<Child>,
+    /// Keeps Ctrl-C from the program, and ends it and its children with a killed engine.
+    group: Option<ProcessGroup>,
     socket: Option<UnixStream>,
     printers: Vec<JoinHandle<()>>,
 }
@@ -50,7 +53,7 @@ impl Process {
         let socket = match program {
             Program::Command(command) => {
                 let door = Door::open().map_err(no_socket)?;
-                process.spawn(command, &door.address, print)?;
+                process.spawn(command, &door, print)?;
                 process.await_connection(&door, interrupted)?
             }
             Program::Awaited(announce) => {
@@ -67,15 +70,15 @@ impl Process {
         Ok(process)
     }
 
-    fn spawn(&mut self, mut command: Command, address: &str, print: Print) -> Result<(), String> {
+    fn spawn(&mut self, mut command: Command, door: &Door, print: Print) -> Result<(), String> {
         command
-            .env("PENTAFORM_ENGINE", address)
+            .env("PENTAFORM_ENGINE", &door.address)
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
         crate::end_with_engine(&mut command);
-        let child = command
-            .spawn()
+        let child = ProcessGroup::new(Some(door.folder.path()))
+            .and_then(|group| self.group.insert(group).spawn(&mut command))
             .map_err(|error| format!("cannot start {:?}: {error}", command.get_program()))?;
         let child = self.child.insert(child);
         self.printers
@@ -163,7 +166,7 @@ fn wait_until(mut happened: impl FnMut() -> bool) {
 struct Door {
     listener: UnixListener,
     address: String,
-    _folder: tempfile::TempDir,
+    folder: tempfile::TempDir,
 }
 
 impl Door {
@@ -181,7 +184,7 @@ impl Door {
         Ok(Door {
             listener,
             address: format!("unix:{}", path.display()),
-            _folder: folder,
+            folder,
         })
     }
 }

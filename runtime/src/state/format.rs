@@ -1,13 +1,10 @@
 //! The entries that a store holds (`docs/state.md`), and the sealing of those with secrets.
 
-use std::path::PathBuf;
-
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::seal::{DataKey, Keyring};
-use super::{RecordId, StateError};
+use super::{DataKey, Keyring, RecordId, StateError, WrappedKeys};
 
 pub(super) const FORMAT: u32 = 1;
 pub(super) const META: &str = "meta";
@@ -30,8 +27,8 @@ pub(super) struct Meta {
     pub lineage: String,
     /// Grows with every commit.
     pub serial: u64,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub wrapped_key: Option<String>,
+    #[serde(default, skip_serializing_if = "WrappedKeys::is_empty")]
+    pub keys: WrappedKeys,
 }
 
 /// One moment of one stack's state. It is the default for a stack that has never been written.
@@ -54,10 +51,10 @@ struct Entry<H> {
 pub(super) struct Codec {
     pub meta: Meta,
     location: String,
-    keyring: Keyring,
+    pub keyring: Keyring,
     key: Option<DataKey>,
-    /// Set when the user's own key had to be made.
-    pub new_key_file: Option<PathBuf>,
+    /// There is no key, and sealed values are read as empty.
+    pub withholds: bool,
 }
 
 impl Codec {
@@ -72,12 +69,12 @@ impl Codec {
                 format: FORMAT,
                 lineage: String::new(),
                 serial: 0,
-                wrapped_key: None,
+                keys: WrappedKeys::new(),
             },
             location,
             keyring,
             key: None,
-            new_key_file: None,
+            withholds: false,
         };
         let Some(stored) = stored else {
             let half = || getrandom::u64().map_err(|error| codec.unwritable(error));
@@ -129,19 +126,19 @@ impl Codec {
 
     /// The data key: recovered or made on first need, so that state without secrets needs none.
     pub(super) fn key(&mut self) -> Result<&DataKey, StateError> {
-        let key = match (self.key.take(), &self.meta.wrapped_key) {
-            (Some(key), _) => key,
-            (None, Some(wrapped)) => DataKey::recover(&self.keyring, wrapped)?,
-            (None, None) => {
-                if self.keyring.ensure()? {
-                    self.new_key_file = Some(self.keyring.file.clone());
-                }
-                let (key, wrapped) = DataKey::generate(&self.keyring)?;
-                self.meta.wrapped_key = Some(wrapped);
-                key
-            }
+        let key = match self.key.take() {
+            Some(key) => key,
+            None if self.meta.keys.is_empty() => self.keyring.first_key()?,
+            None => self.keyring.open(&self.meta.keys)?,
         };
-        Ok(self.key.insert(key))
+        Ok(self.use_key(key))
+    }
+
+    pub(super) fn use_key(&mut self, key: DataKey) -> &DataKey {
+        if self.meta.keys != key.wrapped {
+            self.meta.keys.clone_from(&key.wrapped);
+        }
+        self.key.insert(key)
     }
 
     pub(super) fn next_meta(&mut self) -> Result<String, StateError> {
@@ -175,7 +172,7 @@ impl Codec {
     }
 
     /// The head, the values, and whether those were sealed.
-    pub(super) fn decode<H: DeserializeOwned, V: DeserializeOwned>(
+    pub(super) fn decode<H: DeserializeOwned, V: DeserializeOwned + Default>(
         &mut self,
         name: &str,
         body: &str,
@@ -185,7 +182,8 @@ impl Codec {
             (Some(plain), None) => {
                 Ok((entry.head, self.parse(name, plain.get().as_bytes())?, false))
             }
-            (None, Some(sealed)) if self.meta.wrapped_key.is_some() => {
+            (None, Some(_)) if self.withholds => Ok((entry.head, V::default(), true)),
+            (None, Some(sealed)) if !self.meta.keys.is_empty() => {
                 let plain = self.key()?.open(name, &sealed);
                 let plain = plain.ok_or_else(|| self.damaged(format!("`{name}` was altered")))?;
                 Ok((entry.head, self.parse(name, &plain)?, true))

@@ -1,6 +1,8 @@
 //! A stack's state in memory. Changes gather here, and [`State::commit`] stores them together.
 
+mod edit;
 mod format;
+mod keyring;
 mod memory;
 mod record;
 mod seal;
@@ -9,14 +11,15 @@ mod store;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::Hash;
-use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use edit::EditError;
 pub use format::Version;
 use format::{Codec, META, OUTPUTS};
+pub use keyring::Keyring;
 pub use memory::MemoryStore;
 pub use record::{Operation, Record, RecordId, Status, Values};
-pub use seal::Keyring;
+pub use seal::{DataKey, PASSPHRASE, WrappedKeys, abbreviated, recipient};
 pub use sqlite::SqliteStore;
 pub use store::{Batch, StateError, Store};
 
@@ -26,6 +29,8 @@ use crate::{Masker, Properties, Urn, Value};
 pub enum Access {
     /// Takes no lock, and cannot commit.
     Read,
+    /// As `Read`. Without the key, a sealed record has an empty object, and sealed outputs are none.
+    Outline,
     Write,
 }
 
@@ -53,9 +58,13 @@ impl State {
         }
         let mut entries = store.load()?;
         let meta = entries.remove(META);
-        let codec = Codec::new(meta.as_deref(), store.location(), keyring)?;
+        let mut codec = Codec::new(meta.as_deref(), store.location(), keyring)?;
         if meta.is_none() && !entries.is_empty() {
             return Err(codec.damaged("it has no `meta` entry"));
+        }
+        if access == Access::Outline && !codec.meta.keys.is_empty() {
+            codec.keyring.ask = None;
+            codec.withholds = codec.key().is_err();
         }
         let mut state = State {
             store,
@@ -73,7 +82,11 @@ impl State {
             if name == OUTPUTS {
                 ((), state.outputs, _) = state.codec.decode(&name, &body)?;
             } else if let Some(id) = format::record_id(&name) {
-                let (head, values, secret) = state.codec.decode(&name, &body)?;
+                let (head, mut values, secret): (_, Values, _) =
+                    state.codec.decode(&name, &body)?;
+                if secret && state.codec.withholds {
+                    values.object = Some(Arc::default());
+                }
                 state.set(
                     id,
                     Some(Record {
@@ -240,9 +253,18 @@ impl State {
         self.codec.key().map(drop)
     }
 
-    /// The file of the user's own key, once, if it had to be made.
-    pub(crate) fn take_new_key_file(&mut self) -> Option<PathBuf> {
-        self.codec.new_key_file.take()
+    pub(crate) fn keyring(&self) -> &Keyring {
+        &self.codec.keyring
+    }
+
+    /// Empty until the stack has had a secret.
+    pub fn wrapped_keys(&self) -> &WrappedKeys {
+        &self.codec.meta.keys
+    }
+
+    /// Whether the record's values were left out, under [`Access::Outline`].
+    pub fn withholds(&self, record: &Record) -> bool {
+        record.secret && self.codec.withholds
     }
 
     /// The records whose last change is not stored.

@@ -141,6 +141,18 @@ impl Record {
         self.values = Values::default();
         self.intent = None;
         self.tainted = false;
+        self.secret = false;
+    }
+
+    pub(super) fn set_parent(&mut self, parent: Option<&Urn>) {
+        if let Some(former) = std::mem::replace(&mut self.parent, parent.cloned()) {
+            let by_property = self.property_dependencies.values().flatten();
+            let mut uses = by_property.chain(&self.provider).chain(&self.deleted_with);
+            if uses.all(|urn| *urn != former) {
+                self.dependencies.remove(&former);
+            }
+        }
+        self.dependencies.extend(parent.cloned());
     }
 
     /// Makes every reference to a resource follow it to a new URN.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
 use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, ErrorCode, OpenFlags};
@@ -46,9 +47,32 @@ impl SqliteStore {
     }
 
     fn read(&self) -> rusqlite::Result<Result<BTreeMap<String, String>, String>> {
+        let read = SqliteStore::read_from(&self.path);
+        let code = read.as_ref().err().and_then(|e| e.sqlite_error_code());
+        // Even a reader makes files beside the database, so in a read-only folder it takes a copy.
+        if matches!(code, Some(ErrorCode::CannotOpen | ErrorCode::ReadOnly))
+            && let Ok(folder) = self.copy()
+        {
+            return SqliteStore::read_from(&folder.path().join("copy"));
+        }
+        read
+    }
+
+    fn copy(&self) -> std::io::Result<tempfile::TempDir> {
+        let folder = tempfile::Builder::new()
+            .permissions(fs::Permissions::from_mode(0o700))
+            .tempdir()?;
+        fs::copy(&self.path, folder.path().join("copy"))?;
+        let log = format!("{}-wal", self.path.display());
+        if fs::exists(&log)? {
+            fs::copy(log, folder.path().join("copy-wal"))?;
+        }
+        Ok(folder)
+    }
+
+    fn read_from(path: &Path) -> rusqlite::Result<Result<BTreeMap<String, String>, String>> {
         // Opened for writing where allowed, since a run that was killed leaves a log to recover.
-        let connection =
-            Connection::open_with_flags(&self.path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
         let verdict: String =
             connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
         if verdict != "ok" {

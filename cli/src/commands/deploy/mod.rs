@@ -12,14 +12,14 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::Result;
-use pentaform_runtime::report::Plan;
+use pentaform_runtime::report::{Event, Frontend, Plan};
 use pentaform_runtime::state::{Access, State};
 use pentaform_runtime::{DEFAULT_PARALLELISM, Engine, Error, Program, Scope};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use crate::args::Global;
-use crate::display::Terminal;
+use crate::display::{Look, Terminal};
 use crate::project::Project;
 use crate::stack::Stack;
 
@@ -72,16 +72,21 @@ pub struct Session {
 
 impl Session {
     pub fn open(global: &Global, access: Access) -> Result<Session> {
+        Session::open_with(global, access, Look::default())
+    }
+
+    fn open_with(global: &Global, access: Access, look: Look) -> Result<Session> {
         let stack = Stack::here(&global.stack)?;
+        let state = stack.state(access)?;
+        let terminal = Terminal::new(global.json, global.yes, access == Access::Read, look);
+        if let Some(message) = stack.key_drift(&state)? {
+            terminal.event(Event::Warning { message });
+        }
         Ok(Session {
-            state: stack.state(access)?,
+            state,
             project: Project::open()?,
             stack,
-            terminal: Arc::new(Terminal::new(
-                global.json,
-                global.yes,
-                access == Access::Read,
-            )),
+            terminal: Arc::new(terminal),
         })
     }
 

@@ -9,6 +9,7 @@ use pentaform_runtime::state::Access;
 
 use super::{Planning, Session};
 use crate::args::Global;
+use crate::display::Look;
 use crate::project::files;
 
 const HAS_CHANGES: u8 = 3;
@@ -23,10 +24,23 @@ pub struct Args {
     /// Write the plan to a file, for `up --plan`
     #[arg(long, value_name = "FILE")]
     save_plan: Option<PathBuf>,
+    #[command(flatten)]
+    look: Look,
+    /// How to print the plan
+    #[arg(long, value_enum, default_value = "text", conflicts_with = "json")]
+    format: Format,
 }
 
-pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
-    let mut session = Session::open(global, Access::Read)?;
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    /// A comment for a pull request
+    Markdown,
+}
+
+pub fn run(mut args: Args, global: &Global) -> Result<ExitCode> {
+    args.look.markdown = (args.format == Format::Markdown).then(|| global.stack.clone());
+    let mut session = Session::open_with(global, Access::Read, args.look)?;
     let program = session.program()?;
     let engine = args.planning.engine(&session)?;
     let scope = engine.scope.clone();

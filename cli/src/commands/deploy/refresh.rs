@@ -7,6 +7,7 @@ use pentaform_runtime::state::Access;
 
 use super::{Selection, Session};
 use crate::args::Global;
+use crate::display::Look;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -15,10 +16,12 @@ pub struct Args {
     /// Run the program first, to configure its explicit providers again
     #[arg(long)]
     run_program: bool,
+    #[command(flatten)]
+    look: Look,
 }
 
 pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
-    let mut session = Session::open(global, Access::Write)?;
+    let mut session = Session::open_with(global, Access::Write, args.look)?;
     let program = args.run_program.then(|| session.program()).transpose()?;
     let result = session
         .engine(args.selection)?

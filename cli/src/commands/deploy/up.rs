@@ -9,6 +9,7 @@ use pentaform_runtime::state::Access;
 
 use super::{Planning, Session};
 use crate::args::Global;
+use crate::display::Look;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,10 +21,12 @@ pub struct Args {
     /// Do what a plan from `preview --save-plan` says, without asking, and refuse anything else
     #[arg(long, value_name = "FILE", conflicts_with_all = ["targets", "excludes", "replace", "refresh"])]
     plan: Option<PathBuf>,
+    #[command(flatten)]
+    look: Look,
 }
 
 pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
-    let mut session = Session::open(global, Access::Write)?;
+    let mut session = Session::open_with(global, Access::Write, args.look)?;
     let read = |path: PathBuf| {
         read_plan(&path, &session).with_context(|| format!("cannot use {}", path.display()))
     };

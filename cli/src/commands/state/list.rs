@@ -13,18 +13,9 @@ use crate::report::print;
 use crate::stack::Stack;
 
 pub fn run(global: &Global) -> Result<ExitCode> {
-    let state = Stack::here(&global.stack)?.state(Access::Read)?;
+    let state = Stack::here(&global.stack)?.state(Access::Outline)?;
     let masker = Masker::default();
     state.teach(&masker);
-    let id = |record: &Record| {
-        record.id().map(|id| {
-            if record.secret {
-                masker.mask(id)
-            } else {
-                id.to_owned()
-            }
-        })
-    };
     let mut records: Vec<_> = state
         .records()
         .map(|(_, r)| r)
@@ -33,18 +24,9 @@ pub fn run(global: &Global) -> Result<ExitCode> {
     records.sort_by_key(|record| &record.urn);
     if global.json {
         let rows = records.iter().map(|record| {
-            json!({
-                "urn": record.urn,
-                "type": record.token,
-                "name": record.name,
-                "id": id(record),
-                "status": record.status(),
-                "parent": record.parent,
-                "provider": record.provider,
-                "dependencies": record.dependencies,
-                "protect": record.protect,
-                "superseded": record.superseded,
-            })
+            let mut row = row(record, &masker);
+            row["withheld"] = state.withholds(record).into();
+            row
         });
         print(format_args!("{:#}", rows.collect::<serde_json::Value>()))?;
         return Ok(ExitCode::SUCCESS);
@@ -59,6 +41,7 @@ pub fn run(global: &Global) -> Result<ExitCode> {
             (record.status() == Status::Interrupted, "  (interrupted)"),
             (record.superseded, "  (replaced, to be deleted)"),
             (record.protect, "  (protected)"),
+            (state.withholds(record), "  (sealed, and no key opens it)"),
         ];
         let marks: String = marks
             .iter()
@@ -66,8 +49,34 @@ pub fn run(global: &Global) -> Result<ExitCode> {
             .map(|(_, mark)| *mark)
             .collect();
         let (urn, width) = (record.urn.as_str(), width.unwrap_or_default());
-        let line = format!("{urn:width$}  {}{marks}", id(record).unwrap_or_default());
+        let line = format!(
+            "{urn:width$}  {}{marks}",
+            id(record, &masker).unwrap_or_default()
+        );
         print(printable(line.trim_end()))?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn id(record: &Record, masker: &Masker) -> Option<String> {
+    let id = record.id()?;
+    Some(match record.secret {
+        true => masker.mask(id),
+        false => id.to_owned(),
+    })
+}
+
+pub fn row(record: &Record, masker: &Masker) -> serde_json::Value {
+    json!({
+        "urn": record.urn,
+        "type": record.token,
+        "name": record.name,
+        "id": id(record, masker),
+        "status": record.status(),
+        "parent": record.parent,
+        "provider": record.provider,
+        "dependencies": record.dependencies,
+        "protect": record.protect,
+        "superseded": record.superseded,
+    })
 }
