@@ -82,7 +82,8 @@ fn run(args: Args) -> Result<ExitCode> {
     for (number, mut batch) in batch::split(cases).into_iter().enumerate() {
         rename::set_apart(&mut batch).context("cannot put the schemas in one build")?;
         let batch = Vec::from_iter(&batch);
-        let verdicts = languages.iter().par_bridge().map(|&language| {
+        // C# takes longest and uses one core, so it starts first.
+        let verdicts = languages.iter().rev().par_bridge().map(|&language| {
             let (start, project) = (Instant::now(), Project::at(&site, language, number));
             let verdicts = blame::isolate(&batch, &|cases| project.attempt(cases));
             let seconds = start.elapsed().as_secs();
