@@ -1,11 +1,18 @@
 //! End-to-end tests: the real binary, with real compilers, providers and servers.
 
 mod conformance;
+mod crash;
+mod engine_options;
+mod interruptions;
 mod languages;
 mod moto;
 mod new_projects;
 mod project;
+mod running;
+mod secrets;
 mod spot_fleet;
+mod state_commands;
+mod terraform_scenarios;
 
 /// One test a language, so that they run side by side and fail by name.
 #[macro_export]

@@ -87,9 +87,37 @@ impl Project {
         fs::write(path, text).unwrap();
     }
 
-    /// Runs a program in the project. Its arguments are words without spaces.
-    pub fn tool(&self, program: &str, arguments: &str) -> Ran {
-        let output = Command::new(program)
+    /// A Python project with the host package, imported as `host`, and this program.
+    pub fn python(name: &str, program: &str) -> Project {
+        let project = Project::at(empty_folder(name));
+        let packages = "[packages.host]\nsource = 'host'\n";
+        let manifest = format!("format = 1\nname = 'small'\nlanguage = 'python'\n{packages}");
+        project.write("pentaform.toml", &manifest);
+        project.program(program);
+        project
+    }
+
+    pub fn program(&self, body: &str) {
+        let imports = "import pentaform as pf\nimport pentaform_host as host\n";
+        self.write("__main__.py", &format!("{imports}{body}\n"));
+    }
+
+    pub fn read(&self, path: &str) -> Option<String> {
+        fs::read_to_string(self.dir.join(path)).ok()
+    }
+
+    /// Each resource in state, as its name and status.
+    pub fn statuses(&self) -> Vec<String> {
+        let listed = self.json("state list");
+        let line = |record: &Value| format!("{} {}", record["name"], record["status"]);
+        let lines = listed.as_array().unwrap().iter().map(line);
+        lines.map(|line| line.replace('"', "")).collect()
+    }
+
+    /// A program in the project. Its arguments are words without spaces.
+    pub fn command(&self, program: &str, arguments: &str) -> Command {
+        let mut command = Command::new(program);
+        command
             .args(arguments.split_whitespace())
             .current_dir(&self.dir)
             .env(
@@ -101,7 +129,13 @@ impl Project {
             .env("PENTAFORM_BIN", env!("CARGO_BIN_EXE_pentaform"))
             .env("PENTAFORM_HOME", scratch().join("home"))
             .envs(self.env.iter().cloned())
-            .stdin(Stdio::null())
+            .stdin(Stdio::null());
+        command
+    }
+
+    pub fn tool(&self, program: &str, arguments: &str) -> Ran {
+        let output = self
+            .command(program, arguments)
             .output()
             .unwrap_or_else(|error| panic!("cannot start {program}: {error}"));
         let [stdout, stderr] =
@@ -148,6 +182,11 @@ impl Ran {
     pub fn expect(self, status: i32) -> Ran {
         assert_eq!(self.status, Some(status), "{}", self.transcript);
         self
+    }
+
+    /// All that it wrote, without the command.
+    pub fn text(&self) -> &str {
+        self.transcript.split_once('\n').unwrap().1
     }
 
     #[track_caller]

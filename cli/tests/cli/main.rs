@@ -1,5 +1,6 @@
 //! Runs the real binary, with a module per theme.
 
+mod config;
 mod csharp;
 mod generate;
 mod project;

@@ -106,3 +106,15 @@ fn only_state_with_secrets_needs_its_key() {
     let error = open(&Rig::with(confiding(1))).unwrap_err().to_string();
     assert!(error.contains("the stack holds secrets"), "{error}");
 }
+
+#[test]
+fn the_users_key_is_made_unasked_only_where_that_is_allowed() {
+    let home = tempfile::tempdir().unwrap();
+    let mut keyring = Keyring::default();
+    keyring.file = home.path().join("key.txt");
+    let error = keyring.first_key().map(drop).unwrap_err().to_string();
+    assert!(error.contains("pentaform key new") && !keyring.file.exists());
+    keyring.may_make = true;
+    keyring.open(&keyring.first_key().unwrap().wrapped).unwrap();
+    assert!(keyring.take_notice().is_some());
+}
