@@ -266,14 +266,14 @@ impl Run {
                 && self
                     .state
                     .get(container)
-                    .is_some_and(|r| !r.retain_on_delete)
+                    .is_some_and(|r| !self.is_retained(container, r))
         };
         let mut sharers = record
             .values
             .key
             .iter()
             .flat_map(|key| self.state.with_key(key));
-        record.retain_on_delete
+        self.is_retained(id, record)
             || !self.has_real_object(record)
             || container.is_some_and(takes_it_along)
             || sharers.any(|other| other != id && !is_going(other))
@@ -284,7 +284,7 @@ impl Run {
             self.state.update(id, Record::vacate);
         } else if let Some(record) = self.state.get(id).cloned() {
             if !record.is_vacant() && !self.walk.superseded.contains(&id) {
-                let action = if record.retain_on_delete {
+                let action = if self.is_retained(id, &record) {
                     Action::Forget
                 } else {
                     Action::Delete

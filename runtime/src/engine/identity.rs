@@ -1,6 +1,6 @@
 //! Which record belongs to which declaration: by URN, by alias, or by physical key.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use pentaform_schema::{Decl, ResourceId, ResourceKind};
@@ -14,6 +14,8 @@ use crate::{Diagnostic, Properties};
 pub(super) struct Claims {
     records: HashMap<NodeId, RecordId>,
     nodes: HashMap<RecordId, NodeId>,
+    /// The type and id of each object that the program imports or looks up.
+    named_by_id: HashSet<(String, String)>,
 }
 
 impl Claims {
@@ -115,6 +117,22 @@ impl Run {
             record.from_callback && !record.superseded && self.graph.has_unanswered_callbacks()
         };
         self.is_unclaimed(id) && self.state.get(id).is_some_and(|r| !may_come(r))
+    }
+
+    pub(super) fn note_named_by_id(&mut self, declared: &Declaration, id: &str) {
+        let token = declared.identity.token.clone();
+        self.claims.named_by_id.insert((token, id.to_owned()));
+    }
+
+    /// Whether the object stays when the record goes: it is retained, or the program has dropped
+    /// the resource and still names its object.
+    pub(super) fn is_retained(&self, id: RecordId, record: &Record) -> bool {
+        let object = record
+            .id()
+            .map(|object| (record.token.clone(), object.to_owned()));
+        let is_named = object.is_some_and(|object| self.claims.named_by_id.contains(&object));
+        record.retain_on_delete
+            || (is_named && !record.superseded && self.claims.node(id).is_none())
     }
 
     /// False for a component and for an explicit provider.

@@ -204,7 +204,7 @@ impl Run {
                     Action::Undetermined,
                     Some("a callback that has yet to run may declare it"),
                 )
-            } else if record.retain_on_delete {
+            } else if self.is_retained(*id, &record) {
                 (Action::Forget, Some("the object is retained"))
             } else {
                 (

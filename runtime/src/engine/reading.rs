@@ -189,6 +189,9 @@ impl Run {
     }
 
     fn settle_reading(&mut self, node: NodeId, id: Value, value: Value, deps: Deps) {
+        if let (Some(declared), Some(id)) = (self.graph.declaration(node).cloned(), id.as_str()) {
+            self.note_named_by_id(&declared, id);
+        }
         self.walk.ids.insert(node, id);
         self.settle(node, Ok(self.inheriting(node, value, deps)));
     }

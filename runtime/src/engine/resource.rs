@@ -23,6 +23,9 @@ impl Run {
         id: NodeId,
         declared: &Arc<Declaration>,
     ) -> Result<(), Fault> {
+        if let Some(imported) = &declared.import {
+            self.note_named_by_id(declared, imported);
+        }
         if !self.enter_scope(id) {
             self.pass_over(id);
             return Ok(());

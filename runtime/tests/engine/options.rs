@@ -265,3 +265,15 @@ fn running_the_program_again_reconfigures_its_providers() {
     assert_eq!(changes(destroy), ["delete a", "delete own"]);
     assert_eq!(rig.world.cloud().configs[1]["token"], "fresh".into());
 }
+
+#[test]
+fn an_object_that_is_now_imported_or_looked_up_is_not_deleted() {
+    let rig = Rig::with(one(json!({}), json!({})));
+    let importing =
+        |core: &mut Core| _ = core.thing_with("b", json!({}), json!({"import": "id-1"}));
+    assert_eq!(changes(rig.up(importing)), ["forget a", "import b"]);
+    let lookup =
+        json!({"op": "resource", "token": "fake:index:Thing", "name": "b", "lookup": "id-1"});
+    assert_eq!(changes(rig.up(|core| _ = core.node(lookup))), ["forget b"]);
+    assert_eq!(rig.world.take_calls(), NOTHING);
+}
