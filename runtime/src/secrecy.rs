@@ -5,6 +5,7 @@ use pentaform_schema::{Owner, Type};
 use crate::catalog::Catalog;
 use crate::check::has_kind;
 use crate::pattern::Pattern;
+use crate::provider::Object;
 use crate::{Masker, Properties, Value};
 
 /// What a provider was told in confidence for one call.
@@ -54,6 +55,12 @@ impl<'a> Confidences<'a> {
         self.texts.mark(&mut value);
         value
     }
+}
+
+/// An object's id: secret if it repeats one of the object's own secrets, whatever others there are.
+pub(crate) fn marked_id(object: &Object, inputs: &Properties) -> Value {
+    let id = object.id.clone().map_or(Value::Null, Value::String);
+    Confidences::new(inputs, &object.outputs).marked(id)
 }
 
 fn mark_properties(catalog: &Catalog, owner: Owner, fields: &mut Properties) {

@@ -13,7 +13,7 @@ use crate::check::check;
 use crate::program::{Declaration, Deps, Fault, Identity, NodeId, Resolved};
 use crate::provider::{Failure, Object};
 use crate::report::{Action, Step};
-use crate::secrecy::Confidences;
+use crate::secrecy::{Confidences, marked_id};
 use crate::state::{Record, Values};
 use crate::{Properties, Urn, Value};
 
@@ -256,7 +256,7 @@ impl Run {
         question: &Question,
         object: &Object,
     ) {
-        let id = object.id.clone().map_or(Value::Null, Value::String);
+        let id = marked_id(object, &question.inputs);
         let id = Confidences::new(&question.inputs, &question.instance.config).marked(id);
         self.settle_resource(node, id, Value::Object(object.outputs.clone()));
     }

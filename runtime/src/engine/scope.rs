@@ -91,16 +91,14 @@ impl Run {
             Some((record, object)) => {
                 let step = self.step(id, Action::Same, record, None);
                 self.walk.steps.insert(id, step);
-                let object_id = object.id.clone().map_or(Value::Null, Value::String);
-                let object_id = object_id.secret_if(self.is_masked(object.id.as_deref()));
-                self.settle_resource(id, object_id, Value::Object(object.outputs.clone()));
+                self.settle_resource(
+                    id,
+                    record.marked_id(),
+                    Value::Object(object.outputs.clone()),
+                );
             }
             None => self.settle(id, Err(Fault::OutOfScope(id))),
         }
-    }
-
-    fn is_masked(&self, text: Option<&str>) -> bool {
-        text.is_some_and(|text| self.masker.mask(text) != text)
     }
 
     /// Reports each selector that matches nothing, since it would be silently without effect.

@@ -149,7 +149,7 @@ impl State {
     }
 
     /// Tells a masker every secret that is stored.
-    pub fn teach(&self, masker: &Masker) {
+    pub(crate) fn teach(&self, masker: &Masker) {
         let values = self
             .records
             .values()

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::program::Expr;
 use crate::provider::{Object, Timeouts};
-use crate::{Properties, Urn};
+use crate::secrecy::marked_id;
+use crate::{Properties, Urn, Value};
 
 /// A URN is not enough to tell records apart: an object that awaits deletion keeps the URN of the
 /// one that has replaced it.
@@ -130,6 +131,12 @@ impl Record {
 
     pub fn id(&self) -> Option<&str> {
         self.values.object.as_ref()?.id.as_deref()
+    }
+
+    /// The id, marked if it repeats one of the resource's secrets.
+    pub fn marked_id(&self) -> Value {
+        let marked = |object: &Arc<Object>| marked_id(object, &self.values.inputs);
+        self.values.object.as_ref().map(marked).unwrap_or_default()
     }
 
     /// No object stands behind it. It is kept so that its dependents have something to refer to.

@@ -26,6 +26,8 @@ pub struct Thing {
     pub fields: Properties,
 }
 
+type Hook = Box<dyn FnMut(&str) + Send>;
+
 #[derive(Default)]
 pub struct Cloud {
     pub things: BTreeMap<String, Thing>,
@@ -37,7 +39,7 @@ pub struct Cloud {
     pub configs: Vec<Properties>,
     pub echoes: bool,
     /// Runs as each call begins.
-    pub on_call: Option<Box<dyn FnMut(&str) + Send>>,
+    pub on_call: Option<Hook>,
     made: usize,
 }
 

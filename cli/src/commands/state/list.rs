@@ -3,7 +3,6 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use pentaform_runtime::Masker;
 use pentaform_runtime::state::{Access, Record, Status};
 use serde_json::json;
 
@@ -14,8 +13,6 @@ use crate::stack::Stack;
 
 pub fn run(global: &Global) -> Result<ExitCode> {
     let state = Stack::here(&global.stack)?.state(Access::Outline)?;
-    let masker = Masker::default();
-    state.teach(&masker);
     let mut records: Vec<_> = state
         .records()
         .map(|(_, r)| r)
@@ -24,7 +21,7 @@ pub fn run(global: &Global) -> Result<ExitCode> {
     records.sort_by_key(|record| &record.urn);
     if global.json {
         let rows = records.iter().map(|record| {
-            let mut row = row(record, &masker);
+            let mut row = row(record);
             row["withheld"] = state.withholds(record).into();
             row
         });
@@ -51,27 +48,19 @@ pub fn run(global: &Global) -> Result<ExitCode> {
         let (urn, width) = (record.urn.as_str(), width.unwrap_or_default());
         let line = format!(
             "{urn:width$}  {}{marks}",
-            id(record, &masker).unwrap_or_default()
+            record.marked_id().to_json().as_str().unwrap_or_default()
         );
         print(printable(line.trim_end()))?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn id(record: &Record, masker: &Masker) -> Option<String> {
-    let id = record.id()?;
-    Some(match record.secret {
-        true => masker.mask(id),
-        false => id.to_owned(),
-    })
-}
-
-pub fn row(record: &Record, masker: &Masker) -> serde_json::Value {
+pub fn row(record: &Record) -> serde_json::Value {
     json!({
         "urn": record.urn,
         "type": record.token,
         "name": record.name,
-        "id": id(record, masker),
+        "id": record.marked_id().to_json(),
         "status": record.status(),
         "parent": record.parent,
         "provider": record.provider,

@@ -3,8 +3,8 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
+use pentaform_runtime::Value;
 use pentaform_runtime::state::Access;
-use pentaform_runtime::{Masker, Value};
 use serde_json::json;
 
 use crate::args::Global;
@@ -24,11 +24,8 @@ pub struct Args {
 pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
     let state = Stack::here(&global.stack)?.state(Access::Read)?;
     let (_, record) = super::find(&state, &args.resource)?;
-    let masker = Masker::default();
-    if !args.show_secrets {
-        state.teach(&masker);
-    }
-    let mut row = super::list::row(record, &masker);
+    let mut row = super::list::row(record);
+    row["id"] = shown(&record.marked_id(), args.show_secrets);
     let outputs = record.values.object.as_ref().map(|it| it.outputs.clone());
     let values = [
         ("inputs", record.values.inputs.clone()),
