@@ -8,6 +8,7 @@ mod report;
 mod stack;
 mod toolchain;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Context;
@@ -24,10 +25,14 @@ fn main() -> ExitCode {
     })
 }
 
-fn run(cli: Cli) -> anyhow::Result<ExitCode> {
+fn run(mut cli: Cli) -> anyhow::Result<ExitCode> {
     if let Some(directory) = &cli.global.directory {
         std::env::set_current_dir(directory)
             .with_context(|| format!("cannot enter the folder {}", directory.display()))?;
     }
+    cli.global.stack = match &cli.global.named_stack {
+        Some(name) => name.clone(),
+        None => stack::selected(Path::new("."))?,
+    };
     cli.command.run(&cli.global)
 }

@@ -10,6 +10,7 @@ mod key;
 mod new;
 mod output;
 mod schema;
+mod stack;
 mod state;
 
 use std::process::ExitCode;
@@ -46,6 +47,9 @@ pub enum Command {
     /// Manage your key, and who can open the stack's secrets
     #[command(subcommand)]
     Key(key::Command),
+    /// Make, list, select or remove stacks, and move their state
+    #[command(subcommand)]
+    Stack(stack::Command),
     /// Look at the stack's state, or mend it
     #[command(subcommand)]
     State(state::Command),
@@ -73,6 +77,7 @@ impl Command {
             Command::Graph(args) => graph::run(args, global),
             Command::Config(command) => command.run(global),
             Command::Key(command) => command.run(global),
+            Command::Stack(command) => command.run(global),
             Command::State(command) => command.run(global),
             Command::Mock(args) => deploy::mock::run(args, global),
             Command::Schema(command) => command.run(global),

@@ -4,7 +4,7 @@ mod markdown;
 mod plan;
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::{IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
@@ -12,10 +12,12 @@ use std::time::Instant;
 
 use anstream::{eprintln, println};
 use anstyle::{AnsiColor, Style};
-use pentaform_runtime::report::{Event, Frontend, Plan, Progress};
+use pentaform_runtime::report::{Action, Event, Frontend, Plan, Progress};
 use pentaform_runtime::state::Operation;
 use pentaform_runtime::{Error, Urn, Value};
 use serde_json::json;
+
+pub use plan::totals_done;
 
 use crate::report::warn;
 
@@ -45,6 +47,7 @@ pub struct Terminal {
     /// A preview ends with its plan, so the planned outputs go there.
     is_preview: bool,
     started: Mutex<HashMap<Urn, Instant>>,
+    finished: Mutex<BTreeMap<Action, usize>>,
     /// Set while a question is open, and by the first interrupt.
     pub exit_on_interrupt: Arc<AtomicBool>,
 }
@@ -58,6 +61,7 @@ impl Terminal {
             yes,
             is_preview,
             started: Mutex::default(),
+            finished: Mutex::default(),
             exit_on_interrupt: Arc::default(),
         }
     }
@@ -92,6 +96,11 @@ impl Terminal {
     fn take_warnings(&self) -> Vec<String> {
         let warnings = self.warnings.lock();
         warnings.map_or(Vec::new(), |mut all| std::mem::take(&mut all))
+    }
+
+    /// How many operations have succeeded so far.
+    pub fn finished(&self) -> BTreeMap<Action, usize> {
+        (self.finished.lock()).map_or(BTreeMap::new(), |finished| finished.clone())
     }
 
     pub fn failed(&self, error: &Error) {
@@ -144,6 +153,16 @@ impl Terminal {
 
 impl Frontend for Terminal {
     fn event(&self, event: Event) {
+        if let Event::Finished(progress) = event
+            && let Ok(mut finished) = self.finished.lock()
+        {
+            let action = match progress.operation {
+                Operation::Create => Action::Create,
+                Operation::Update => Action::Update,
+                Operation::Delete => Action::Delete,
+            };
+            *finished.entry(action).or_default() += 1;
+        }
         let visible;
         let event = match event {
             Event::Plan(plan) => {

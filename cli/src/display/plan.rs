@@ -1,5 +1,6 @@
 //! A plan as a tree, with each resource's property changes under it.
 
+use std::collections::BTreeMap;
 use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
@@ -35,18 +36,22 @@ fn look(action: Action) -> (&'static str, Style, &'static str, &'static str) {
 }
 
 pub fn totals(plan: &Plan, tense: Tense) -> String {
-    let count = |(action, count)| {
-        let (_, _, planned, done) = look(action);
+    counts(&plan.totals(), tense)
+}
+
+pub fn totals_done(totals: &BTreeMap<Action, usize>) -> String {
+    counts(totals, Tense::Done)
+}
+
+fn counts(totals: &BTreeMap<Action, usize>, tense: Tense) -> String {
+    let count = |(action, count): (&Action, &usize)| {
+        let (_, _, planned, done) = look(*action);
         match tense {
             Tense::Planned => format!("{count} {planned}"),
             Tense::Done => format!("{count} {done}"),
         }
     };
-    plan.totals()
-        .into_iter()
-        .map(count)
-        .collect::<Vec<_>>()
-        .join(", ")
+    totals.iter().map(count).collect::<Vec<_>>().join(", ")
 }
 
 pub fn render(plan: &Plan, with_outputs: bool) -> String {

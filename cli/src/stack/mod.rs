@@ -4,27 +4,34 @@ mod engine;
 mod file;
 mod keys;
 pub mod options;
+mod roster;
+mod runs;
 mod settings;
+mod store;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
-use pentaform_runtime::state::{Access, SqliteStore, State};
+use anyhow::{Result, ensure};
+use pentaform_runtime::state::{Access, State, Version};
 
 pub use engine::{catalog, engine};
 pub use file::SettingsFile;
 pub use keys::own_keyring;
 pub use options::TABLE;
+pub use roster::selected;
+pub use runs::this_run;
 pub use settings::{SEALED, leaves};
 
 use crate::project::manifest::Manifest;
 use crate::project::{self, PRIVATE};
 
 /// The one stack that needs no making.
-const DEFAULT: &str = "dev";
+pub const DEFAULT: &str = "dev";
 
 pub struct Stack {
     pub name: String,
+    /// The project's name.
+    project: String,
     /// The project's folder.
     dir: PathBuf,
 }
@@ -36,37 +43,56 @@ impl Stack {
     }
 
     fn open(dir: &Path, name: &str) -> Result<Stack> {
-        Manifest::read(dir)?;
-        let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+        let stack = Stack::unchecked(dir, name)?;
         ensure!(
-            !name.is_empty() && name.chars().all(is_allowed),
-            "`{name}` is no stack name: use letters, digits, `-` and `_`"
+            name == DEFAULT || stack.exists(),
+            "there is no stack `{name}`; make it with `pentaform stack new {name}`"
         );
-        let stack = Stack {
-            name: name.to_owned(),
-            dir: dir.to_owned(),
-        };
-        if name != DEFAULT && !stack.settings_file().exists() && !stack.state_file().exists() {
-            bail!("there is no stack `{name}`; make it with `pentaform stack new {name}`");
-        }
         stack.options()?;
         Ok(stack)
+    }
+
+    /// A stack that may not exist.
+    fn unchecked(dir: &Path, name: &str) -> Result<Stack> {
+        let project = Manifest::read(dir)?.name;
+        ensure!(
+            is_name(name),
+            "`{name}` is no stack name: use letters, digits, `-` and `_`"
+        );
+        Ok(Stack {
+            name: name.to_owned(),
+            project,
+            dir: dir.to_owned(),
+        })
+    }
+
+    fn exists(&self) -> bool {
+        self.settings_file().exists() || self.state_file().exists()
     }
 
     fn settings_file(&self) -> PathBuf {
         self.dir.join(self.file_name())
     }
 
+    fn state_folder(&self) -> PathBuf {
+        self.dir.join(PRIVATE).join("state")
+    }
+
     fn state_file(&self) -> PathBuf {
-        self.dir
-            .join(PRIVATE)
-            .join("state")
-            .join(format!("{}.db", self.name))
+        self.state_folder().join(format!("{}.db", self.name))
     }
 
     pub fn state(&self, access: Access) -> Result<State> {
-        let keyring = self.keyring()?;
-        let store = Box::new(SqliteStore::new(self.state_file()));
-        Ok(State::open(store, keyring, access)?)
+        let mut state = State::open(self.store()?, self.keyring()?, access)?;
+        if state.version() == Version::default() {
+            self.refuse_state_left_behind()?;
+        }
+        state.begin_run(this_run());
+        Ok(state)
     }
+}
+
+fn is_name(text: &str) -> bool {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+    !text.is_empty() && text.chars().all(is_allowed)
 }

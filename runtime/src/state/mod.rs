@@ -1,7 +1,9 @@
 //! A stack's state in memory. Changes gather here, and [`State::commit`] stores them together.
 
 mod edit;
+mod export;
 mod format;
+mod history;
 mod keyring;
 mod memory;
 mod record;
@@ -14,8 +16,11 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 pub use edit::EditError;
+pub use export::Export;
 pub use format::Version;
 use format::{Codec, META, OUTPUTS};
+use history::History;
+pub use history::{PastRun, RunResult};
 pub use keyring::Keyring;
 pub use memory::MemoryStore;
 pub use record::{Operation, Record, RecordId, Status, Values};
@@ -42,6 +47,9 @@ pub struct State {
     outputs: Properties,
     unsaved: BTreeSet<RecordId>,
     outputs_unsaved: bool,
+    history: History,
+    /// The store refused the last commit.
+    commit_failed: bool,
     by_urn: Index<Urn>,
     by_dependency: Index<Urn>,
     by_key: Index<String>,
@@ -66,6 +74,8 @@ impl State {
             codec.keyring.ask = None;
             codec.withholds = codec.key().is_err();
         }
+        let history = History::parse(entries.remove(history::ENTRY).as_deref());
+        let history = history.map_err(|fault| codec.damaged(fault))?;
         let mut state = State {
             store,
             codec,
@@ -74,6 +84,8 @@ impl State {
             outputs: Properties::new(),
             unsaved: BTreeSet::new(),
             outputs_unsaved: false,
+            history,
+            commit_failed: false,
             by_urn: Index(HashMap::new()),
             by_dependency: Index(HashMap::new()),
             by_key: Index(HashMap::new()),
@@ -274,9 +286,22 @@ impl State {
 
     /// Stores all changes in one batch. After a failure they are still here for another try.
     pub(crate) fn commit(&mut self) -> Result<(), StateError> {
-        if self.unsaved.is_empty() && !self.outputs_unsaved {
+        if self.unsaved.is_empty() && !self.outputs_unsaved && !self.history.is_outdated() {
             return Ok(());
         }
+        self.commit_failed = true;
+        let mut batch = self.pending()?;
+        batch.insert(META.to_owned(), Some(self.codec.next_meta()?));
+        (self.store.commit(&batch)).inspect_err(|_| self.codec.meta.serial -= 1)?;
+        self.commit_failed = false;
+        self.unsaved.clear();
+        self.outputs_unsaved = false;
+        self.history.mark_saved();
+        Ok(())
+    }
+
+    /// The entries that have changed, `meta` aside.
+    fn pending(&mut self) -> Result<Batch, StateError> {
         let mut batch = Batch::new();
         for id in &self.unsaved {
             let name = format::entry_name(*id);
@@ -292,11 +317,10 @@ impl State {
             let body = self.codec.encode(OUTPUTS, (), &self.outputs, secret)?;
             batch.insert(OUTPUTS.to_owned(), Some(body));
         }
-        batch.insert(META.to_owned(), Some(self.codec.next_meta()?));
-        self.store.commit(&batch)?;
-        self.unsaved.clear();
-        self.outputs_unsaved = false;
-        Ok(())
+        if self.history.is_unsaved() {
+            batch.insert(history::ENTRY.to_owned(), Some(self.history.body()));
+        }
+        Ok(batch)
     }
 }
 

@@ -46,6 +46,13 @@ impl SqliteStore {
         }
     }
 
+    fn require_lock(&self) -> Result<(), StateError> {
+        match self.lock {
+            Some(_) => Ok(()),
+            None => Err(self.unavailable("write", "the stack is not locked")),
+        }
+    }
+
     fn read(&self) -> rusqlite::Result<Result<BTreeMap<String, String>, String>> {
         let read = SqliteStore::read_from(&self.path);
         let code = read.as_ref().err().and_then(|e| e.sqlite_error_code());
@@ -194,9 +201,7 @@ impl Store for SqliteStore {
     }
 
     fn commit(&mut self, batch: &Batch) -> Result<(), StateError> {
-        if self.lock.is_none() {
-            return Err(self.unavailable("write", "the stack is not locked"));
-        }
+        self.require_lock()?;
         if self.connection.is_none() && !self.path.exists() {
             return self
                 .create(batch)
@@ -204,5 +209,18 @@ impl Store for SqliteStore {
         }
         self.append(batch)
             .map_err(|error| self.unavailable("write", error))
+    }
+
+    fn erase(&mut self) -> Result<(), StateError> {
+        self.require_lock()?;
+        self.connection = None;
+        for suffix in ["", "-wal", "-shm"] {
+            if let Err(error) = fs::remove_file(format!("{}{suffix}", self.path.display()))
+                && error.kind() != std::io::ErrorKind::NotFound
+            {
+                return Err(self.unavailable("remove", error));
+            }
+        }
+        Ok(())
     }
 }

@@ -17,6 +17,12 @@ pub trait Store: Send {
 
     /// All of the batch or none of it, and on disk when this returns. Needs the lock.
     fn commit(&mut self, batch: &Batch) -> Result<(), StateError>;
+
+    /// Leaves the stack as if it had never been written. Needs the lock.
+    fn erase(&mut self) -> Result<(), StateError> {
+        let removals = self.load()?.into_keys().map(|name| (name, None));
+        self.commit(&removals.collect())
+    }
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -31,7 +31,8 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
     let project = Project::resolve(dir, Manifest::read(dir)?)?;
     let settings = Settings {
         project: project.name.clone(),
-        stack: global.stack.clone(),
+        // A unit test does not depend on what happens to be selected.
+        stack: (global.named_stack.as_deref().unwrap_or(stack::DEFAULT)).to_owned(),
         values: args
             .config
             .into_iter()

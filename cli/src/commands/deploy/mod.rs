@@ -7,14 +7,15 @@ pub mod preview;
 pub mod refresh;
 pub mod up;
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::Result;
-use pentaform_runtime::report::{Event, Frontend, Plan};
-use pentaform_runtime::state::{Access, State};
-use pentaform_runtime::{DEFAULT_PARALLELISM, Engine, Error, Program, Scope};
+use pentaform_runtime::report::{Action, Event, Frontend, Plan};
+use pentaform_runtime::state::{Access, RunResult, State};
+use pentaform_runtime::{DEFAULT_PARALLELISM, Diagnostic, Engine, Error, Program, Scope};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
@@ -77,7 +78,8 @@ impl Session {
 
     fn open_with(global: &Global, access: Access, look: Look) -> Result<Session> {
         let stack = Stack::here(&global.stack)?;
-        let state = stack.state(access)?;
+        let mut state = stack.state(access)?;
+        state.expect_long_run();
         let terminal = Terminal::new(global.json, global.yes, access == Access::Read, look);
         if let Some(message) = stack.key_drift(&state)? {
             terminal.event(Event::Warning { message });
@@ -119,9 +121,10 @@ impl Session {
     }
 
     /// Shows how a run that may have changed something has ended.
-    pub fn close(self, result: Result<Plan, Error>) -> ExitCode {
+    pub fn close(mut self, result: Result<Plan, Error>) -> ExitCode {
         match result {
             Ok(done) => {
+                self.end_run(RunResult::Succeeded, done.totals());
                 self.terminal.done(&done);
                 ExitCode::SUCCESS
             }
@@ -129,7 +132,27 @@ impl Session {
         }
     }
 
-    pub fn fail(&self, mut error: Error) -> ExitCode {
+    /// Completes the run's entry in the history. Its changes are stored with or without that.
+    pub fn end_run(&mut self, result: RunResult, totals: BTreeMap<Action, usize>) {
+        if let Err(error) = self.state.end_run(result, totals) {
+            let message = format!("the history will show this run as unfinished: {error}");
+            self.terminal.event(Event::Warning { message });
+        }
+    }
+
+    /// Keeps what the store has refused, if anything, and says how to apply it.
+    fn rescue(&mut self) -> Result<Option<String>> {
+        let recovery = self.state.recovery()?;
+        recovery
+            .map(|export| self.stack.rescue(&export))
+            .transpose()
+    }
+
+    pub fn fail(&mut self, mut error: Error) -> ExitCode {
+        self.end_run(RunResult::Failed, self.terminal.finished());
+        let advice = (self.rescue())
+            .unwrap_or_else(|cause| Some(format!("cannot make a recovery file: {cause:#}")));
+        error.0.extend(advice.map(Diagnostic::new));
         let inside = format!("{}/", self.project.dir.display());
         for at in error
             .0

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use pentaform_runtime::Resolution;
-use pentaform_runtime::state::Access;
+use pentaform_runtime::state::{Access, RunResult};
 
 use crate::args::Global;
 use crate::commands::deploy::{Selection, Session};
@@ -32,6 +32,7 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
     if let Err(error) = engine.resolve(&mut session.state, &urn, resolution) {
         return Ok(session.fail(error));
     }
+    session.end_run(RunResult::Succeeded, Default::default());
     print(format_args!("{done} {urn}."))?;
     Ok(ExitCode::SUCCESS)
 }

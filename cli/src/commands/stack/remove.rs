@@ -1,0 +1,49 @@
+//! `pentaform stack rm`.
+
+use anstream::eprintln;
+use anyhow::{Result, ensure};
+use pentaform_runtime::state::Store;
+use serde_json::json;
+
+use crate::args::Global;
+use crate::display::confirm;
+use crate::report::count;
+use crate::stack::Stack;
+
+#[derive(clap::Args)]
+pub struct Args {
+    name: String,
+    /// Remove it even if it has resources. Their objects stay, and are forgotten
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn run(args: Args, global: &Global) -> Result<()> {
+    let (stack, name) = (Stack::here(&args.name)?, &args.name);
+    let mut store = stack.store()?;
+    store.lock()?;
+    if !args.force {
+        let resources = stack.export(&mut *store)?.resources();
+        ensure!(
+            resources == 0,
+            "the stack `{name}` has {}; run `pentaform destroy --stack {name}` first, \
+             or pass --force to forget them and leave their objects as they are",
+            count(resources, "resource")
+        );
+    }
+    if !global.yes {
+        let location = store.location();
+        eprintln!("This removes the state in {location}, and pentaform.{name}.toml.");
+    }
+    ensure!(confirm(global.yes), "not approved; nothing was changed");
+    // The copy that a move left behind would bring the stack back.
+    let mut local = stack.local_store();
+    if stack.options()?.store.is_some() {
+        local.lock()?;
+        local.erase()?;
+    }
+    store.erase()?;
+    stack.remove_files()?;
+    let text = format!("Removed the stack `{name}`.");
+    super::say(global, json!({"name": name}), &text)
+}
