@@ -12,6 +12,7 @@ mod running;
 mod secrets;
 mod spot_fleet;
 mod state_commands;
+mod stores;
 mod terraform_scenarios;
 
 /// One test a language, so that they run side by side and fail by name.
