@@ -138,7 +138,7 @@ impl Project {
     /// Installs what is stale, builds the program, and gives the command that runs it.
     pub fn program(&self) -> Result<Command> {
         let (workspace, _turn) = self.prepare(Regenerate::IfStale)?;
-        let built = toolchain::for_language(self.language.name())?.build(&workspace);
+        let built = toolchain::for_language(self.language).build(&workspace);
         let mut command = built.context("cannot build the program")?;
         if command.get_current_dir().is_none() {
             command.current_dir(&self.dir);
@@ -160,7 +160,7 @@ impl Project {
             packages: sdks::update(self, when).context("cannot generate the SDKs")?,
             build_dir,
         };
-        let linked = toolchain::for_language(self.language.name())?.link(&workspace);
+        let linked = toolchain::for_language(self.language).link(&workspace);
         linked.context("cannot add the SDKs to the program")?;
         self.lock.save(&self.dir)?;
         Ok((workspace, turn))

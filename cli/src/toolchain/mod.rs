@@ -12,6 +12,7 @@ use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
+use pentaform_codegen::Language;
 
 /// A project whose SDKs are up to date.
 pub struct Workspace {
@@ -37,18 +38,14 @@ pub trait Toolchain {
     fn build(&self, workspace: &Workspace) -> Result<Command>;
 }
 
-pub fn for_language(language: &str) -> Result<&'static dyn Toolchain> {
-    const TOOLCHAINS: &[(&str, &dyn Toolchain)] = &[
-        ("csharp", &csharp::CSharp),
-        ("go", &go::Go),
-        ("python", &python::Python),
-        ("rust", &rust::Rust),
-        ("typescript", &typescript::TypeScript),
-    ];
-    let found = TOOLCHAINS.iter().find(|(name, _)| *name == language);
-    Ok(found
-        .with_context(|| format!("no toolchain for {language}"))?
-        .1)
+pub fn for_language(language: Language) -> &'static dyn Toolchain {
+    match language {
+        Language::CSharp => &csharp::CSharp,
+        Language::Go => &go::Go,
+        Language::Python => &python::Python,
+        Language::Rust => &rust::Rust,
+        Language::TypeScript => &typescript::TypeScript,
+    }
 }
 
 /// The first of `names` that is a program on PATH. `needed` is what the user has to install.
