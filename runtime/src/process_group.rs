@@ -27,6 +27,16 @@ impl ProcessGroup {
     }
 
     pub fn spawn(&self, command: &mut Command) -> io::Result<Child> {
+        // What opens the stack's secrets is not for programs and plugins, unless it is handed over.
+        for name in [
+            "PENTAFORM_KEY",
+            "PENTAFORM_PASSPHRASE",
+            "PENTAFORM_NEW_PASSPHRASE",
+        ] {
+            if command.get_envs().all(|(given, _)| given != name) {
+                command.env_remove(name);
+            }
+        }
         command.process_group(self.0.id() as i32).spawn()
     }
 

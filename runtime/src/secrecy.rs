@@ -60,7 +60,19 @@ impl<'a> Confidences<'a> {
 /// An object's id: secret if it repeats one of the object's own secrets, whatever others there are.
 pub(crate) fn marked_id(object: &Object, inputs: &Properties) -> Value {
     let id = object.id.clone().map_or(Value::Null, Value::String);
-    Confidences::new(inputs, &object.outputs).marked(id)
+    // A provider may also have trimmed a secret to make the id.
+    let holds_id = |value: &Value| {
+        value
+            .as_str()
+            .zip(id.as_str())
+            .is_some_and(|(text, id)| text.ends_with(id))
+    };
+    let is_part = inputs
+        .values()
+        .any(|input| matches!(input, Value::Secret(_)) && holds_id(input));
+    Confidences::new(inputs, &object.outputs)
+        .marked(id)
+        .secret_if(is_part)
 }
 
 fn mark_properties(catalog: &Catalog, owner: Owner, fields: &mut Properties) {

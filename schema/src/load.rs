@@ -42,6 +42,16 @@ pub fn load(roots: &[Source], deps: &[PathBuf]) -> Loaded {
         dependencies: Vec::new(),
         diagnostics: Vec::new(),
     };
+    for folder in deps.iter().filter(|folder| !folder.is_dir()) {
+        loader.diagnostics.push(Diagnostic {
+            severity: Severity::Error,
+            file: folder.display().to_string(),
+            line: 1,
+            pointer: String::new(),
+            message: "there is no such folder of referenced packages".to_owned(),
+            suggestion: "give a folder that holds `<name>-<version>.json` files".to_owned(),
+        });
+    }
     for source in roots {
         match Document::parse(source) {
             Ok(document) => loader.add(document, None),

@@ -2,15 +2,13 @@
 
 use std::env;
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Result, ensure};
 
 use crate::shell::{run, stage};
 use crate::tools::{self, Tools};
-
-/// Published schemas that are tested too, where they lie beside the repository.
-const PULUMI_TESTS: &str = "../shared/corpus/pulumi-tests";
 
 /// `cargo xtask corpus`.
 pub fn chore(args: &[OsString]) -> Result<ExitCode> {
@@ -23,16 +21,12 @@ pub fn chore(args: &[OsString]) -> Result<ExitCode> {
 }
 
 /// The stage of `cargo xtask test`.
-pub fn test(tools: &Tools) -> Result<()> {
+pub fn test(tools: &Tools, more: &[PathBuf]) -> Result<()> {
     stage("corpus", || {
         // With the tests' features, since the product has just been built with those.
         let mut corpus = built(tools, &["--bins", "--tests"])?;
         corpus.arg("tests/schemas");
-        if crate::root().join(PULUMI_TESTS).is_dir() {
-            corpus.arg(PULUMI_TESTS);
-        } else {
-            println!("There is no {PULUMI_TESTS}, so only tests/schemas is checked.");
-        }
+        corpus.args(more);
         run(&mut corpus)
     })
 }

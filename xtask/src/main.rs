@@ -8,7 +8,7 @@ mod test;
 mod tools;
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -19,7 +19,11 @@ enum Chore {
     /// Install the pinned toolchains, providers and servers into .tools, and write .tools/env.sh
     Tools,
     /// Install what is missing, then run the linters, the type checkers and every test
-    Test,
+    Test {
+        /// Also run the corpus check on these schemas, from the repository's folder
+        #[arg(long, value_name = "PATH")]
+        corpus: Vec<PathBuf>,
+    },
     /// Run only the formatters, linters and type checkers
     Lint,
     /// Generate the committed SDKs of the bundled schemas again
@@ -38,7 +42,7 @@ fn main() -> ExitCode {
         Chore::Tools => tools::install().map(|_| println!("To use them: . .tools/env.sh")),
         Chore::Lint => tools::install().and_then(|tools| lint::all(&tools)),
         Chore::Sdks => tools::install().and_then(|tools| sdks::generate(&tools, false)),
-        Chore::Test => test::run(),
+        Chore::Test { corpus } => test::run(&corpus),
         Chore::Corpus { args } => corpus_launch::chore(&args).map(|code| status = code),
     };
     match done {

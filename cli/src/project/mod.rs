@@ -172,7 +172,7 @@ fn schema_hash(source: &Source) -> String {
     sha256(source.bytes.split(|&byte| byte == b'\r'))
 }
 
-fn sha256<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> String {
+pub fn sha256<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> String {
     let hasher = parts.into_iter().fold(Sha256::new(), Sha256::chain_update);
     let digits: String = hasher
         .finalize()

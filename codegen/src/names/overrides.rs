@@ -5,6 +5,7 @@ use pentaform_schema::{Extensions, Package};
 use serde_json::Value;
 
 use super::Case;
+use super::builtin_modules::{is_nodes, is_pythons};
 use crate::Language;
 
 fn setting<'a>(extensions: &'a Extensions, language: Language, key: &str) -> Option<&'a Value> {
@@ -44,14 +45,18 @@ pub(super) fn package_name(package: &Package, language: Language) -> Option<&str
 pub(super) fn import(package: &Package, language: Language, name: &str) -> Option<String> {
     let setting = |key| text(setting(&package.language, language, key));
     match language {
-        Language::Python => Some(Case::Snake.apply(setting("packageName")?)),
+        Language::Python => {
+            Some(Case::Snake.apply(setting("packageName")?)).filter(|name| !is_pythons(name))
+        }
         Language::TypeScript => setting("packageName")
-            .filter(|name| is_npm_name(name))
+            .filter(|name| is_npm_name(name) && !is_nodes(name))
             .map(str::to_owned),
         Language::CSharp => {
             let root = setting("rootNamespace")?.split('.');
             let root: Vec<String> = root.map(|part| Case::Pascal.apply(part)).collect();
-            Some(format!("{}.{name}", root.join(".")))
+            // Inside these, a namespace could meet a class of its name.
+            let is_taken = ["Pentaform", "System"].contains(&root[0].as_str());
+            (!is_taken).then(|| format!("{}.{name}", root.join(".")))
         }
         Language::Rust | Language::Go => None,
     }

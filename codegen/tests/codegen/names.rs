@@ -244,3 +244,19 @@ fn no_package_takes_the_place_of_the_core() {
         assert_eq!(names.package(PackageId(0)).folder, "pentaform-package");
     }
 }
+
+#[test]
+fn an_override_never_names_a_module_of_the_language() {
+    let overrides = json!({
+        "csharp": {"rootNamespace": "Pentaform.Output"},
+        "nodejs": {"packageName": "fs"},
+        "python": {"packageName": "typing"},
+    });
+    let model = crate::model(json!({"name": "shop", "language": overrides}));
+    let package = model.package_ids().next().unwrap();
+    let import = |language| Names::new(&model, language).package(package).import.clone();
+    assert_eq!(
+        [Language::CSharp, Language::TypeScript, Language::Python].map(import),
+        ["Pentaform.Shop", "@pentaform/shop", "pentaform_shop"]
+    );
+}

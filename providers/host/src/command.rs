@@ -6,7 +6,7 @@ use std::process::{self, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use pentaform_runtime::provider::{Change, Failure, Object, Planned, Request};
+use pentaform_runtime::provider::{Change, Failure, Object, Outcome, Planned, Request};
 use pentaform_runtime::{Path, ProcessGroup, Properties, Step, Value};
 
 use crate::{Host, Kind, changed_values, kept_id, object, outputs, planned, text};
@@ -36,7 +36,17 @@ impl Kind for Command {
         let streams = match (kept_streams(request), &request.prior) {
             (Some(streams), _) => streams,
             (None, Some(_)) => run(host, &request.inputs, "update", request.timeouts.update)?,
-            (None, None) => run(host, &request.inputs, "create", request.timeouts.create)?,
+            (None, None) => {
+                let ran = run(host, &request.inputs, "create", request.timeouts.create);
+                // Killed half way, it may have left something for `delete` to clear.
+                ran.map_err(|failure| match failure.outcome {
+                    Outcome::Unknown => {
+                        let left = describe(&request.inputs, ["".into(), "".into()]);
+                        failure.with_outcome(Outcome::Partial(object(id.clone(), left).into()))
+                    }
+                    _ => failure,
+                })?
+            }
         };
         Ok(object(id, describe(&request.inputs, streams)))
     }
@@ -121,7 +131,8 @@ fn run(
         ),
     };
     let message = format!("the command {ending}\n{}", last.join("\n"));
-    Err(failure(message.trim_end().to_owned()))
+    let outcome = status.map_or(Outcome::Unknown, |_| Outcome::Unchanged);
+    Err(failure(message.trim_end().to_owned()).with_outcome(outcome))
 }
 
 /// Uses unnamed files, since a pipe stays open while anything that the command started is running.

@@ -13,7 +13,7 @@ pub struct Directory;
 
 impl Kind for Directory {
     fn key(&self, host: &Host, inputs: &Properties) -> Option<String> {
-        Some(format!("directory {}", host.project.id_in(inputs)?))
+        host.project.id_in(inputs)
     }
 
     fn plan(&self, host: &Host, request: &Request) -> Result<Planned, Failure> {

@@ -19,7 +19,7 @@ pub struct File;
 
 impl Kind for File {
     fn key(&self, host: &Host, inputs: &Properties) -> Option<String> {
-        Some(format!("file {}", host.project.id_in(inputs)?))
+        host.project.id_in(inputs)
     }
 
     fn plan(&self, host: &Host, request: &Request) -> Result<Planned, Failure> {

@@ -15,17 +15,12 @@ impl Project {
     /// One spelling for a path: without `.` and `x/..`, and relative if it is in the project, so
     /// that it still holds when the project is moved.
     pub fn id(&self, path: &str) -> String {
-        let mut tidy = PathBuf::new();
-        for component in Path::new(path).components() {
-            match (component, tidy.components().next_back()) {
-                (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
-                (Component::ParentDir, Some(Component::Normal(_))) => drop(tidy.pop()),
-                _ => tidy.push(component),
-            }
-        }
-        match tidy
+        // Joined first, since a path can leave the project and come back.
+        let whole = tidy(&self.0.join(path));
+        let outside = tidy(Path::new(path));
+        match whole
             .strip_prefix(&self.0)
-            .unwrap_or(&tidy)
+            .unwrap_or(&outside)
             .to_string_lossy()
         {
             id if id.is_empty() => ".".to_owned(),
@@ -70,6 +65,18 @@ impl Project {
             private: Box::new(()),
         })
     }
+}
+
+fn tidy(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for component in path.components() {
+        match (component, tidy.components().next_back()) {
+            (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
+            (Component::ParentDir, Some(Component::Normal(_))) => drop(tidy.pop()),
+            _ => tidy.push(component),
+        }
+    }
+    tidy
 }
 
 /// The `path` of inputs that are known, or of an object.

@@ -210,13 +210,11 @@ fn every_spelling_of_a_path_has_one_key_wherever_the_project_is() {
         "./a//b/",
         "a/c/../b",
         project.path("a/b").to_str().unwrap(),
+        &format!("../{}/a/b", project.path("").file_name().unwrap().display()),
     ] {
-        assert_eq!(key("File", path).as_deref(), Some("file a/b"));
+        assert_eq!(key("File", path).as_deref(), Some("a/b"));
     }
-    assert_eq!(
-        key("Directory", "../../a").as_deref(),
-        Some("directory ../../a")
-    );
+    assert_eq!(key("Directory", "../../a").as_deref(), Some("../../a"));
 }
 
 #[test]
@@ -418,8 +416,15 @@ fn a_command_that_overruns_its_timeout_is_killed() {
     let endless = "while :; do sleep 1; done";
     let mut request = project.request("Command", json!({"create": endless}));
     request.timeouts.create = Some(0.05);
-    let message = &project.apply(&request).unwrap_err().problems[0].message;
-    assert_eq!(message, "the command was killed at its timeout of 0.05 s");
+    let failure = project.apply(&request).unwrap_err();
+    assert_eq!(
+        failure.problems[0].message,
+        "the command was killed at its timeout of 0.05 s"
+    );
+    assert!(matches!(
+        failure.outcome,
+        pentaform_runtime::provider::Outcome::Partial(_)
+    ));
 
     let request = project.request("Command", json!({"create": "true", "delete": endless}));
     let object = project.apply(&request).unwrap();

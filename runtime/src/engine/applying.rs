@@ -1,6 +1,5 @@
 //! The second pass: makes the approved changes, recording each intent before its call.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::decision::Decision;
@@ -11,7 +10,7 @@ use crate::Diagnostic;
 use crate::program::NodeId;
 use crate::provider::{Failure, Object, Outcome};
 use crate::report::{Action, Event, Plan, Progress, Step};
-use crate::state::{Operation, Record, RecordId};
+use crate::state::{Operation, Record};
 
 impl Run {
     pub(super) fn plan_and_apply(&mut self) -> Result<Plan, Stopped> {
@@ -48,9 +47,8 @@ impl Run {
         let late = self.removal_steps(&late.copied().collect::<Vec<_>>());
         self.verdict()?;
         self.approve_late(late)?;
-        let types = self.unkeyed_types(&unclaimed);
         self.delete_all(unclaimed)?;
-        self.read_back(&types)?;
+        self.read_back()?;
         self.state.sweep();
         self.drive()?;
         Ok(self.take_plan())
@@ -140,6 +138,7 @@ impl Run {
             Some(old) => {
                 self.state.update(old, |record| {
                     record.superseded = true;
+                    record.retain_on_delete |= wanted.retain_on_delete;
                     record.urn = wanted.urn.clone();
                 });
                 self.walk.superseded.insert(old);
@@ -249,23 +248,19 @@ impl Run {
         }
     }
 
-    /// The types of those records whose object another record could share unnoticed.
-    fn unkeyed_types(&self, ids: &[RecordId]) -> HashSet<String> {
-        let records = ids.iter().filter_map(|id| self.state.get(*id));
-        let at_risk =
-            records.filter(|r| r.values.key.is_none() && !r.is_vacant() && !r.retain_on_delete);
-        at_risk.map(|record| record.token.clone()).collect()
-    }
-
     /// A deletion that had to follow a create of its type may have taken the new object with it.
-    fn read_back(&mut self, types: &HashSet<String>) -> Result<(), Stopped> {
-        for id in std::mem::take(&mut self.walk.created) {
-            let Some(record) = self
-                .state
-                .get(id)
-                .filter(|r| types.contains(&r.token))
-                .cloned()
-            else {
+    fn read_back(&mut self) -> Result<(), Stopped> {
+        for (position, id) in std::mem::take(&mut self.walk.created)
+            .into_iter()
+            .enumerate()
+        {
+            let at_risk = |record: &&Arc<Record>| {
+                self.walk
+                    .made_before_deleting
+                    .get(&record.token)
+                    .is_some_and(|made| position < *made)
+            };
+            let Some(record) = self.state.get(id).filter(at_risk).cloned() else {
                 continue;
             };
             self.fetch(&record, None, move |run, subject, found| {

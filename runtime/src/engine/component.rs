@@ -15,7 +15,7 @@ impl Run {
             component: true,
             ..self.record_for(id, identity)?
         };
-        self.record_without_object(id, wanted, |_| {});
+        self.record_without_object(id, wanted, |_| {})?;
         self.settle_resource(id, Value::Null, Value::Object(Properties::new()));
         Ok(())
     }
@@ -27,7 +27,10 @@ impl Run {
         id: NodeId,
         mut wanted: Record,
         describe: impl FnOnce(&mut Step),
-    ) {
+    ) -> Result<(), Fault> {
+        // A function's plain form can bring it here before the program's turn has ended.
+        self.claim_records(&[id])
+            .map_err(|error| Fault::Latent(Arc::new(error)))?;
         wanted.values.object = Some(Arc::default());
         let prior = self
             .record_of(id)
@@ -50,5 +53,6 @@ impl Run {
             Pass::Plan => self.note_planned(&wanted),
             Pass::Apply => drop(self.write_record(id, wanted)),
         }
+        Ok(())
     }
 }

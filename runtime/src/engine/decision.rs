@@ -20,7 +20,11 @@ pub(super) struct Question {
     pub inputs: Properties,
     pub prior: Option<Arc<Record>>,
     pub instance: Arc<Instance>,
-    pub must_replace: bool,
+    /// Why it is to be replaced whatever its provider thinks.
+    pub replace_because: Option<&'static str>,
+    pub has_new_provider: bool,
+    /// The id to adopt if state has no object.
+    pub import: Option<String>,
 }
 
 pub(super) struct Decision {
@@ -65,7 +69,10 @@ pub(super) fn decide(catalog: &Catalog, question: Question) -> Result<Decision, 
     let (mut changed, mut forced_by) = (Vec::new(), Vec::new());
     let (action, request, planned) = match &existing {
         None => (Action::Create, fresh.clone(), provider.plan(&fresh)?),
-        Some(_) if stored.is_some_and(|record| record.tainted || question.must_replace) => {
+        Some(_)
+            if stored
+                .is_some_and(|record| record.tainted || question.replace_because.is_some()) =>
+        {
             (Action::Replace, fresh.clone(), provider.plan(&fresh)?)
         }
         Some(object) => {
@@ -128,12 +135,26 @@ fn existing(
     question: &Question,
 ) -> Result<(Option<Arc<Object>>, bool), Failure> {
     let declared = &question.declared;
-    match (&question.prior, &declared.import) {
+    let stored = question.prior.as_ref().filter(|record| !record.is_vacant());
+    match (stored, &question.import) {
         (Some(record), _) => match &record.values.object {
-            Some(object) if record.tainted || record.intent.is_some() => Ok((
-                provider.read(declared.resource, object)?.map(Arc::new),
-                false,
-            )),
+            Some(object) if question.has_new_provider && question.replace_because.is_none() => {
+                let unseen = "its new provider does not find its object; \
+                              pass --replace to delete it with the old one and make it anew";
+                let found = provider.read(declared.resource, object)?;
+                Ok((
+                    Some(Arc::new(found.ok_or_else(|| Failure::new(unseen))?)),
+                    false,
+                ))
+            }
+            Some(object)
+                if !question.has_new_provider && (record.tainted || record.intent.is_some()) =>
+            {
+                Ok((
+                    provider.read(declared.resource, object)?.map(Arc::new),
+                    false,
+                ))
+            }
             object => Ok((object.clone(), false)),
         },
         (None, Some(id)) => match provider.find(declared.resource, id, &Properties::new())? {

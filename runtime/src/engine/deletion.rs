@@ -30,6 +30,8 @@ struct Deletion {
     blocked_by: usize,
     unblocks: Vec<RecordId>,
     barriers: Vec<usize>,
+    /// Records whose objects go with this one's, and that stay in state until it has gone.
+    carries: Vec<RecordId>,
 }
 
 impl Deletions {
@@ -46,10 +48,11 @@ impl Run {
         let mut staying: Vec<RecordId> = self.state.records().map(|(id, _)| id).collect();
         staying.retain(|id| !free.contains(id));
         while let Some(record) = staying.pop().and_then(|id| self.state.get(id)) {
+            // A superseded object too, since the dependent may not have left it yet.
             let held = record
                 .dependencies
                 .iter()
-                .filter_map(|urn| self.state.current(urn));
+                .flat_map(|urn| self.state.with_urn(urn));
             staying.extend(held.filter(|id| free.remove(id)));
         }
         for (id, record) in self.state.records() {
@@ -225,6 +228,16 @@ impl Run {
             self.finish_deletion(id);
             return Ok(());
         };
+        if let Some(container) = self.container_of(record) {
+            self.deletions
+                .open
+                .entry(container)
+                .or_default()
+                .carries
+                .push(id);
+            self.unblock_after(id);
+            return Ok(());
+        }
         let resource = self.catalog.resource(&record.token)?;
         let instance = self.instance_of(record)?;
         let subject = self.subject_of(record);
@@ -236,12 +249,15 @@ impl Run {
         self.frontend.event(Event::Started(&progress));
         self.state
             .update(id, |record| record.intent = Some(Operation::Delete));
-        let intent_before = record.intent;
+        let (intent_before, token) = (record.intent, record.token.clone());
         let timeout = record.timeouts.delete;
         let call = move || instance.provider()?.delete(resource, &object, timeout);
         self.launch(call, move |run, result: Result<(), Failure>| {
             let Err(failure) = result else {
                 run.frontend.event(Event::Finished(&progress));
+                run.walk
+                    .made_before_deleting
+                    .insert(token, run.walk.created.len());
                 return run.finish_deletion(id);
             };
             run.frontend.event(Event::Failed(&progress));
@@ -257,17 +273,6 @@ impl Run {
     /// Whether the record goes and the provider is not called.
     fn is_only_forgotten(&self, id: RecordId, record: &Record) -> bool {
         let is_going = |id: RecordId| self.deletions.open.contains_key(&id);
-        let container = record
-            .deleted_with
-            .as_ref()
-            .and_then(|urn| self.state.current(urn));
-        let takes_it_along = |container: RecordId| {
-            is_going(container)
-                && self
-                    .state
-                    .get(container)
-                    .is_some_and(|r| !self.is_retained(container, r))
-        };
         let mut sharers = record
             .values
             .key
@@ -275,11 +280,42 @@ impl Run {
             .flat_map(|key| self.state.with_key(key));
         self.is_retained(id, record)
             || !self.has_real_object(record)
-            || container.is_some_and(takes_it_along)
             || sharers.any(|other| other != id && !is_going(other))
     }
 
+    /// The record that it is to be deleted with, if that one's object is going.
+    fn container_of(&self, record: &Record) -> Option<RecordId> {
+        let id = self.state.current(record.deleted_with.as_ref()?)?;
+        let container = self.state.get(id)?;
+        let is_deleted = !container.is_vacant() && !self.is_only_forgotten(id, container);
+        (is_deleted && self.deletions.open.contains_key(&id)).then_some(id)
+    }
+
+    /// Starts the deletions that were waiting only for this one.
+    fn unblock_after(&mut self, id: RecordId) {
+        let deletion = self.deletions.open.get_mut(&id);
+        for next in deletion
+            .map(|it| std::mem::take(&mut it.unblocks))
+            .unwrap_or_default()
+        {
+            let waiting = self.deletions.open.get_mut(&next);
+            if let Some(waiting) = waiting.filter(|waiting| waiting.blocked_by > 0) {
+                waiting.blocked_by -= 1;
+                if waiting.blocked_by == 0 {
+                    self.queue_deletion(next);
+                }
+            }
+        }
+    }
+
     fn finish_deletion(&mut self, id: RecordId) {
+        let deletion = self.deletions.open.get_mut(&id);
+        for carried in deletion
+            .map(|it| std::mem::take(&mut it.carries))
+            .unwrap_or_default()
+        {
+            self.finish_deletion(carried);
+        }
         if self.claims.node(id).is_some() {
             self.state.update(id, Record::vacate);
         } else if let Some(record) = self.state.get(id).cloned() {
@@ -296,16 +332,8 @@ impl Run {
             self.state.remove(id);
         }
         self.deletions.finished.insert(id);
+        self.unblock_after(id);
         let deletion = self.deletions.open.remove(&id).unwrap_or_default();
-        for next in deletion.unblocks {
-            let waiting = self.deletions.open.get_mut(&next);
-            if let Some(waiting) = waiting.filter(|waiting| waiting.blocked_by > 0) {
-                waiting.blocked_by -= 1;
-                if waiting.blocked_by == 0 {
-                    self.queue_deletion(next);
-                }
-            }
-        }
         for barrier in deletion.barriers {
             let (remaining, then) = &mut self.deletions.barriers[barrier];
             *remaining -= 1;

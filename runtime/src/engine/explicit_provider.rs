@@ -1,7 +1,6 @@
 //! Providers that a program declares. They have a record but no object behind them.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use pentaform_schema::Owner;
 
@@ -25,20 +24,33 @@ impl Run {
         let mut wanted = self.wanted(id, declared)?;
         let config = std::mem::take(&mut wanted.values.inputs);
         wanted.values.config = self.formulas(id, &declared.inputs)?;
-        // A function's plain form can bring it here before the program's turn has ended.
-        self.claim_records(&[id])
-            .map_err(|error| Fault::Latent(Arc::new(error)))?;
-        self.walk
-            .provider_records
-            .push((id, wanted.values.config.clone(), wanted.secret));
-        let catalog = self.catalog.clone();
-        self.record_without_object(id, wanted, |step| match step.action {
-            Action::Create => {
-                step.differences = difference::of_new(&catalog, declared.resource, &config)
-            }
-            Action::Update => step.notes.push("its configuration changes".to_owned()),
-            _ => {}
+        let formulas = (id, wanted.values.config.clone(), wanted.secret);
+        self.walk.provider_records.push(formulas);
+        // A saved plan is held to what the program wrote, not to today's credentials.
+        let written = wanted
+            .values
+            .config
+            .iter()
+            .filter(|(_, formula)| !formula.has_operation());
+        let written = written.filter_map(|(name, _)| {
+            let name = &self
+                .catalog
+                .find_property(Owner::Inputs(declared.resource), name)?
+                .name;
+            Some((name.clone(), config.get(name)?.clone()))
         });
+        let written: Properties = written.collect();
+        let catalog = self.catalog.clone();
+        self.record_without_object(id, wanted, |step| {
+            step.inputs = written;
+            match step.action {
+                Action::Create => {
+                    step.differences = difference::of_new(&catalog, declared.resource, &config)
+                }
+                Action::Update => step.notes.push("its configuration changes".to_owned()),
+                _ => {}
+            }
+        })?;
 
         let mut outputs = config.clone();
         let owner = Owner::Outputs(declared.resource);

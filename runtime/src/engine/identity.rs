@@ -131,7 +131,12 @@ impl Run {
             .id()
             .map(|object| (record.token.clone(), object.to_owned()));
         let is_named = object.is_some_and(|object| self.claims.named_by_id.contains(&object));
+        let declared = self
+            .claims
+            .node(id)
+            .and_then(|node| self.graph.declaration(node));
         record.retain_on_delete
+            || declared.is_some_and(|declared| declared.retain_on_delete)
             || (is_named && !record.superseded && self.claims.node(id).is_none())
     }
 

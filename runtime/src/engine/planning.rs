@@ -95,7 +95,9 @@ impl Run {
                 node: id,
                 deletes_first: !question.declared.create_before_delete,
                 forced_through: sources.flatten().cloned().collect(),
-                is_certain: prior.tainted || question.must_replace || forcing().any(is_settled),
+                is_certain: prior.tainted
+                    || question.replace_because.is_some()
+                    || forcing().any(is_settled),
             };
             if !replacement.deletes_first {
                 step.notes.push(CREATES_FIRST.to_owned());

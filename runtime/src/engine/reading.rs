@@ -5,13 +5,13 @@ use std::sync::Arc;
 use pentaform_schema::{Owner, PackageId, Type};
 
 use super::instances::Instance;
-use super::is_known;
 use super::run::Run;
+use super::{has_secret, is_known};
 use crate::check::check;
 use crate::program::{Declaration, Deps, Fault, Invocation, NodeId};
 use crate::provider::{Failure, Problem, Provider};
 use crate::secrecy::{Confidences, mark_by_type};
-use crate::{Catalog, Properties, Value};
+use crate::{Catalog, Masker, Properties, Value};
 
 /// A result from the plan, which is not read again while applying.
 pub(super) struct Reading {
@@ -36,6 +36,8 @@ impl Run {
         let receiver = is_method.then(|| given.remove_entry("__self__")).flatten();
         let owner = Owner::Arguments(function);
         let mut arguments = self.checked(owner, &given)?;
+        // A result may encode an argument in any way.
+        let is_secret = has_secret(&given);
         arguments.extend(receiver);
         let query = Query {
             package: self.catalog.model[function].header.package,
@@ -55,7 +57,7 @@ impl Run {
                     (Some(ty), result) => mark_by_type(catalog, ty, result),
                     (None, _) => {}
                 }
-                Ok((Value::Null, confidences.marked(result)))
+                Ok((Value::Null, confidences.marked(result).secret_if(is_secret)))
             },
         )
     }
@@ -188,7 +190,16 @@ impl Run {
         Ok(())
     }
 
-    fn settle_reading(&mut self, node: NodeId, id: Value, value: Value, deps: Deps) {
+    fn settle_reading(&mut self, node: NodeId, id: Value, mut value: Value, deps: Deps) {
+        // What is read from a resource may be that resource's secret.
+        let sources = Masker::default();
+        for dep in deps
+            .iter()
+            .filter_map(|dep| self.walk.result(*dep)?.as_ref().ok())
+        {
+            sources.learn(&dep.value);
+        }
+        sources.mark(&mut value);
         if let (Some(declared), Some(id)) = (self.graph.declaration(node).cloned(), id.as_str()) {
             self.note_named_by_id(&declared, id);
         }

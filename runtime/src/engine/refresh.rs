@@ -145,7 +145,7 @@ impl Run {
             .state
             .records()
             .map(|(_, r)| r)
-            .filter(|r| r.token == *token);
+            .filter(|r| r.token == *token && !r.is_vacant());
         if let Some(other) = same_type.find(|r| r.urn == urn || r.id() == Some(&import.id)) {
             return Err(format!(
                 "{} is in state already, with that name or id",
@@ -184,12 +184,21 @@ impl Run {
             step.differences = difference::of_new(&self.catalog, resource, &record.values.inputs);
             record.values.key = self.physical_key(resource, &record.values.inputs);
         }
-        record.secret |= has_secret(&record.values.inputs);
+        let config_is_secret = self
+            .instance_of(&record)
+            .is_ok_and(|it| has_secret(&it.config));
+        record.secret |= config_is_secret || has_secret(&record.values.inputs);
         if record.protect {
             step.notes
                 .push("protected, so that an `up` that does not declare it keeps it".to_owned());
         }
-        let id = self.state.insert(record);
+        let id = match self.state.current(&record.urn) {
+            Some(vacant) => {
+                self.state.update(vacant, |stored| *stored = record);
+                vacant
+            }
+            None => self.state.insert(record),
+        };
         self.store_object(id, object);
         self.walk.removals.push(step);
     }

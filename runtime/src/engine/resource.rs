@@ -27,22 +27,13 @@ impl Run {
             self.note_named_by_id(declared, imported);
         }
         if !self.enter_scope(id) {
-            self.pass_over(id);
-            return Ok(());
+            return self.pass_over(id);
         }
         let mut wanted = self.wanted(id, declared)?;
         let package = self.catalog.package_of(declared.resource);
         wanted.values.key = self.physical_key(declared.resource, &wanted.values.inputs);
         if let Some(key) = &wanted.values.key {
-            if let Some(other) = self
-                .walk
-                .keys
-                .insert(key.clone(), id)
-                .filter(|other| *other != id)
-            {
-                let other = self.subject(other).label;
-                return Err(format!("{other} manages the same object").into());
-            }
+            self.reserve_key(id, key)?;
             self.claim_by_key(id, declared, key);
         }
         if self.wait_if_being_deleted(id) {
@@ -54,16 +45,30 @@ impl Run {
             return Ok(());
         };
         wanted.secret |= has_secret(&instance.config);
+        let is_asked = self
+            .scope
+            .replace
+            .iter()
+            .any(|selector| wanted.urn.is(selector));
+        let replace_because = if is_asked {
+            Some("its replacement was asked for")
+        } else {
+            self.loses_its_container(declared)
+                .then_some("what it is deleted with is replaced")
+        };
+        let was_deleted = self
+            .record_of(id)
+            .is_some_and(|(record, _)| self.deletions.has(record));
         let question = Question {
             declared: declared.clone(),
             inputs: wanted.values.inputs.clone(),
+            has_new_provider: prior
+                .as_ref()
+                .is_some_and(|record| record.provider != wanted.provider),
+            import: declared.import.clone().filter(|_| !was_deleted),
             prior,
             instance,
-            must_replace: self
-                .scope
-                .replace
-                .iter()
-                .any(|selector| wanted.urn.is(selector)),
+            replace_because,
         };
         if let Some(decision) = self.decisions.remove(&id).filter(|d| d.answers(&question)) {
             return self.decided(id, wanted, decision);
@@ -79,6 +84,37 @@ impl Run {
             },
         );
         Ok(())
+    }
+
+    fn loses_its_container(&self, declared: &Declaration) -> bool {
+        declared.deleted_with.is_some_and(|container| {
+            let is_replaced = self
+                .walk
+                .steps
+                .get(&container)
+                .is_some_and(|s| s.action == Action::Replace);
+            is_replaced
+                && self
+                    .graph
+                    .declaration(container)
+                    .is_some_and(|it| !it.retain_on_delete)
+        })
+    }
+
+    /// Two resources must not manage one object. Of those that the run leaves out it asks nothing.
+    pub(super) fn reserve_key(&mut self, id: NodeId, key: &str) -> Result<(), Fault> {
+        let other = self
+            .walk
+            .keys
+            .insert(key.to_owned(), id)
+            .filter(|other| *other != id);
+        let is_in_scope = |node| !self.scope.is_partial() || self.walk.in_scope.contains(&node);
+        match other.filter(|other| is_in_scope(id) || is_in_scope(*other)) {
+            Some(other) => {
+                Err(format!("{} manages the same object", self.subject(other).label).into())
+            }
+            None => Ok(()),
+        }
     }
 
     /// The record that the declaration asks for, with checked inputs and as yet no object.
@@ -150,7 +186,9 @@ impl Run {
         mut decision: Decision,
     ) -> Result<(), Fault> {
         let prior = decision.question.prior.clone();
-        if decision.action == Action::Replace && wanted.protect && prior.is_some() {
+        if decision.action == Action::Replace
+            && prior.is_some_and(|record| record.protect || wanted.protect)
+        {
             return Err(PROTECTED.to_owned().into());
         }
         let Decision {
@@ -163,7 +201,7 @@ impl Run {
         if let Some(object) = existing {
             self.mark_secrets(question, &mut Arc::make_mut(object).outputs);
         }
-        wanted.secret |= has_secret(&planned.outputs);
+        wanted.secret |= has_secret(&planned.outputs) || has_secret(&decision.request.inputs);
         wanted.values.inputs.clone_from(&decision.request.inputs);
         let step = self.step_for(id, &wanted, &decision);
         match self.walk.pass {
@@ -212,9 +250,9 @@ impl Run {
         }
         if prior.is_some_and(|record| record.tainted) {
             step.notes.push("it is tainted".to_owned());
-        } else if decision.question.must_replace {
-            step.notes.push("its replacement was asked for".to_owned());
         }
+        step.notes
+            .extend(decision.question.replace_because.map(str::to_owned));
         step
     }
 

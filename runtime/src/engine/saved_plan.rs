@@ -75,7 +75,7 @@ impl SavedPlan {
             names.find(|name| packages.get(*name) != self.packages.get(*name))
         {
             Err(format!(
-                "the plan is stale: the package `{name}` has changed since it was made"
+                "the plan is stale: the package `{name}` has changed, or its settings have, since it was made"
             ))
         } else {
             Ok(())

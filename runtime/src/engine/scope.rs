@@ -82,13 +82,16 @@ impl Run {
     }
 
     /// A resource out of scope stays as it is recorded, or stays absent.
-    pub(super) fn pass_over(&mut self, id: NodeId) {
+    pub(super) fn pass_over(&mut self, id: NodeId) -> Result<(), Fault> {
         let record = self.record_of(id).map(|(_, record)| record);
         match record
             .as_ref()
             .and_then(|record| Some((record, record.values.object.clone()?)))
         {
             Some((record, object)) => {
+                if let Some(key) = &record.values.key {
+                    self.reserve_key(id, key)?;
+                }
                 let step = self.step(id, Action::Same, record, None);
                 self.walk.steps.insert(id, step);
                 self.settle_resource(
@@ -99,6 +102,7 @@ impl Run {
             }
             None => self.settle(id, Err(Fault::OutOfScope(id))),
         }
+        Ok(())
     }
 
     /// Reports each selector that matches nothing, since it would be silently without effect.

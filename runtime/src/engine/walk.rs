@@ -44,6 +44,8 @@ pub(super) struct Walk {
     pub replacements: BTreeMap<RecordId, super::planning::Replacement>,
     /// While applying: the objects made.
     pub created: Vec<RecordId>,
+    /// For each type, how many of those had been begun when its last deletion ended.
+    pub made_before_deleting: HashMap<String, usize>,
     /// While applying: the records that a new object has taken the place of.
     pub superseded: HashSet<RecordId>,
     pub outputs: Properties,

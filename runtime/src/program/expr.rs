@@ -86,6 +86,17 @@ impl Pure {
 }
 
 impl Expr {
+    pub(crate) fn has_operation(&self) -> bool {
+        match self {
+            Expr::Inline(_) => true,
+            Expr::List(items) => items.iter().any(Expr::has_operation),
+            Expr::Object(fields) | Expr::Special(_, fields) => {
+                fields.values().any(Expr::has_operation)
+            }
+            Expr::Literal(_) | Expr::Node(_) => false,
+        }
+    }
+
     /// The literals and nodes in it, at any depth.
     pub(crate) fn leaves_mut(&mut self) -> Vec<&mut Expr> {
         let mut leaves = Vec::new();

@@ -179,6 +179,10 @@ impl State {
             .for_each(|value| masker.learn(value));
     }
 
+    pub(crate) fn with_urn(&self, urn: &Urn) -> impl Iterator<Item = RecordId> + use<'_> {
+        self.by_urn.get(urn)
+    }
+
     pub(crate) fn dependents(&self, urn: &Urn) -> impl Iterator<Item = RecordId> + use<'_> {
         self.by_dependency.get(urn)
     }

@@ -277,3 +277,45 @@ fn an_object_that_is_now_imported_or_looked_up_is_not_deleted() {
     assert_eq!(changes(rig.up(|core| _ = core.node(lookup))), ["forget b"]);
     assert_eq!(rig.world.take_calls(), NOTHING);
 }
+
+#[test]
+fn a_component_that_a_plain_function_needs_keeps_its_one_record() {
+    let program = |core: &mut Core| {
+        let group = core.component("group", json!({}));
+        let urn = core.node(json!({"op": "urn", "resource": group}));
+        core.wait(urn);
+    };
+    let rig = Rig::with(program);
+    assert_eq!(changes(rig.up(program)), NOTHING);
+    assert_eq!(rig.names(), ["group"]);
+}
+
+#[test]
+fn a_new_provider_must_find_the_object() {
+    let moved = |core: &mut Core| {
+        let provider = core.provider("west", json!({}));
+        core.thing_with("a", json!({}), json!({"provider": provider}));
+    };
+    let rig = Rig::with(one(json!({}), json!({})));
+    assert_eq!(changes(rig.preview(moved)), ["create west"]);
+    rig.world.cloud().things.clear();
+    fails_with(rig.up(moved), "its new provider does not find its object");
+}
+
+#[test]
+fn a_resource_that_others_still_refer_to_can_be_imported_again() {
+    let program = |options: Json| {
+        move |core: &mut Core| {
+            let a = core.thing_with("a", json!({}), options);
+            core.thing_with("b", json!({}), json!({"dependsOn": [a]}));
+        }
+    };
+    let rig = Rig::with(program(json!({})));
+    let object = rig.world.cloud().things.remove("id-1").unwrap();
+    rig.refresh().unwrap();
+    rig.world.cloud().things.insert("id-7".to_owned(), object);
+    assert_eq!(
+        changes(rig.up(program(json!({"import": "id-7"})))),
+        ["import a"]
+    );
+}

@@ -1,7 +1,7 @@
 //! The least that a core does, with JSON for expressions.
 
 use std::collections::HashMap;
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::os::unix::net::UnixStream;
 
 use serde_json::{Value as Json, json};
@@ -10,27 +10,26 @@ type Callback = Box<dyn FnOnce(&mut Core, Json) -> Json>;
 
 pub struct Core {
     pub socket: UnixStream,
+    messages: BufReader<UnixStream>,
     nodes: u64,
     callbacks: HashMap<u64, Callback>,
 }
 
 /// Serves one run. Errors on the socket only mean that the engine has ended it.
 pub fn serve(socket: UnixStream, program: impl FnOnce(&mut Core)) {
-    let mut messages = BufReader::new(socket.try_clone().unwrap())
-        .lines()
-        .map_while(Result::ok);
     let mut core = Core {
+        messages: BufReader::new(socket.try_clone().unwrap()),
         socket,
         nodes: 0,
         callbacks: HashMap::new(),
     };
-    if messages.next().is_none() {
+    if core.receive().is_none() {
         return;
     }
     core.send(json!({"type": "hello", "protocol": 1}));
     program(&mut core);
     core.send(json!({"type": "done"}));
-    for message in messages.map(|line| serde_json::from_str::<Json>(&line).unwrap()) {
+    while let Some(message) = core.receive() {
         if let Some(node) = message["node"].as_u64() {
             let callback = core.callbacks.remove(&node).expect("a callback runs once");
             let value = callback(&mut core, message["value"].clone());
@@ -40,6 +39,17 @@ pub fn serve(socket: UnixStream, program: impl FnOnce(&mut Core)) {
 }
 
 impl Core {
+    fn receive(&mut self) -> Option<Json> {
+        let line = self.messages.by_ref().lines().next()?.ok()?;
+        Some(serde_json::from_str(&line).unwrap())
+    }
+
+    /// A node's value now, as for a function's plain form.
+    pub fn wait(&mut self, node: u64) -> Json {
+        self.send(json!({"type": "wait", "node": node}));
+        self.receive().unwrap()["value"].take()
+    }
+
     pub fn send(&mut self, message: Json) {
         let _ = self.socket.write_all(format!("{message}\n").as_bytes());
     }

@@ -221,3 +221,70 @@ fn a_deletion_found_late_is_asked_about_again() {
         ["delete y", "replace a"]
     );
 }
+
+#[test]
+fn a_superseded_object_stays_while_a_dependent_may_use_it() {
+    let options = || json!({"createBeforeDelete": true});
+    let rig = Rig::with(pair("one", options()));
+    rig.world.fail("update b", Mishap::Refuse);
+    rig.up(pair("two", options())).unwrap_err();
+    let with_another = |core: &mut Core| {
+        core.thing("another", json!({}));
+        pair("two", options())(core);
+    };
+    rig.up(with_another).unwrap_err();
+    assert!(!rig.world.take_calls().contains(&"delete a".to_owned()));
+}
+
+#[test]
+fn an_object_that_a_replacement_deletes_after_its_create_is_read_back() {
+    let rig = Rig::with(|core| _ = core.thing("a", json!({"fixedId": "x"})));
+    let handed_over = |core: &mut Core| {
+        let b = core.thing("b", json!({"fixedId": "x"}));
+        core.thing_with("a", json!({"fixedId": "y"}), json!({"dependsOn": [b]}));
+    };
+    fails_with(rig.up(handed_over), r#"Thing "b": it is gone"#);
+}
+
+#[test]
+fn a_replacement_honours_stored_protection_and_new_retention() {
+    let rig = Rig::with(pair("one", json!({"protect": true})));
+    fails_with(rig.up(pair("two", json!({}))), "protected");
+    for create_first in [false, true] {
+        let rig = Rig::with(pair("one", json!({})));
+        rig.up(pair(
+            "two",
+            json!({"retainOnDelete": true, "createBeforeDelete": create_first}),
+        ))
+        .unwrap();
+        assert_eq!(rig.world.take_calls(), ["create a", "update b"]);
+    }
+}
+
+fn contained(zone: &str) -> impl FnOnce(&mut Core) + Send {
+    move |core| {
+        let holder = core.thing("holder", json!({"zone": zone}));
+        core.thing_with("inside", json!({}), json!({"deletedWith": holder}));
+    }
+}
+
+#[test]
+fn a_contained_resource_stays_in_state_until_its_container_has_gone() {
+    let rig = Rig::with(contained("one"));
+    rig.world.fail("delete holder", Mishap::Refuse);
+    rig.destroy().unwrap_err();
+    assert_eq!(rig.names(), ["holder", "inside"]);
+}
+
+#[test]
+fn a_contained_resource_is_replaced_with_its_container() {
+    let rig = Rig::with(contained("one"));
+    assert_eq!(
+        changes(rig.up(contained("two"))),
+        ["replace holder", "replace inside"]
+    );
+    assert_eq!(
+        rig.world.take_calls(),
+        ["delete holder", "create holder", "create inside"]
+    );
+}

@@ -146,3 +146,36 @@ fn up_is_held_to_a_saved_plan() {
     );
     fails_with(SavedPlan::parse(r#"{"format": 2}"#), "newer");
 }
+
+#[test]
+fn a_target_cannot_take_the_object_of_a_resource_that_is_left_out() {
+    let file = || json!({"path": "x"});
+    let mut rig = Rig::with(|core| _ = core.thing("a", file()));
+    let both = |core: &mut Core| {
+        ["a", "b"]
+            .iter()
+            .for_each(|name| _ = core.thing(name, file()))
+    };
+    fails_with(
+        scoped(&mut rig, json!({"targets": ["b"]})).up(both),
+        "manages the same object",
+    );
+}
+
+#[test]
+fn a_saved_plan_holds_an_explicit_provider_to_its_configuration() {
+    let program =
+        |region| move |core: &mut Core| _ = core.provider("own", json!({"region": region}));
+    let rig = Rig::default();
+    let plan = rig.preview(program("east")).unwrap();
+    let saved = SavedPlan::new(
+        &plan,
+        rig.state().version(),
+        BTreeMap::new(),
+        Scope::default(),
+    );
+    fails_with(
+        rig.up_with(Some(saved), program("west")),
+        "`region` is not as in the saved plan",
+    );
+}

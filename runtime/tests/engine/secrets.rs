@@ -118,3 +118,24 @@ fn the_users_key_is_made_unasked_only_where_that_is_allowed() {
     keyring.open(&keyring.first_key().unwrap().wrapped).unwrap();
     assert!(keyring.take_notice().is_some());
 }
+
+#[test]
+fn what_a_function_makes_of_a_secret_is_secret() {
+    let rig = Rig::with(|core| {
+        let (with, without) = (
+            core.thing("with", json!({"password": "hunter2"})),
+            core.thing("without", json!({})),
+        );
+        let ids = [core.id(with), core.id(without), core.secret("id-9".into())];
+        for (name, id) in ["read", "plain", "given"].into_iter().zip(ids) {
+            let result = core
+                .op(json!({"op": "invoke", "token": "fake:index:describe", "args": {"id": id}}));
+            core.output(name, result);
+        }
+    });
+    let state = rig.state();
+    assert_eq!(
+        ["read", "plain", "given"].map(|name| state.outputs()[name].has_secret()),
+        [true, false, true]
+    );
+}

@@ -263,7 +263,8 @@ impl Provider for World {
         }
     }
 
-    fn invoke(&self, _function: FunctionId, _arguments: &Properties) -> Result<Value, Failure> {
-        Err(Failure::new("the fake package has no functions"))
+    fn invoke(&self, _function: FunctionId, arguments: &Properties) -> Result<Value, Failure> {
+        let id = arguments["id"].as_str().unwrap();
+        Ok(format!("{:?}", self.cloud().things.get(id)).into())
     }
 }

@@ -52,7 +52,7 @@ pub fn run(mut args: Args, global: &Global) -> Result<ExitCode> {
         let saved = SavedPlan::new(
             &plan,
             session.state.version(),
-            session.project.fingerprints(),
+            session.stack.fingerprints(&session.project)?,
             scope,
         );
         files::replace(

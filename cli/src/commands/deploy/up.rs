@@ -43,7 +43,10 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
 
 fn read_plan(path: &Path, session: &Session) -> Result<SavedPlan> {
     let saved = SavedPlan::parse(&std::fs::read_to_string(path)?).map_err(anyhow::Error::msg)?;
-    let current = saved.check_current(&session.state.version(), &session.project.fingerprints());
+    let current = saved.check_current(
+        &session.state.version(),
+        &session.stack.fingerprints(&session.project)?,
+    );
     current.map_err(anyhow::Error::msg)?;
     Ok(saved)
 }
