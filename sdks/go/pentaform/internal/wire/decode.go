@@ -224,6 +224,8 @@ func text(value any) string { return fmt.Sprint(untyped(value)) }
 // and constants and, unless mayDrop, that no property or digit is lost at any depth.
 func fits(value any, t reflect.Type, mayDrop bool) bool {
 	fields, isObject := body(value, "object")
+	tagged, _ := value.(Message)
+	mayRound := mayDrop || tagged["int"] == nil
 	switch t.Kind() {
 	case reflect.Pointer:
 		return fits(value, t.Elem(), mayDrop)
@@ -237,10 +239,15 @@ func fits(value any, t reflect.Type, mayDrop bool) bool {
 			}
 		}
 	case reflect.Float64:
-		tagged, _ := value.(Message)
-		return mayDrop || tagged["int"] == nil
+		return mayRound
 	case reflect.Struct:
-		return !isObject || structFits(fields, t, mayDrop)
+		if isObject {
+			return structFits(fields, t, mayDrop)
+		}
+		return mayRound || slices.ContainsFunc(layoutOf(t).variants, func(v variant) bool {
+			field := t.Field(v.index).Type
+			return field.Kind() == reflect.Pointer && reflect.Zero(field.Elem()).CanInt()
+		})
 	}
 	return true
 }

@@ -172,6 +172,10 @@ macro_rules! __union {
             |wire| $crate::generated::Choice::decode(wire),
             |self| match self {
                 $(Self::$variant(value) => $crate::generated::AnyInput::into_expr(value),)*
+            },
+            #[inline]
+            fn is_exact(wire: &$crate::generated::Wire) -> bool {
+                $crate::generated::Choice::<Self>::is_exact(wire)
             }
         );
 

@@ -33,6 +33,13 @@ impl<U: Union> Choice<'_, U> {
         chosen.ok_or_else(|| Mismatch::new("a variant of the union", wire))
     }
 
+    /// Whether a variant holds the value exactly.
+    pub fn is_exact(wire: &Wire) -> bool {
+        let mut choice = Choice { wire, best: None };
+        U::offer(&mut choice);
+        choice.best.is_some_and(|(fit, _)| fit.is_exact)
+    }
+
     /// Offers a variant. For an object, `tags` has the values that mark it, by property, and
     /// `declared` its properties, each with whether it must be there.
     pub fn variant<T: Data>(
