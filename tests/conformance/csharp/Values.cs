@@ -49,6 +49,7 @@ internal static class Values
     public static void Settings()
     {
         Deployment.Output("size", Config.RequireInt("size") + 1);
+        Deployment.Output("port", Config.RequireObject<Dictionary<string, long[]>>("ports")["web"][1]);
         Deployment.Output("fallback", Config.Get("absent") ?? "none");
         Deployment.Output("token", Config.RequireSecret("token"));
         Deployment.Output("env", Output.Env("PROBE_ENV"));

@@ -63,6 +63,9 @@ func config(ctx *pf.Context) error {
 		fallback = "none"
 	}
 	ctx.Output("size", settings.RequireInt("size")+1)
+	var ports map[string][]int
+	settings.RequireObject("ports", &ports)
+	ctx.Output("port", ports["web"][1])
 	ctx.Output("fallback", fallback)
 	ctx.Output("token", settings.RequireSecret("token"))
 	ctx.Output("env", pf.Env("PROBE_ENV"))

@@ -45,6 +45,7 @@ def secrets() -> None:
 
 def config() -> None:
     pf.output("size", pf.config.require_int("size") + 1)
+    pf.output("port", pf.config.require_object("ports")["web"][1])
     pf.output("fallback", pf.config.get("absent", "none"))
     pf.output("token", pf.config.require_secret("token"))
     pf.output("env", pf.env("PROBE_ENV"))

@@ -42,6 +42,7 @@ export function secrets(): void {
 
 export function config(): void {
   pf.output("size", pf.config.requireInteger("size") + 1);
+  pf.output("port", pf.config.requireObject<{ web: [number, number] }>("ports").web[1]);
   pf.output("fallback", pf.config.get("absent") ?? "none");
   pf.output("token", pf.config.requireSecret("token"));
   pf.output("env", pf.env("PROBE_ENV"));

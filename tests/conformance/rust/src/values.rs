@@ -52,6 +52,8 @@ pub fn config(ctx: &Context) -> Result {
     let config = ctx.config();
     let absent: Option<String> = config.get("absent")?;
     ctx.output("size", config.require::<i64>("size")? + 1);
+    let ports: pentaform::Value = config.require("ports")?;
+    ctx.output("port", ports["web"][1].as_i64().unwrap_or_default());
     ctx.output("fallback", absent.as_deref().unwrap_or("none"));
     ctx.output("token", config.require_secret("token")?);
     ctx.output("env", pentaform::env("PROBE_ENV"));

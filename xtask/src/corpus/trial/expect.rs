@@ -14,6 +14,8 @@ pub struct Outcome {
     pub result: Value,
     /// What stands for the resource in another's input.
     reference: Value,
+    /// The steps of the resources that its result comes from.
+    sources: Vec<usize>,
 }
 
 pub struct Oracle<'a> {
@@ -26,7 +28,9 @@ impl Oracle<'_> {
     /// `config` is that of the provider that serves the step.
     pub fn follow(&mut self, step: &Step, config: &Properties) {
         let (model, owner) = (self.model, step.owner());
-        let mut inputs = self.completed(owner, self.written(owner, &step.inputs));
+        let written = self.written(owner, &step.inputs);
+        let is_given_a_secret = written.values().any(Value::has_secret);
+        let mut inputs = self.completed(owner, written);
         let receiver = step
             .receiver
             .map(|it| self.outcomes[it.0].reference.clone());
@@ -42,7 +46,7 @@ impl Oracle<'_> {
             outputs.collect::<Properties>()
         };
         let told = Told::new(&inputs, config);
-        let (result, reference) = match step.action {
+        let (mut result, reference) = match step.action {
             Action::Declare(id) => {
                 let (resource, answer) = (&model[id], Owner::Outputs(id));
                 let outputs = match resource.kind {
@@ -75,11 +79,35 @@ impl Oracle<'_> {
                 None => (Value::Null, Value::Null),
             },
         };
+        let mut sources = vec![self.outcomes.len()];
+        if let Action::Call(_) = step.action {
+            let read = step.inputs.iter().flat_map(|it| self.sources(&it.value));
+            sources = read.chain(step.receiver.map(|it| it.0)).collect();
+            let outputs = sources
+                .iter()
+                .map(|it| (it.to_string(), self.outcomes[*it].result.clone()));
+            result = Told::new(&outputs.collect(), &Properties::new())
+                .repeated(result.secret_if(is_given_a_secret));
+        }
         self.outcomes.push(Outcome {
             inputs,
             result,
             reference,
+            sources,
         });
+    }
+
+    fn sources(&self, expr: &Expr) -> Vec<usize> {
+        let parts: Vec<&Expr> = match &expr.form {
+            Form::Resource(step) => return vec![step.0],
+            Form::Read(read) => return self.outcomes[read.step.0].sources.clone(),
+            Form::List(items) => items.iter().collect(),
+            Form::Map(entries) => entries.iter().map(|(_, it)| it).collect(),
+            Form::Object(_, fields) => fields.iter().map(|it| &it.value).collect(),
+            Form::Variant(_, _, value) => vec![value],
+            _ => Vec::new(),
+        };
+        parts.into_iter().flat_map(|it| self.sources(it)).collect()
     }
 
     /// A part of a secret is secret.
