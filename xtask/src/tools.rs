@@ -28,10 +28,14 @@ const CONDA: &[(&str, &[&str])] = &[
         &[
             "opentofu=1.11.5",
             "terraform-provider-aws=6.46.0",
+            "terraform-provider-kubernetes=3.1.0",
             "terraform-provider-local=2.9.0",
             "terraform-provider-random=3.9.0",
+            "terraform-provider-time=0.14.0",
+            "terraform-provider-tls=4.3.0",
         ],
     ),
+    ("kubernetes", &["etcd=3.4.16", "kubernetes-server=1.34.3"]),
 ];
 
 /// Only where the user's own Rust lacks clippy or rustfmt.
@@ -57,10 +61,12 @@ const QUIET: &[(&str, &str)] = &[
     ("DOTNET_SKIP_WORKLOAD_INTEGRITY_CHECK", "1"),
     ("GOPROXY", "off"),
     ("GOTOOLCHAIN", "local"),
+    ("KUBECONFIG", "/dev/null"),
     ("MSBUILDDISABLENODEREUSE", "1"),
     ("NPM_CONFIG_UPDATE_NOTIFIER", "false"),
     ("NUGET_CERT_REVOCATION_MODE", "offline"),
     ("NuGetAudit", "false"),
+    ("PENTAFORM_REGISTRY", "off"),
     ("PIP_DISABLE_PIP_VERSION_CHECK", "1"),
     ("UseSharedCompilation", "false"),
 ];
@@ -127,6 +133,7 @@ impl Tools {
             "languages/lib/dotnet",
             "languages/bin",
             "providers/bin",
+            "kubernetes/bin",
         ];
         Tools {
             path: path.map(|folder| dir.join(folder)).into(),

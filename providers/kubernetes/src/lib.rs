@@ -1,0 +1,1 @@
+//! Manages Kubernetes objects by server-side apply.

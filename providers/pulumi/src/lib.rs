@@ -1,0 +1,1 @@
+//! Drives Pulumi resource plugins over gRPC.

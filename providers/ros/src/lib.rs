@@ -1,0 +1,1 @@
+//! Manages Alibaba Cloud resources through ROS stacks.
