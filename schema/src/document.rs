@@ -1,4 +1,4 @@
-//! A parsed schema, and the problems found in it.
+//! A parsed JSON or YAML file, and the problems found in it.
 //!
 //! The accessors report a value of the wrong kind and carry on as if it were absent. A problem
 //! holds only its node; pointers and lines are worked out at the end, if there is any.
@@ -9,7 +9,8 @@ use std::collections::HashMap;
 use std::ptr;
 
 use crate::diagnostic::nearest;
-use crate::node::{Entry, Node, Step};
+use crate::node::Step;
+pub use crate::node::{Entry, Node};
 use crate::syntax::{MAX_DEPTH, Syntax, SyntaxError};
 use crate::{Diagnostic, Extensions, Severity, Source};
 
@@ -18,6 +19,7 @@ pub struct Document<'s> {
     /// Boxed so that its address, which identifies it in a problem, stays the same.
     pub root: Box<Node>,
     text: Cow<'s, str>,
+    syntax: Syntax,
     problems: RefCell<HashMap<*const Node, Vec<Problem>>>,
 }
 
@@ -30,9 +32,19 @@ struct Problem {
 
 impl<'s> Document<'s> {
     pub fn parse(source: &'s Source) -> Result<Document<'s>, Diagnostic> {
+        Document::parse_as(source, Syntax::of(&source.label))
+    }
+
+    /// For files that may hold several documents: the root is the list of those that are not empty.
+    /// A YAML tag becomes an object, so `!Ref x` is `{"!Ref": "x"}`.
+    pub fn parse_stream(source: &'s Source) -> Result<Document<'s>, Diagnostic> {
+        Document::parse_as(source, Syntax::of(&source.label).stream())
+    }
+
+    fn parse_as(source: &'s Source, syntax: Syntax) -> Result<Document<'s>, Diagnostic> {
         let label = source.label.clone();
-        let parsed = crate::syntax::decode(&source.bytes)
-            .and_then(|text| Ok((Syntax::of(&label).parse(&text)?, text)));
+        let parsed =
+            crate::syntax::decode(&source.bytes).and_then(|text| Ok((syntax.parse(&text)?, text)));
         let (root, text) = parsed.map_err(|error: SyntaxError| Diagnostic {
             severity: Severity::Error,
             file: label.clone(),
@@ -45,6 +57,7 @@ impl<'s> Document<'s> {
             label,
             root: Box::new(root),
             text,
+            syntax,
             problems: RefCell::default(),
         };
         document.root.walk(&mut |path, node| {
@@ -66,6 +79,7 @@ impl<'s> Document<'s> {
             label: self.label,
             root: self.root,
             text: Cow::Owned(self.text.into_owned()),
+            syntax: self.syntax,
             problems: self.problems,
         }
     }
@@ -110,19 +124,34 @@ impl<'s> Document<'s> {
                 found.push(problem);
             }
         });
-        let lines = Syntax::of(&self.label).lines(&self.text, &paths);
+        let lines = self.syntax.lines(&self.text, &paths);
         let mut diagnostics: Vec<_> = (found.iter().zip(&paths).zip(lines))
             .map(|((problem, path), line)| Diagnostic {
                 severity: problem.severity,
                 file: self.label.clone(),
                 line,
-                pointer: path.iter().map(Step::to_string).collect(),
+                pointer: self.syntax.pointer(path),
                 message: problem.message.clone(),
                 suggestion: problem.suggestion.clone(),
             })
             .collect();
         diagnostics.sort_by_key(|diagnostic| diagnostic.line);
         diagnostics
+    }
+
+    /// The line of each of `nodes`. It reads the text again, so ask for all at once.
+    pub fn lines(&self, nodes: &[&Node]) -> Vec<usize> {
+        let addresses = || nodes.iter().map(|node| ptr::from_ref(*node));
+        let mut lines: HashMap<_, _> = addresses().map(|address| (address, 0)).collect();
+        let (mut paths, mut found) = (Vec::new(), Vec::new());
+        self.root.walk(&mut |path, node| {
+            if lines.contains_key(&ptr::from_ref(node)) {
+                paths.push(path.to_vec());
+                found.push(ptr::from_ref(node));
+            }
+        });
+        lines.extend(found.into_iter().zip(self.syntax.lines(&self.text, &paths)));
+        addresses().map(|address| lines[&address]).collect()
     }
 
     pub fn wrong_kind(&self, node: &Node, expected: &str) {

@@ -2,7 +2,7 @@
 
 mod bind;
 mod diagnostic;
-mod document;
+pub mod document;
 pub mod import;
 mod load;
 mod model;

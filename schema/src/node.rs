@@ -4,6 +4,7 @@
 //! every problem.
 
 use std::fmt;
+use std::marker::PhantomData;
 
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
@@ -125,13 +126,20 @@ impl fmt::Display for Step<'_> {
 
 impl<'de> Deserialize<'de> for Node {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Node, D::Error> {
-        deserializer.deserialize_any(NodeVisitor)
+        deserializer.deserialize_any(NodeVisitor::<Node>::new())
     }
 }
 
-struct NodeVisitor;
+/// Reads what is inside a list or an object as `Child`.
+pub struct NodeVisitor<Child>(PhantomData<Child>);
 
-impl<'de> Visitor<'de> for NodeVisitor {
+impl<Child> NodeVisitor<Child> {
+    pub fn new() -> Self {
+        NodeVisitor(PhantomData)
+    }
+}
+
+impl<'de, Child: Deserialize<'de> + Into<Node>> Visitor<'de> for NodeVisitor<Child> {
     type Value = Node;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -167,16 +175,16 @@ impl<'de> Visitor<'de> for NodeVisitor {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Node, A::Error> {
         let mut items = Vec::new();
-        while let Some(item) = access.next_element()? {
-            items.push(item);
+        while let Some(item) = access.next_element::<Child>()? {
+            items.push(item.into());
         }
         Ok(Node::List(items.into()))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Node, A::Error> {
         let mut entries: Vec<Entry> = Vec::new();
-        while let Some(entry) = access.next_entry()? {
-            entries.push(entry);
+        while let Some((key, value)) = access.next_entry::<_, Child>()? {
+            entries.push((key, value.into()));
         }
         entries.sort_by(|a, b| a.0.cmp(&b.0));
         Ok(Node::Map(entries.into()))

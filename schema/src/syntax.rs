@@ -27,7 +27,7 @@ impl SyntaxError {
         SyntaxError {
             line,
             message: format!("the nesting is over the limit of {MAX_DEPTH} levels"),
-            suggestion: "declare the inner part under `types` and refer to it with `$ref`",
+            suggestion: "nest less; a schema can declare the inner part under `types`",
         }
     }
 }
@@ -49,6 +49,9 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, SyntaxError> {
 pub enum Syntax {
     Json,
     Yaml,
+    /// These two give a list of documents.
+    JsonStream,
+    YamlStream,
 }
 
 impl Syntax {
@@ -60,10 +63,25 @@ impl Syntax {
         }
     }
 
+    pub fn stream(self) -> Syntax {
+        match self {
+            Syntax::Json | Syntax::JsonStream => Syntax::JsonStream,
+            Syntax::Yaml | Syntax::YamlStream => Syntax::YamlStream,
+        }
+    }
+
+    /// A JSON pointer within the path's own document.
+    pub fn pointer(self, path: &[Step]) -> String {
+        let outer = usize::from(matches!(self, Syntax::JsonStream | Syntax::YamlStream));
+        path.iter().skip(outer).map(Step::to_string).collect()
+    }
+
     pub fn parse(self, text: &str) -> Result<Node, SyntaxError> {
         match self {
             Syntax::Json => json::parse(text),
             Syntax::Yaml => yaml::parse(text),
+            Syntax::JsonStream => Ok(Node::List([json::parse(text)?].into())),
+            Syntax::YamlStream => yaml::parse_stream(text),
         }
     }
 
@@ -72,6 +90,11 @@ impl Syntax {
         match self {
             Syntax::Json => json::lines(text, paths),
             Syntax::Yaml => yaml::lines(text, paths),
+            Syntax::JsonStream => {
+                let inner = |path: &Vec<_>| path.iter().skip(1).copied().collect();
+                json::lines(text, &paths.iter().map(inner).collect::<Vec<_>>())
+            }
+            Syntax::YamlStream => yaml::stream_lines(text, paths),
         }
     }
 }

@@ -21,11 +21,11 @@ fn explain(text: &str, error: &serde_json::Error) -> SyntaxError {
         ),
         _ if text.trim().is_empty() => (
             "the file is empty".to_owned(),
-            r#"the smallest schema is {"name": "example", "version": "1.0.0"}"#,
+            "check that it was saved, and that this is the file you meant",
         ),
         (_, Some(b'/' | b'#')) if !error.is_eof() => (
             "JSON allows no comments".to_owned(),
-            "remove the comment, or write the schema as YAML in a file that ends in .yaml",
+            "remove the comment, or write it as YAML in a file that ends in .yaml",
         ),
         (_, Some(0)) => (
             "the file holds a NUL character, as UTF-16 does".to_owned(),
@@ -33,7 +33,7 @@ fn explain(text: &str, error: &serde_json::Error) -> SyntaxError {
         ),
         _ => (
             format!("not valid JSON: {problem}, at column {}", error.column()),
-            "correct the syntax; a schema in YAML needs a name that ends in .yaml",
+            "correct the syntax; a YAML file needs a name that ends in .yaml",
         ),
     };
     SyntaxError {

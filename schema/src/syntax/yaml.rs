@@ -1,9 +1,9 @@
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use serde_saphyr::budget::BudgetBreach;
-use serde_saphyr::{DuplicateKeyPolicy, Error, Options, Spanned, UserMessageFormatter};
+use serde_saphyr::{DuplicateKeyPolicy, Error, Options, Spanned, Tagged, UserMessageFormatter};
 
 use super::{Children, MAX_DEPTH, SyntaxError};
-use crate::node::{Node, Step};
+use crate::node::{Node, NodeVisitor, Step};
 
 const MAX_ALIASES: usize = 50_000;
 /// How many keys, values and brackets aliases may stand for in all.
@@ -32,10 +32,42 @@ fn options() -> Options {
 }
 
 pub fn parse(text: &str) -> Result<Node, SyntaxError> {
-    serde_saphyr::from_str_with_options(text, options()).map_err(|error| {
-        let line = error.location().map_or(1, |at| at.line().max(1) as usize);
-        explain(&error, line)
-    })
+    serde_saphyr::from_str_with_options(text, options()).map_err(locate)
+}
+
+pub fn parse_stream(text: &str) -> Result<Node, SyntaxError> {
+    let documents: Vec<Tagged<TaggedChildren>> =
+        serde_saphyr::from_multiple_with_options(text, options()).map_err(locate)?;
+    Ok(Node::List(documents.into_iter().map(Node::from).collect()))
+}
+
+struct TaggedChildren(Node);
+
+impl<'de> Deserialize<'de> for TaggedChildren {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let visitor = NodeVisitor::<Tagged<TaggedChildren>>::new();
+        deserializer.deserialize_any(visitor).map(TaggedChildren)
+    }
+}
+
+impl From<Tagged<TaggedChildren>> for Node {
+    fn from(Tagged(TaggedChildren(node), tag): Tagged<TaggedChildren>) -> Node {
+        match tag.filter(|tag| is_local_tag(tag)) {
+            Some(tag) => Node::Map([(tag.into(), node)].into()),
+            None => node,
+        }
+    }
+}
+
+/// YAML's own, such as `!!str`, have already had their effect.
+fn is_local_tag(tag: &str) -> bool {
+    tag.strip_prefix('!')
+        .is_some_and(|name| name.starts_with(char::is_alphabetic))
+}
+
+fn locate(error: Error) -> SyntaxError {
+    let line = error.location().map_or(1, |at| at.line().max(1) as usize);
+    explain(&error, line)
 }
 
 fn explain(error: &Error, line: usize) -> SyntaxError {
@@ -47,7 +79,7 @@ fn explain(error: &Error, line: usize) -> SyntaxError {
         } => return SyntaxError::too_deep(line),
         Error::Budget { .. } | Error::AliasReplayLimitExceeded { .. } => (
             "the YAML is over the limits on anchors, aliases and what they expand to".to_owned(),
-            "declare what repeats under `types` and refer to it with `$ref`",
+            "repeat less; a schema can declare what repeats under `types`",
         ),
         Error::MultipleDocuments { .. } => (
             "the file holds more than one YAML document".to_owned(),
@@ -70,13 +102,22 @@ fn explain(error: &Error, line: usize) -> SyntaxError {
 
 #[derive(Deserialize)]
 #[serde(transparent)]
-struct Outline(Children<Spanned<String>, Spanned<Outline>>);
+struct Outline(Children<Spanned<String>, Spanned<Tagged<Outline>>>);
 
 pub fn lines(text: &str, paths: &[Vec<Step>]) -> Vec<usize> {
     let outline = serde_saphyr::from_str_with_options(text, options());
-    let outline = outline.unwrap_or(Outline(Children(Vec::new())));
+    lines_in(&outline.unwrap_or(Outline(Children(Vec::new()))), paths)
+}
+
+pub fn stream_lines(text: &str, paths: &[Vec<Step>]) -> Vec<usize> {
+    let documents = serde_saphyr::from_multiple_with_options(text, options());
+    let documents = documents.into_iter().flatten().map(|it| (None, it));
+    lines_in(&Outline(Children(documents.collect())), paths)
+}
+
+fn lines_in(outline: &Outline, paths: &[Vec<Step>]) -> Vec<usize> {
     let mut lines = Vec::with_capacity(paths.len());
-    find_lines(&outline, 1, 0, paths, &mut lines);
+    find_lines(outline, 1, 0, paths, &mut lines);
     lines
 }
 
@@ -95,9 +136,16 @@ fn find_lines(
         match children.get(&group[0][depth]) {
             Some((key, child)) => {
                 let start = key.as_ref().map_or(child.referenced, |key| key.referenced);
-                find_lines(&child.value, start.line() as usize, depth + 1, group, lines);
+                find_lines(
+                    &child.value.0,
+                    start.line() as usize,
+                    depth + 1,
+                    group,
+                    lines,
+                );
             }
-            None => lines.extend(group.iter().map(|_| line)),
+            // The step into a tag, which the outline does not have.
+            None => find_lines(outline, line, depth + 1, group, lines),
         }
     }
 }

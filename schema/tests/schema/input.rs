@@ -110,6 +110,26 @@ fn yaml_aliases_cannot_expand_without_bound() {
     }
     assert_snapshot!(check("a.yaml", schema), @r"
     a.yaml:7: error: the YAML is over the limits on anchors, aliases and what they expand to
-      hint: declare what repeats under `types` and refer to it with `$ref`
+      hint: repeat less; a schema can declare what repeats under `types`
     ");
+}
+
+#[test]
+fn a_stream_has_each_document_with_its_tags_and_lines() {
+    use pentaform_schema::document::Document;
+
+    let text = "a: !Ref b\n---\n---\nc: !Join\n  - !!str 1\n  - - !Sub 2\n    - !GetAZs\nd: !If {e: Null}\n";
+    let source = pentaform_schema::Source::new("stream.yaml", text);
+    let document = Document::parse_stream(&source).unwrap();
+    let expected = serde_json::json!([
+        {"a": {"!Ref": "b"}},
+        {"c": {"!Join": ["1", [{"!Sub": 2}, {"!GetAZs": null}]]}, "d": {"!If": {"e": null}}},
+    ]);
+    assert_eq!(document.root.to_json(), expected);
+    let mut tagged = Vec::new();
+    document.root.walk(&mut |_, node| {
+        let is_tag = |(key, _): &(Box<str>, _)| key.starts_with('!');
+        tagged.extend(node.entries().iter().any(is_tag).then_some(node));
+    });
+    assert_eq!(document.lines(&tagged), [1, 4, 6, 7, 8]);
 }
