@@ -42,6 +42,8 @@ const CONDA: &[(&str, &[&str])] = &[
 const RUST: &str = "rust=1.95.0";
 
 const PYPI: &[&str] = &["moto[server]==5.2.7", "mypy==2.5.0", "ruff==0.17.8"];
+/// For the Pulumi plugin that the tests run. It is on no `PATH`.
+const PULUMI: &[&str] = &["pulumi==3.272.0"];
 const NPM: &[&str] = &[
     "@biomejs/biome@2.6.11",
     "@types/node@22.20.8",
@@ -94,6 +96,9 @@ pub fn install() -> Result<Tools> {
     }
     let python = tools.dir.join("languages/bin/python3");
     tools.once("python", PYPI, |folder| tools.venv(folder, &python, PYPI))?;
+    tools.once("pulumi", PULUMI, |folder| {
+        tools.venv(folder, &python, PULUMI)
+    })?;
     tools.once("node", NPM, |folder| {
         let flags = [
             "install",
