@@ -10,6 +10,7 @@ mod error;
 mod mask;
 mod path;
 mod pattern;
+pub mod plugin;
 mod process_group;
 mod program;
 pub mod provider;

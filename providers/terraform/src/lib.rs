@@ -14,6 +14,8 @@ mod plugin;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use pentaform_runtime::plugin::FileError;
+
 pub use cache::Cache;
 pub use integers::find_integers;
 pub use lifecycle::Factory;
@@ -39,6 +41,12 @@ impl Error {
             path: path.to_owned(),
             cause,
         }
+    }
+}
+
+impl From<FileError> for Error {
+    fn from(FileError { path, cause }: FileError) -> Error {
+        Error::File { path, cause }
     }
 }
 

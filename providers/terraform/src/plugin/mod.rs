@@ -9,6 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use hyper_util::rt::TokioIo;
+use pentaform_runtime::plugin::{LastOutput, Process};
 use prost::Message;
 use tokio::net::UnixStream;
 use tokio::runtime::{Builder, Runtime};
@@ -20,7 +21,6 @@ use tonic_prost::ProstCodec;
 
 use crate::{Binary, Error};
 pub use process::locked;
-use process::{LastOutput, Process};
 use proto::Call;
 pub use schemas::{Schemas, TypeSchema};
 
@@ -39,9 +39,10 @@ pub struct Plugin {
 impl Plugin {
     /// The plugin resolves relative paths against `directory`.
     pub fn start(binary: &Binary, directory: &Path) -> Result<Plugin, Error> {
-        let (process, handshake) = Process::start(binary, directory)?;
-        let unreachable =
-            |cause: &dyn std::fmt::Debug| process.fault(&format!("cannot be reached: {cause:?}"));
+        let (process, handshake) = process::start(binary, directory)?;
+        let unreachable = |cause: &dyn std::fmt::Debug| {
+            Error::Plugin(process.fault(&format!("cannot be reached: {cause:?}")))
+        };
         let runtime = Builder::new_multi_thread()
             .worker_threads(1)
             .enable_all()
@@ -91,7 +92,7 @@ impl Plugin {
 
     fn fault(&self, status: &Status) -> Error {
         let cause = status.message();
-        self.process.fault(&format!("did not answer: {cause}"))
+        Error::Plugin(self.process.fault(&format!("did not answer: {cause}")))
     }
 }
 
