@@ -115,11 +115,14 @@ impl Catalog {
         cache.entry(owner).or_insert_with(spell).clone()
     }
 
-    /// The property with this name, in the schema's spelling or the program's.
+    /// The property with this name, in the schema's spelling, the program's or else the provider's.
     pub(crate) fn find_property(&self, owner: Owner, name: &str) -> Option<&Property> {
         self.model.property(owner, name).or_else(|| {
-            let position = self.spellings(owner).iter().position(|own| own == name)?;
-            Some(&self.model.properties(owner)[position])
+            let properties = self.model.properties(owner);
+            match self.spellings(owner).iter().position(|own| own == name) {
+                Some(position) => Some(&properties[position]),
+                None => properties.iter().find(|it| it.wire_name() == name),
+            }
         })
     }
 

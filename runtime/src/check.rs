@@ -1,6 +1,8 @@
 //! Checks inputs against the schema, and gives them the one form that providers see: schema names,
 //! defaults and constants filled in, secrets marked, nothing unset and nothing output-only.
 
+mod limits;
+
 use pentaform_schema::{Decl, EnumId, Owner, Property, ResourceId, Type, UnionId};
 
 use crate::catalog::Catalog;
@@ -21,9 +23,12 @@ pub(crate) fn check(
     }
 }
 
-/// An output as an input of the same type, if it is a valid one.
+/// An output as an input of the same type, if it is a valid one. What exists is not held to limits.
 pub(crate) fn as_input(catalog: &Catalog, ty: &Type, value: &Value) -> Option<Value> {
-    check_value(catalog, ty, value).ok()
+    let mut checker = Checker::new(catalog, Vec::new(), false);
+    checker.has_limits = false;
+    let checked = checker.value(ty, value);
+    checker.problems.is_empty().then_some(checked)
 }
 
 /// The checked value, or its first problem.
@@ -38,6 +43,7 @@ struct Checker<'a> {
     path: Vec<Step>,
     /// Under a secret, where messages must not quote values.
     discreet: bool,
+    has_limits: bool,
     problems: Vec<Problem>,
 }
 
@@ -47,6 +53,7 @@ impl<'a> Checker<'a> {
             catalog,
             path,
             discreet,
+            has_limits: true,
             problems: Vec::new(),
         }
     }
@@ -104,6 +111,7 @@ impl<'a> Checker<'a> {
     }
 
     fn property(&mut self, property: &Property, value: &Value) -> Value {
+        let before = self.problems.len();
         let checked = if property.secret {
             self.secret(&property.ty, value.peeled())
         } else {
@@ -114,6 +122,12 @@ impl<'a> Checker<'a> {
             && *checked.peeled() != constant
         {
             self.report(format!("it can only be {}", constant.to_json()));
+        }
+        if let Some(limits) = &property.limits
+            && self.has_limits
+            && self.problems.len() == before
+        {
+            self.hold_to(limits, &property.ty, &checked);
         }
         checked
     }
@@ -160,14 +174,17 @@ impl<'a> Checker<'a> {
             .iter()
             .filter(|(_, entry)| **entry != Value::Null || *element == Type::Any)
             .map(|(key, entry)| {
-                let shown = if self.discreet { "[secret]" } else { key };
-                let step = Step::Key(shown.to_owned());
+                let step = self.entry(key);
                 (
                     key.clone(),
                     self.inside(step, |this| this.value(element, entry)),
                 )
             })
             .collect()
+    }
+
+    fn entry(&self, key: &str) -> Step {
+        Step::Key(if self.discreet { "[secret]" } else { key }.to_owned())
     }
 
     fn mismatch(&mut self, ty: &Type, value: &Value) {
@@ -230,6 +247,7 @@ impl<'a> Checker<'a> {
                 }
             }
             let mut attempt = Checker::new(catalog, self.path.clone(), self.discreet);
+            attempt.has_limits = self.has_limits;
             let checked = attempt.value(&variant.ty, value);
             if attempt.problems.is_empty() {
                 return checked;

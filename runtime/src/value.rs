@@ -111,6 +111,17 @@ impl Value {
         }
     }
 
+    /// A boolean, a number or a string, under any secret mark.
+    pub fn as_literal(&self) -> Option<Literal> {
+        Some(match self.peeled() {
+            Value::Bool(flag) => Literal::Bool(*flag),
+            Value::Int(number) => Literal::Int(*number),
+            Value::Float(number) => Literal::Number(*number),
+            Value::String(text) => Literal::String(text.clone()),
+            _ => return None,
+        })
+    }
+
     /// What kind of value this is, for messages.
     pub fn kind(&self) -> &'static str {
         match self {

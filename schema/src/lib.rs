@@ -4,6 +4,7 @@ mod bind;
 mod diagnostic;
 pub mod document;
 pub mod import;
+mod limits;
 mod load;
 mod model;
 mod node;
@@ -12,6 +13,7 @@ mod source;
 mod syntax;
 
 pub use diagnostic::{Diagnostic, Printable, Rejected, Severity, nearest};
+pub use limits::{Limits, Pattern, Unit};
 pub use load::{Loaded, load};
 pub use model::*;
 pub use reference::is_package_name;

@@ -5,7 +5,12 @@
 //! name.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::ops::Index;
+
+use serde::Deserialize;
+
+use crate::Limits;
 
 /// A schema's `language` object: per-language overrides, and our own additions under `pentaform`.
 pub type Extensions = BTreeMap<String, serde_json::Value>;
@@ -87,6 +92,17 @@ pub struct Header {
     pub description: Option<String>,
     pub deprecation: Option<String>,
     pub language: Extensions,
+}
+
+impl Header {
+    /// The provider's own name for it.
+    pub fn wire_name(&self) -> &str {
+        wire_name(&self.language).unwrap_or(&self.name)
+    }
+}
+
+fn wire_name(language: &Extensions) -> Option<&str> {
+    language.get("pentaform")?["wireName"].as_str()
 }
 
 #[derive(Debug)]
@@ -191,12 +207,19 @@ pub struct Property {
     pub replace_on_changes: bool,
     /// `willReplaceOnChanges`: the provider is known to; for readers only.
     pub provider_replaces: bool,
+    /// The engine holds known inputs to them.
+    pub limits: Option<Box<Limits>>,
     pub description: Option<String>,
     pub deprecation: Option<String>,
     pub language: Extensions,
 }
 
 impl Property {
+    /// The provider's own name for it.
+    pub fn wire_name(&self) -> &str {
+        wire_name(&self.language).unwrap_or(&self.name)
+    }
+
     /// Whether a program has to set it. The engine fills in constants and defaults.
     pub fn must_be_given(&self) -> bool {
         self.required
@@ -229,12 +252,35 @@ pub enum Type {
     Resource(ResourceId),
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(untagged)]
 pub enum Literal {
     Bool(bool),
     Int(i64),
     Number(f64),
     String(String),
+}
+
+impl Literal {
+    pub(crate) fn number(&self) -> Option<serde_json::Number> {
+        match self {
+            Literal::Int(whole) => Some((*whole).into()),
+            Literal::Number(number) => serde_json::Number::from_f64(*number),
+            Literal::Bool(_) | Literal::String(_) => None,
+        }
+    }
+}
+
+/// As JSON.
+impl fmt::Display for Literal {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Literal::Bool(flag) => flag.fmt(f),
+            Literal::Int(whole) => whole.fmt(f),
+            Literal::Number(number) => serde_json::Value::from(*number).fmt(f),
+            Literal::String(text) => serde_json::Value::from(text.as_str()).fmt(f),
+        }
+    }
 }
 
 /// Anything that has a name in a module.

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use pentaform_provider_echo::{Echo, sample};
+use pentaform_provider_echo::{Echo, limited, sample};
 use pentaform_runtime::provider::{Change, Provider, Request};
 use pentaform_runtime::{Properties, Value};
-use pentaform_schema::{FunctionId, Model, PackageId, Source, Type};
+use pentaform_schema::{FunctionId, Literal, Model, PackageId, Source, Type};
 use serde_json::json;
 
 fn model() -> Arc<Model> {
@@ -130,4 +130,39 @@ fn samples_of_recursive_types_are_finite() {
         Some(json!({"kind": "node", "children": []}).into())
     );
     assert_eq!(sample_of("Endless"), None);
+}
+
+#[test]
+fn a_scalar_is_found_within_any_usual_limits() {
+    let text = || Literal::String("not this!".to_owned());
+    let name = r"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$";
+    for (limits, wanted) in [
+        (
+            json!({"minimum": 40, "maximum": 45, "multipleOf": 7}),
+            Literal::Int(7),
+        ),
+        (
+            json!({"exclusiveMinimum": 0, "exclusiveMaximum": 1}),
+            Literal::Number(1.5),
+        ),
+        (json!({"allowed": [1, 2]}), Literal::Number(1.5)),
+        (json!({"maxLength": 2}), text()),
+        (
+            json!({"pattern": name, "minLength": 30, "maxLength": 32}),
+            text(),
+        ),
+        (
+            json!({"pattern": r"^(0|(\d{1,5}(h|ms)){1,4})$", "minLength": 2, "maxLength": 3}),
+            text(),
+        ),
+    ] {
+        let parsed = serde_json::from_value(limits.clone()).unwrap();
+        for seed in 0..20 {
+            let found = limited(&parsed, wanted.clone(), seed);
+            assert!(
+                found.is_some_and(|it| parsed.check_scalar(&it).is_ok()),
+                "{limits} {seed}"
+            );
+        }
+    }
 }

@@ -9,4 +9,5 @@ mod replacements;
 mod rig;
 mod scoped_runs;
 mod secrets;
+mod value_limits;
 mod world;

@@ -53,6 +53,18 @@ pub const PROPERTY: Keys = &[
     "willReplaceOnChanges",
 ];
 pub const DEFAULT_INFO: Keys = &["environment", "language"];
+pub const LIMITS: Keys = &[
+    "allowed",
+    "exclusiveMaximum",
+    "exclusiveMinimum",
+    "items",
+    "maxLength",
+    "maximum",
+    "minLength",
+    "minimum",
+    "multipleOf",
+    "pattern",
+];
 
 pub const HEADER: Keys = &[
     "deprecationMessage",

@@ -6,6 +6,7 @@
 mod declare;
 mod definitions;
 mod keys;
+mod limits;
 mod package;
 mod properties;
 mod types;

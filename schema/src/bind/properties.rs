@@ -1,5 +1,6 @@
 //! Properties, and the literal values that they and enums hold.
 
+use super::limits::limits;
 use super::{Binder, keys};
 use crate::document::{Document, did_you_mean};
 use crate::node::Node;
@@ -42,6 +43,14 @@ impl<'a> Binder<'a> {
         .map(|(variable, _)| variable.to_owned())
         .collect();
         let ours = node.get("language").and_then(|all| all.get("pentaform"));
+        let limits = (ours.and_then(|ours| ours.get("limits")))
+            .and_then(|node| limits(document, self.model, node, &ty));
+        if let (Some(limits), Some(default)) = (&limits, value("default"))
+            && let Err(expected) = limits.check_scalar(&default)
+        {
+            let message = format!("the default {default} is outside the limits");
+            document.warn(node, message, format!("make it {expected}"));
+        }
         Property {
             name: name.to_owned(),
             required: false,
@@ -52,6 +61,7 @@ impl<'a> Binder<'a> {
             default_env,
             replace_on_changes: document.flag(node, "replaceOnChanges"),
             provider_replaces: document.flag(node, "willReplaceOnChanges"),
+            limits,
             description: document.prose(node, "description"),
             deprecation: document.prose(node, "deprecationMessage"),
             language: document.extensions(node),

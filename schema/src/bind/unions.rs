@@ -224,6 +224,7 @@ fn tag_property(name: String) -> Property {
         default_env: Vec::new(),
         replace_on_changes: false,
         provider_replaces: false,
+        limits: None,
         description: None,
         deprecation: None,
         language: Extensions::new(),

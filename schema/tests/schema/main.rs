@@ -3,6 +3,7 @@
 mod binding;
 mod diagnostics;
 mod input;
+mod limits;
 
 use pentaform_schema::{Source, load};
 

@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use pentaform_codegen::layout::declaration_in;
 use pentaform_codegen::program::{Action, Expr, Field, Form, Step, StepId};
+use pentaform_provider_echo::limited;
+use pentaform_runtime::Value;
 use pentaform_schema::{
-    Decl, EnumId, Literal, Model, ObjectId, Owner, Property, ResourceId, Type, UnionId,
+    Decl, EnumId, Limits, Literal, Model, ObjectId, Owner, Property, ResourceId, Type, UnionId,
 };
 
 use super::awkward::{self, KEYS};
@@ -119,7 +121,7 @@ impl<'a> Maker<'a> {
             if let Owner::Object(id) = owner {
                 self.cover(Decl::Object(id), position);
             }
-            match self.value(&property.ty) {
+            match self.value(&property.ty, property.limits.as_deref()) {
                 Some(value) => fields.push(Field {
                     property: position,
                     value,
@@ -202,7 +204,7 @@ impl<'a> Maker<'a> {
         *next - 1
     }
 
-    fn value(&mut self, ty: &Type) -> Option<Expr> {
+    fn value(&mut self, ty: &Type, limits: Option<&Limits>) -> Option<Expr> {
         self.fuel = self.fuel.saturating_sub(1);
         let (serial, is_zero) = (self.serial(ty), self.style == Style::Zero);
         let form = match ty {
@@ -214,18 +216,29 @@ impl<'a> Maker<'a> {
             Type::Number => Form::Literal(Literal::Number(awkward::number(serial))),
             Type::String if is_zero => Form::Literal(Literal::String(String::new())),
             Type::String => Form::Literal(Literal::String(awkward::text(serial))),
+            Type::Any if limits.is_some() => {
+                let scalars = [Literal::String(awkward::text(serial)), Literal::Int(1)];
+                let scalar = (scalars.into_iter()).find_map(|it| limited(limits?, it, serial))?;
+                Form::Untyped(Value::from(&scalar).to_json())
+            }
             Type::Any if is_zero => Form::Untyped(awkward::untyped_zero(serial)),
             // A provider's settings are of this style, and TOML has no null.
             Type::Any if self.style == Style::Least => Form::Untyped(awkward::text(serial).into()),
             Type::Any => Form::Untyped(awkward::untyped(serial)),
             Type::Asset => awkward::asset(serial),
             Type::Archive => awkward::archive(serial),
-            Type::List(element) => Form::List(self.elements(element, 2)),
-            Type::Map(element) => self.map(element, serial),
-            Type::Enum(id) => self.member(*id, serial),
+            Type::List(element) => Form::List(self.elements(element, 2, limits)?),
+            Type::Map(element) => self.map(element, serial, limits)?,
+            Type::Enum(id) => self.member(*id, serial, limits)?,
             Type::Object(id) => self.within(Decl::Object(*id), |it| it.object(*id))?,
-            Type::Union(id) => self.within(Decl::Union(*id), |it| it.variant(*id, serial))?,
+            Type::Union(id) => {
+                self.within(Decl::Union(*id), |it| it.variant(*id, serial, limits))?
+            }
             Type::Resource(id) => Form::Resource(self.referent(*id)?),
+        };
+        let form = match (form, limits) {
+            (Form::Literal(it), Some(limits)) => Form::Literal(limited(limits, it, serial)?),
+            (form, _) => form,
         };
         let ty = ty.clone();
         Some(Expr { ty, form })
@@ -245,41 +258,46 @@ impl<'a> Maker<'a> {
     }
 
     /// `scalars` of them, or one that is larger, and more while they cover something.
-    fn elements(&mut self, element: &Type, scalars: usize) -> Vec<Expr> {
+    fn elements(
+        &mut self,
+        element: &Type,
+        scalars: usize,
+        limits: Option<&Limits>,
+    ) -> Option<Vec<Expr>> {
         let least = match element {
             _ if self.style == Style::Zero || self.is_spent() => 0,
             Type::List(_) | Type::Map(_) | Type::Object(_) | Type::Union(_) => 1,
             _ => scalars,
         };
+        let allowed = |count| limits.map_or(count, |it| it.nearest_length(count));
+        let (least, most) = (allowed(least), allowed(LONGEST_LIST));
         let mut items = Vec::new();
         self.depth += 1;
         let mut is_gaining = least > 0;
-        while items.len() < least
-            || (is_gaining && items.len() < LONGEST_LIST && self.is_wanted(element))
-        {
+        while items.len() < least || (is_gaining && items.len() < most && self.is_wanted(element)) {
             let before = self.coverage();
-            let Some(item) = self.value(element) else {
+            let Some(item) = self.value(element, limits.and_then(|it| it.items.as_deref())) else {
                 break;
             };
             items.push(item);
             is_gaining = self.coverage() > before && !self.is_spent();
         }
         self.depth -= 1;
-        items
+        (allowed(items.len()) == items.len()).then_some(items)
     }
 
-    fn map(&mut self, element: &Type, serial: usize) -> Form {
+    fn map(&mut self, element: &Type, serial: usize, limits: Option<&Limits>) -> Option<Form> {
         let is_first = self.style == Style::Full && self.keyed.insert(element.clone());
-        let values = self.elements(element, if is_first { KEYS.len() } else { 2 });
+        let values = self.elements(element, if is_first { KEYS.len() } else { 2 }, limits)?;
         let entries = values.into_iter().enumerate().map(|(position, value)| {
             let key = KEYS[(2 * serial + position) % KEYS.len()];
             let again = "+".repeat(position / KEYS.len());
             (format!("{key}{again}"), value)
         });
-        Form::Map(entries.collect())
+        Some(Form::Map(entries.collect()))
     }
 
-    fn member(&mut self, id: EnumId, serial: usize) -> Form {
+    fn member(&mut self, id: EnumId, serial: usize, limits: Option<&Limits>) -> Option<Form> {
         let members = &self.model[id].members;
         let chosen = match self.style {
             Style::Zero => members.iter().position(|member| match &member.value {
@@ -292,14 +310,17 @@ impl<'a> Maker<'a> {
         };
         let position = chosen.unwrap_or(serial % members.len());
         self.cover(Decl::Enum(id), position);
-        Form::Member(id, position)
+        let fits =
+            |&it: &usize| limits.is_none_or(|own| own.check_scalar(&members[it].value).is_ok());
+        let position = [position].into_iter().chain(0..members.len()).find(fits)?;
+        Some(Form::Member(id, position))
     }
 
     fn object(&mut self, id: ObjectId) -> Option<Form> {
         Some(Form::Object(id, self.fields(Owner::Object(id))?))
     }
 
-    fn variant(&mut self, id: UnionId, serial: usize) -> Option<Form> {
+    fn variant(&mut self, id: UnionId, serial: usize, limits: Option<&Limits>) -> Option<Form> {
         let (union, decl) = (&self.model[id], Decl::Union(id));
         let mut order = Vec::from_iter(0..union.variants.len());
         order.rotate_left(serial % union.variants.len());
@@ -310,9 +331,11 @@ impl<'a> Maker<'a> {
         order.into_iter().find_map(|position| {
             self.cover(decl, position);
             let variant = &union.variants[position];
-            let mut value = self.value(&variant.ty)?;
+            let mut value = self.value(&variant.ty, limits)?;
             match (&mut value.form, &union.discriminator) {
-                (Form::Literal(Literal::String(text)), _) if !text.is_empty() => {
+                (Form::Literal(Literal::String(text)), _)
+                    if !text.is_empty() && limits.is_none() =>
+                {
                     *text = awkward::numeral(self.serial(&Type::String));
                 }
                 (Form::Object(object, fields), Some(name)) if !variant.tags.is_empty() => {
