@@ -44,6 +44,12 @@ const RUST: &str = "rust=1.95.0";
 const PYPI: &[&str] = &["moto[server]==5.2.7", "mypy==2.5.0", "ruff==0.17.8"];
 /// For the Pulumi plugin that the tests run. It is on no `PATH`.
 const PULUMI: &[&str] = &["pulumi==3.272.0"];
+/// Alibaba's own client, which the stand-in for ROS is checked with. It is on no `PATH`.
+const ALIBABA: &[&str] = &[
+    "alibabacloud-credentials==1.0.12",
+    "alibabacloud-ros20190910==3.7.0",
+    "alibabacloud-tea-openapi==0.4.6",
+];
 const NPM: &[&str] = &[
     "@biomejs/biome@2.6.11",
     "@types/node@22.20.8",
@@ -98,6 +104,9 @@ pub fn install() -> Result<Tools> {
     tools.once("python", PYPI, |folder| tools.venv(folder, &python, PYPI))?;
     tools.once("pulumi", PULUMI, |folder| {
         tools.venv(folder, &python, PULUMI)
+    })?;
+    tools.once("alibaba", ALIBABA, |folder| {
+        tools.venv(folder, &python, ALIBABA)
     })?;
     tools.once("node", NPM, |folder| {
         let flags = [
