@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use anstream::eprintln;
 use anstyle::{AnsiColor, Style};
+use pentaform_schema::{Diagnostic, Printable};
 
 const ERROR: Style = AnsiColor::Red.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default();
@@ -19,6 +20,14 @@ pub fn error(error: &anyhow::Error) {
 
 pub fn warn(message: impl Display) {
     eprintln!("{WARNING}warning:{WARNING:#} {message}");
+}
+
+/// Says, in a line each, what an importer passed over.
+pub fn notes(notes: &[Diagnostic]) {
+    for note in notes {
+        let (file, line) = (&note.file, note.line);
+        eprintln!("note: {file}:{line}: {}", Printable(&note.message));
+    }
 }
 
 /// Prints a line of a command's result. Unlike `println!` it does not panic on a closed pipe.

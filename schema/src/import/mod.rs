@@ -1,3 +1,10 @@
 //! Importers: other schema formats in, the canonical one out.
 
+pub mod crd;
+mod nested;
+mod options;
+mod scope;
 pub mod terraform;
+mod words;
+
+pub use options::Refused;

@@ -1,17 +1,14 @@
 //! Writes one Terraform type, and the types nested in it, as canonical declarations.
 
-use std::collections::{HashMap, VecDeque};
 use std::sync::LazyLock;
 
 use regex::Regex;
 use serde_json::{Map, Value as Json, json};
 
-use super::scope::Scope;
-use super::shape::{Member, Shape, Shapes};
+use super::shape::{Member, Shapes};
 use super::words;
-
-/// In a type with more nested objects than this, identical ones share a name.
-const SHARING_THRESHOLD: usize = 200;
+use crate::import::nested::{Home, Namer, Use};
+use crate::import::scope::Scope;
 
 const DEPRECATED: &str = "The provider has deprecated this.";
 
@@ -19,23 +16,10 @@ const DEPRECATED: &str = "The provider has deprecated this.";
 type Property<'a> = (&'a Member, Json);
 
 pub(super) struct Declarer<'a> {
-    /// The start of every token: `package:module`.
-    prefix: String,
     /// The name of the resource or function, with a capital.
     name: &'a str,
     shapes: &'a Shapes,
-    scope: &'a mut Scope,
-    /// The latest token of each object.
-    tokens: HashMap<usize, String>,
-    /// First in, first out, so that a shared object is named after its shallowest use.
-    pending: VecDeque<Nested<'a>>,
-}
-
-struct Nested<'a> {
-    object: usize,
-    name: String,
-    token: String,
-    description: &'a str,
+    namer: Namer<'a>,
 }
 
 impl<'a> Declarer<'a> {
@@ -45,13 +29,18 @@ impl<'a> Declarer<'a> {
         shapes: &'a Shapes,
         scope: &'a mut Scope,
     ) -> Declarer<'a> {
-        Declarer {
+        let home = Home {
             prefix,
+            owner: name,
+            scope,
+            suffix: "Block",
+            token: |prefix, name| format!("{prefix}/{name}:{name}"),
+        };
+        let namer = Namer::new(home, shapes.uses);
+        Declarer {
             name,
             shapes,
-            scope,
-            tokens: HashMap::new(),
-            pending: VecDeque::new(),
+            namer,
         }
     }
 
@@ -89,8 +78,9 @@ impl<'a> Declarer<'a> {
     /// The types that the declaration refers to, by token.
     pub(super) fn nested_types(mut self) -> Map<String, Json> {
         let mut types = Map::new();
-        while let Some(nested) = self.pending.pop_front() {
-            let mut properties = self.properties(&self.shapes.objects[nested.object], &nested.name);
+        while let Some(nested) = self.namer.next_pending() {
+            let mut properties =
+                self.properties(&self.shapes.objects[nested.position], &nested.path);
             for (member, property) in &mut properties {
                 if !member.configurable {
                     property["language"]["pentaform"]["outputOnly"] = true.into();
@@ -108,7 +98,12 @@ impl<'a> Declarer<'a> {
 
     fn properties(&mut self, members: &'a [Member], parent: &str) -> Vec<Property<'a>> {
         let property = |member: &'a Member| {
-            let mut property = self.reference(&member.shape, member, parent);
+            let at = Use {
+                parent,
+                name: &member.wire_name,
+                description: &member.description,
+            };
+            let mut property = self.namer.reference(&member.shape, at);
             annotate(&mut property, &member.description, member.deprecated);
             if member.secret {
                 property["secret"] = true.into();
@@ -130,46 +125,6 @@ impl<'a> Declarer<'a> {
             (member, property)
         };
         members.iter().map(property).collect()
-    }
-
-    fn reference(&mut self, shape: &Shape, member: &'a Member, parent: &str) -> Json {
-        match shape {
-            Shape::Scalar(name) => json!({"type": name}),
-            Shape::Any => json!({"$ref": "pulumi.json#/Any"}),
-            Shape::List(item) => {
-                json!({"type": "array", "items": self.reference(item, member, parent)})
-            }
-            Shape::Map(item) => {
-                let item = self.reference(item, member, parent);
-                json!({"type": "object", "additionalProperties": item})
-            }
-            Shape::Object(object) => {
-                json!({"$ref": format!("#/types/{}", self.token(*object, member, parent))})
-            }
-        }
-    }
-
-    fn token(&mut self, object: usize, member: &'a Member, parent: &str) -> String {
-        if self.shapes.uses > SHARING_THRESHOLD
-            && let Some(token) = self.tokens.get(&object)
-        {
-            return token.clone();
-        }
-        let own_name = match member.shape {
-            Shape::Object(_) => words::pascal(&member.wire_name),
-            _ => words::pascal(&words::singular(&member.wire_name)),
-        };
-        let wanted = format!("{parent}{own_name}");
-        let name = self.scope.name_nested(&wanted, self.name);
-        let token = format!("{}/{name}:{name}", self.prefix);
-        self.tokens.insert(object, token.clone());
-        self.pending.push_back(Nested {
-            object,
-            name: wanted,
-            token: token.clone(),
-            description: &member.description,
-        });
-        token
     }
 }
 

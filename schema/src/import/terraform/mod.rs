@@ -3,23 +3,24 @@
 mod declare;
 mod dump;
 mod known;
-mod scope;
 mod shape;
 #[cfg(test)]
 mod tests;
 mod wire;
-mod words;
 
 use std::collections::BTreeMap;
 
 use serde_json::{Map, Value as Json, json};
 
+use super::nested::Shape;
+use super::options::{Refused, Selection, check_name};
+use super::scope::Scope;
+use super::words;
 use declare::Declarer;
 pub use dump::read_dump;
 use known::Known;
 pub use known::{PROVIDER_CONFIG, integer_key};
-use scope::Scope;
-use shape::{Member, Shape, Shapes};
+use shape::{Member, Shapes};
 pub use wire::{Block, Content, Field, Nesting, ProviderSchema, Type};
 
 #[derive(Debug, Clone, Copy)]
@@ -38,36 +39,22 @@ pub struct Options<'a> {
 pub enum Error {
     #[error("this is not the output of `tofu providers schema -json`: {0}")]
     Dump(String),
-    #[error(
-        "`{0}` cannot name a package: start with a letter, and use only letters, digits, `-` and `_`"
-    )]
-    PackageName(String),
-    #[error("{address} has no module, resource or function `{wanted}`{}",
-        .closest.as_ref().map(|name| format!("; did you mean `{name}`?")).unwrap_or_default())]
-    NotFound {
-        address: String,
-        wanted: String,
-        closest: Option<String>,
-    },
+    #[error(transparent)]
+    Options(#[from] Refused),
 }
 
 /// The text of the canonical schema.
 pub fn import(schema: &ProviderSchema, options: Options) -> Result<String, Error> {
-    if !crate::is_package_name(options.name) {
-        return Err(Error::PackageName(options.name.to_owned()));
-    }
+    check_name(options.name)?;
     let importer = Importer {
         options,
-        only: options
-            .only
-            .iter()
-            .map(|it| it.trim().replace('/', "."))
-            .collect(),
+        only: Selection::new(options.only),
         known: Known::about(options.address),
         provider: options.address.rsplit('/').next().unwrap_or_default(),
     };
     let mut modules = importer.place(schema);
-    importer.check_only(&modules)?;
+    let items = modules.values().flat_map(|module| &module.items);
+    (importer.only).check(options.address, items.flat_map(Item::selectors))?;
     let mut package = json!({
         "name": options.name,
         "version": options.version,
@@ -99,8 +86,7 @@ pub fn import(schema: &ProviderSchema, options: Options) -> Result<String, Error
 
 struct Importer<'a> {
     options: Options<'a>,
-    /// With dots, where the user may have written slashes.
-    only: Vec<String>,
+    only: Selection,
     known: &'static Known,
     /// The provider's `TYPE`.
     provider: &'a str,
@@ -171,27 +157,7 @@ impl Importer<'_> {
     }
 
     fn keeps(&self, item: &Item) -> bool {
-        let only = &self.only;
-        only.is_empty()
-            || item.kind == Kind::Provider
-            || item.selectors().iter().any(|name| only.contains(name))
-    }
-
-    fn check_only(&self, modules: &BTreeMap<String, Module>) -> Result<(), Error> {
-        let items = modules.values().flat_map(|module| &module.items);
-        let names: Vec<String> = items.flat_map(Item::selectors).collect();
-        let Some(wanted) = self.only.iter().find(|it| !names.contains(it)) else {
-            return Ok(());
-        };
-        let names = names.iter().map(String::as_str);
-        let in_a_module = format!(".{wanted}");
-        let qualified = names.clone().find(|name| name.ends_with(&in_a_module));
-        let closest = qualified.or_else(|| crate::nearest(wanted, names));
-        Err(Error::NotFound {
-            address: self.options.address.to_owned(),
-            wanted: wanted.clone(),
-            closest: closest.map(str::to_owned),
-        })
+        item.kind == Kind::Provider || self.only.keeps(&item.selectors())
     }
 
     /// The item's declaration, and the types nested in it.

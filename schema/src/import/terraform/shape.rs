@@ -1,20 +1,10 @@
 //! Gives the fields of one Terraform type their names and canonical types.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::known::Known;
 use super::{Block, Content, Field, Nesting, Type, words};
-
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(super) enum Shape {
-    /// A type of the canonical schema, such as `integer`.
-    Scalar(&'static str),
-    Any,
-    List(Box<Shape>),
-    Map(Box<Shape>),
-    /// A position in [`Shapes::objects`]. Identical objects have the same one.
-    Object(usize),
-}
+use crate::import::nested::{Interner, Shape};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) struct Member {
@@ -52,16 +42,13 @@ impl Shapes {
             wire_type,
             known,
             descriptions,
-            interned: HashMap::new(),
-            uses: 0,
+            objects: Interner::new(),
         };
         let members = lowering.members(block, &[]);
-        let mut objects: Vec<_> = lowering.interned.into_iter().collect();
-        objects.sort_by_key(|(_, position)| *position);
         Shapes {
             members,
-            objects: objects.into_iter().map(|(members, _)| members).collect(),
-            uses: lowering.uses,
+            uses: lowering.objects.uses,
+            objects: lowering.objects.into_types(),
         }
     }
 }
@@ -70,7 +57,7 @@ impl Member {
     /// Whether an output is never absent. Where a provider leaves such a value null, the driver
     /// puts in the empty one of its type; an object has none.
     pub(super) fn is_always_set(&self) -> bool {
-        self.required || self.computed && !matches!(self.shape, Shape::Object(_) | Shape::Any)
+        self.required || self.computed && !matches!(self.shape, Shape::Nested(_) | Shape::Any)
     }
 
     pub(super) fn rename(&mut self, snake_name: String) {
@@ -83,8 +70,7 @@ struct Lowering<'a> {
     wire_type: &'a str,
     known: &'a Known,
     descriptions: Option<&'a BTreeMap<String, String>>,
-    interned: HashMap<Vec<Member>, usize>,
-    uses: usize,
+    objects: Interner<Vec<Member>>,
 }
 
 impl Lowering<'_> {
@@ -175,9 +161,7 @@ impl Lowering<'_> {
 
     fn object(&mut self, block: &Block, path: &[&str]) -> Shape {
         let members = self.members(block, path);
-        let next = self.interned.len();
-        self.uses += 1;
-        Shape::Object(*self.interned.entry(members).or_insert(next))
+        self.objects.intern(members)
     }
 }
 

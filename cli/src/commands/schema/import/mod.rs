@@ -1,5 +1,6 @@
 //! `pentaform schema import`.
 
+mod crd;
 mod terraform;
 
 use std::fs;
@@ -18,6 +19,8 @@ use crate::report::{count, print};
 pub enum Format {
     /// From a Terraform provider
     Terraform(terraform::Args),
+    /// From Kubernetes CustomResourceDefinitions
+    Crd(crd::Args),
 }
 
 /// What every format is told about the schema to make.
@@ -38,6 +41,7 @@ impl Format {
     pub fn run(self, global: &Global) -> Result<ExitCode> {
         let (text, Target { out, .. }) = match self {
             Format::Terraform(args) => (terraform::import(&args)?, args.target),
+            Format::Crd(args) => (crd::import(&args)?, args.target),
         };
         let source = Source::new(out.display().to_string(), text.as_str());
         let model = pentaform_schema::load(&[source], &[]).into_model()?;

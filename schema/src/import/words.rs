@@ -1,4 +1,4 @@
-//! Re-casing and English inflection of Terraform's snake_case names.
+//! Re-casing and English inflection of snake_case names.
 
 /// Last words that take no plural ending.
 const UNCOUNTED: &[&str] = &["children", "egress", "ingress", "series"];

@@ -1,6 +1,6 @@
 //! The names of one module.
 //!
-//! Clashes between two Terraform types are settled here, with the whole module at hand. Left to
+//! Clashes between two imported types are settled here, with the whole module at hand. Left to
 //! the naming pass, their outcome would depend on which types `only` keeps.
 
 use std::collections::{HashMap, HashSet};
@@ -12,7 +12,7 @@ const DERIVED: [&str; 2] = ["args", "output"];
 #[derive(Default)]
 pub(super) struct Scope {
     taken: HashSet<String>,
-    /// Declared and derived names, with the Terraform type that each comes from.
+    /// Declared and derived names, with the resource or function that each comes from.
     owners: HashMap<String, String>,
 }
 
@@ -25,10 +25,10 @@ impl Scope {
     }
 
     /// Names a type nested in `owner`, which also yields where a derived name would clash.
-    pub(super) fn name_nested(&mut self, wanted: &str, owner: &str) -> String {
+    pub(super) fn name_nested(&mut self, wanted: &str, suffix: &str, owner: &str) -> String {
         let is_ours = |form: String| self.owners.get(&form).is_none_or(|other| other == owner);
         let is_free = |name: &str| !self.is_taken(name) && forms(name).all(is_ours);
-        let name = first_free(wanted, "Block", is_free);
+        let name = first_free(wanted, suffix, is_free);
         self.take(&name, owner);
         name
     }
