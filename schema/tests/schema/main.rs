@@ -1,6 +1,7 @@
 //! Loads schemas through the crate's public interface, with a module per theme.
 
 mod binding;
+mod crd;
 mod diagnostics;
 mod input;
 mod limits;

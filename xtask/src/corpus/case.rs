@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use pentaform_schema::Source;
+use pentaform_schema::import::crd;
 
 const DEPS: &str = "deps";
 
@@ -58,10 +59,25 @@ fn gather(folder: &Path, found: &mut Vec<PathBuf>) -> Result<()> {
     Ok(())
 }
 
+/// A file of CustomResourceDefinitions stands for its import.
+fn canonical(source: Source) -> Result<Source> {
+    if source.to_json().is_ok_and(|json| json["name"].is_string()) {
+        return Ok(source);
+    }
+    let sources = std::slice::from_ref(&source);
+    let import = |name| crd::import(sources, crd::Options { name, only: &[] });
+    let imported = match import(None) {
+        Err(crd::Error::Nothing(_)) => return Ok(source),
+        Err(crd::Error::Nameless(_)) => import(Some("crds"))?,
+        imported => imported?,
+    };
+    Ok(Source::new("imported.json", imported.schema))
+}
+
 impl Case {
     /// Its references are served by the `deps` folders beside and above it, the nearest first.
     pub fn read(number: usize, path: &Path) -> Result<Case> {
-        let schema = Source::read(path)?;
+        let schema = canonical(Source::read(path)?)?;
         let absolute = std::path::absolute(path)?;
         let deps = absolute.ancestors().map(|folder| folder.join(DEPS));
         let deps = Vec::from_iter(deps.filter(|folder| folder.is_dir()));

@@ -33,7 +33,7 @@ const LINE_WIDTH: usize = 400;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask corpus")]
 struct Args {
-    /// Schema files, or folders of them; a `deps` folder serves external references
+    /// Schema or CRD files, or folders of them; a `deps` folder serves external references
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Any of rust, typescript, python, go and csharp [default: all five]

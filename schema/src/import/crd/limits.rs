@@ -1,31 +1,25 @@
 //! The limits of an OpenAPI schema, as the canonical schema writes them.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
 use serde_json::{Map, Value as Json};
 
+use crate::Pattern;
 use crate::document::{Document, Node};
 
 pub(super) type Limits = Map<String, Json>;
 
-/// Whether each pattern can be checked here. A large definition repeats a few hundreds of times.
-#[derive(Default)]
-pub(super) struct Patterns(HashMap<String, bool>);
-
-impl Patterns {
-    fn can_check(&mut self, pattern: &str) -> bool {
-        // Plain characters to the server, which are operators to us: `\<`, and in a class `[`,
-        // `&&`, `--` and `~~`.
-        static READ_OTHERWISE: LazyLock<Regex> = LazyLock::new(|| {
-            let in_class = r"\[(?:\\.|\[:\w+:\]|[^\]\\])*(?:\[[^:]|&&|--|~~)";
-            let pattern = format!(r"(?s)^(?:\\.|[^\\])*?(?:\\[<>]|{in_class})");
-            Regex::new(&pattern).expect("the pattern is valid")
-        });
-        let judge = || !READ_OTHERWISE.is_match(pattern) && Regex::new(pattern).is_ok();
-        *self.0.entry(pattern.to_owned()).or_insert_with(judge)
-    }
+/// Whether we read `pattern` as the server does.
+fn can_check(pattern: &str) -> bool {
+    // Plain characters to the server, which are operators to us: `\<`, and in a class `[`, `&&`,
+    // `--` and `~~`.
+    static READ_OTHERWISE: LazyLock<Regex> = LazyLock::new(|| {
+        let in_class = r"\[(?:\\.|\[:\w+:\]|[^\]\\])*(?:\[[^:]|&&|--|~~)";
+        let pattern = format!(r"(?s)^(?:\\.|[^\\])*?(?:\\[<>]|{in_class})");
+        Regex::new(&pattern).expect("the pattern is valid")
+    });
+    !READ_OTHERWISE.is_match(pattern) && Pattern::try_from(pattern.to_owned()).is_ok()
 }
 
 /// Collects the limits of one schema.
@@ -60,10 +54,10 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub(super) fn of_text(&mut self, patterns: &mut Patterns) {
+    pub(super) fn of_text(&mut self) {
         self.lengths("minLength", "maxLength");
         let pattern = self.document.text(self.holder("pattern"), "pattern");
-        if let Some(pattern) = pattern.filter(|pattern| patterns.can_check(pattern)) {
+        if let Some(pattern) = pattern.filter(|pattern| can_check(pattern)) {
             self.put("pattern", pattern.into());
         }
     }

@@ -20,7 +20,6 @@ use crate::document::Document;
 use crate::{Diagnostic, Severity, Source};
 use definition::{Definition, Version};
 pub use files::read;
-use limits::Patterns;
 use shape::Lowering;
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -121,7 +120,7 @@ fn package_name(definitions: &[Definition]) -> Result<String, Error> {
         match Vec::from_iter(group.split('.'))[..] {
             [.., "services", "k8s", "aws"] => "ack",
             // Many projects share these domains.
-            [project, .., "k8s" | "x-k8s", _] => project,
+            [project, .., "k8s" | "x-k8s" | "kubernetes", _] => project,
             [.., publisher, _] => publisher,
             _ => group,
         }
@@ -177,10 +176,9 @@ fn declare_all(package: &str, kinds: &[Kind], only: &Selection) -> Json {
     let names = Vec::from_iter(kinds.iter().map(name));
 
     let (mut resources, mut types) = (Map::new(), Map::new());
-    let (mut patterns, mut embeds) = (Patterns::default(), false);
-    let mut groups = BTreeSet::new();
+    let (mut groups, mut embeds) = (BTreeSet::new(), false);
     for (kind, name) in kinds.iter().zip(&names) {
-        let mut lowering = Lowering::new(kind.definition.document, package, &mut patterns);
+        let mut lowering = Lowering::new(kind.definition.document, package);
         let members = lowering.root(kind.version.schema);
         let prefix = kind.prefix(package, kind.version);
         let token = format!("{prefix}:{name}");

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value as Json, json};
 
 use super::definition::is_object;
-use super::limits::{Limits, Patterns, Reader};
+use super::limits::{Limits, Reader};
 use super::metadata::{self, EMBEDDED, OWN};
 use super::rules::{self, Path};
 use crate::document::{Document, Node, did_you_mean};
@@ -48,22 +48,16 @@ impl Member {
 pub(super) struct Lowering<'a> {
     document: &'a Document<'a>,
     package: &'a str,
-    patterns: &'a mut Patterns,
     in_status: bool,
     pub nested: Interner<Nested>,
     pub embeds: bool,
 }
 
 impl<'a> Lowering<'a> {
-    pub(super) fn new(
-        document: &'a Document<'a>,
-        package: &'a str,
-        patterns: &'a mut Patterns,
-    ) -> Lowering<'a> {
+    pub(super) fn new(document: &'a Document<'a>, package: &'a str) -> Lowering<'a> {
         Lowering {
             document,
             package,
-            patterns,
             in_status: false,
             nested: Interner::new(),
             embeds: false,
@@ -178,14 +172,14 @@ impl<'a> Lowering<'a> {
             }
             Some("string") => match reader.members(|it| it.text().is_some()) {
                 values if values.is_empty() => {
-                    reader.of_text(self.patterns);
+                    reader.of_text();
                     Shape::Scalar("string")
                 }
                 values => self.nested.intern(Nested::Enum(values)),
             },
             Some("int-or-string") => {
                 reader.of_number();
-                reader.of_text(self.patterns);
+                reader.of_text();
                 reader.allow(|it| matches!(it, Node::Int(_) | Node::Text(_)));
                 Shape::Written(json!({"oneOf": [{"type": "integer"}, {"type": "string"}]}))
             }
