@@ -62,6 +62,11 @@ pub trait Provider: Send + Sync {
         function: pentaform_schema::FunctionId,
         arguments: &Properties,
     ) -> Result<Value, Failure>;
+
+    /// Asks the running calls to end soon. The engine calls it once, at the first interrupt, and
+    /// still waits for them and records their outcomes. It should also hold for a call that was
+    /// just about to begin.
+    fn cancel(&self) {}
 }
 
 /// A resource as the program wants it, and as it was left.

@@ -1,6 +1,7 @@
 //! Provider instances: one for each package and configuration, started on first use.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use pentaform_schema::{Owner, PackageId};
@@ -19,6 +20,7 @@ pub(super) struct Instance {
     factory: Arc<dyn ProviderFactory>,
     log: Log,
     started: OnceLock<Result<Arc<dyn Provider>, String>>,
+    is_cancelled: AtomicBool,
 }
 
 impl Instance {
@@ -28,10 +30,12 @@ impl Instance {
             let started = self.factory.start(&self.config, self.log.clone());
             started.map_err(|failure| misconfigured(&self.catalog, self.package, &failure.problems))
         };
-        self.started
-            .get_or_init(start)
-            .as_deref()
-            .map_err(Failure::new)
+        let started = self.started.get_or_init(start);
+        // One that was still starting has missed its `cancel`.
+        if self.is_cancelled.load(Ordering::SeqCst) {
+            return Err(Failure::new("interrupted before its provider was called"));
+        }
+        started.as_deref().map_err(Failure::new)
     }
 }
 
@@ -43,6 +47,20 @@ pub(super) struct Instances {
 }
 
 impl Run {
+    pub(super) fn cancel_providers(&mut self) {
+        let instances: Vec<_> = self.instances.all.values().cloned().collect();
+        for instance in instances {
+            instance.is_cancelled.store(true, Ordering::SeqCst);
+            if let Some(Ok(provider)) = instance.started.get().cloned() {
+                let cancel = move || {
+                    provider.cancel();
+                    Ok(())
+                };
+                self.launch(cancel, |_, _| {});
+            }
+        }
+    }
+
     pub(super) fn factory(&self, package: PackageId) -> Result<&Arc<dyn ProviderFactory>, String> {
         let mock = self.mocks.as_ref().map(|mocks| Ok(&mocks.factory));
         mock.unwrap_or_else(|| self.catalog.factory(package))
@@ -135,6 +153,7 @@ impl Run {
             factory: self.factory(package)?.clone(),
             log: self.warner(),
             started: OnceLock::new(),
+            is_cancelled: AtomicBool::new(false),
         });
         self.instances.all.insert(key, instance.clone());
         Ok(instance)

@@ -66,6 +66,7 @@ pub(super) struct Run {
     errors: Vec<Diagnostic>,
     /// No further step may start.
     halted: bool,
+    has_seen_interrupt: bool,
     parallelism: usize,
     /// Steps that wait for a free worker. Each records its intent and calls [`Run::launch`].
     queued: VecDeque<Task>,
@@ -113,6 +114,7 @@ impl Run {
             tasks,
             errors: Vec::new(),
             halted: false,
+            has_seen_interrupt: false,
             parallelism: engine.parallelism.max(1),
             queued: VecDeque::new(),
             launching: Vec::new(),
@@ -178,15 +180,8 @@ impl Run {
     /// Runs until nothing is in flight and nothing more can start.
     pub(super) fn drive(&mut self) -> Result<(), Stopped> {
         loop {
-            if self.interrupted.load(Ordering::Relaxed) && !self.halted {
-                if self.may_store && self.in_flight > 0 {
-                    self.warner()(
-                        "finishing the steps in flight; interrupt again to stop now".to_owned(),
-                    );
-                }
-                self.halt(Diagnostic::new(
-                    "interrupted; every finished step is recorded",
-                ));
+            if self.interrupted.load(Ordering::Relaxed) && !self.has_seen_interrupt {
+                self.wind_down();
             }
             while !self.halted {
                 if let Some(node) = self.walk.ready.pop_front() {
@@ -219,6 +214,20 @@ impl Run {
             let arrived: Vec<Task> = first.into_iter().chain(self.tasks.try_iter()).collect();
             arrived.into_iter().for_each(|task| task(self));
         }
+    }
+
+    /// The lock is held, and results are recorded, until the last call has returned.
+    fn wind_down(&mut self) {
+        self.has_seen_interrupt = true;
+        if self.may_store && self.in_flight > 0 {
+            self.warner()("finishing the steps in flight; interrupt again to stop now".to_owned());
+        }
+        if self.in_flight > 0 {
+            self.cancel_providers();
+        }
+        self.halt(Diagnostic::new(
+            "interrupted; every finished step is recorded",
+        ));
     }
 
     pub(super) fn verdict(&self) -> Result<(), Stopped> {

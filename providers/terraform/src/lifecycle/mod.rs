@@ -178,6 +178,15 @@ impl Provider for Driver {
         self.resource(resource, Some(id))?.import(id)
     }
 
+    fn cancel(&self) {
+        // If the plugin has died, the calls that were running say so.
+        if let Ok(reply) = self.plugin.call(proto::Stop {})
+            && !reply.error.is_empty()
+        {
+            (self.log)(format!("the provider cannot stop: {}", reply.error));
+        }
+    }
+
     fn invoke(&self, function: FunctionId, arguments: &Properties) -> Result<Value, Failure> {
         let header = &self.model[function].header;
         let wire_type = wire_name(&header.name, &header.language);

@@ -48,6 +48,7 @@ calls! {
     Apply => ApplyReply, "ApplyResourceChange", "ApplyResourceChange";
     Import => ImportReply, "ImportResourceState", "ImportResourceState";
     ReadData => DataReply, "ReadDataSource", "ReadDataSource";
+    Stop => StopReply, "Stop", "StopProvider";
 }
 
 pub const SEVERITY_WARNING: i32 = 2;
@@ -271,6 +272,10 @@ messages! {
         2 config: DynamicValue = (message, required),
         3 meta: Option<DynamicValue> = (message, optional),
         4 capabilities: Option<ClientCapabilities> = (message, optional),
+    }
+    Stop {}
+    StopReply {
+        1 error: String = (string),
     }
     DataReply {
         1 state: DynamicValue = (message, required),
