@@ -36,7 +36,7 @@ pub fn print(sdk: &Sdk, program: &Program, entry: &str) -> Result<File, Error> {
         None => format!("_ = {}", printer.step(step)),
     });
     let outputs = program.outputs.iter().map(|output| {
-        let (name, mut value) = (quoted(&output.name), printer.read(&output.value));
+        let (name, mut value) = (quoted(&output.name), printer.expression(&output.value));
         if output.through_apply {
             value.push_str(".Apply(value => value)");
         }
@@ -77,7 +77,7 @@ impl Printer<'_> {
         let decl = step.decl();
         let args = || format!("new(){}", self.fields(step.owner(), &step.inputs));
         match step.action {
-            Action::Declare(_) => {
+            Action::Declare(_) | Action::Find(..) => {
                 let (class, name) = (self.declared(decl), quoted(&step.name));
                 format!("new {class}({name}, {})", args())
             }
@@ -156,6 +156,20 @@ impl Printer<'_> {
             Form::Archive(Archive::Assets(entries)) => {
                 format!("Archive.FromAssets({})", self.entries(entries))
             }
+            Form::Id(_)
+            | Form::Setting(_)
+            | Form::PackageSetting(..)
+            | Form::StackName
+            | Form::ProjectName
+            | Form::Format(_)
+            | Form::Join(..)
+            | Form::Json(_)
+            | Form::Secret(_)
+            | Form::Part(..)
+            | Form::Cast(_)
+            | Form::If(..)
+            | Form::Match(..)
+            | Form::Absent => unreachable!("only the corpus prints programs"),
             Form::Resource(step) => self.variable(*step).to_owned(),
             Form::Read(read) => self.read_as(read, &expr.ty),
         }

@@ -58,7 +58,7 @@ impl Printer<'_> {
     fn step(&mut self, position: usize, step: &Step) -> String {
         let decl = step.decl();
         let call = match step.action {
-            Action::Declare(_) => {
+            Action::Declare(_) | Action::Find(..) => {
                 let (new, args) = (self.source.derived(decl, NEW), self.step_args(step));
                 format!("{new}(ctx, {}, {args})", quoted(&step.name))
             }
@@ -96,11 +96,11 @@ impl Printer<'_> {
     }
 
     fn stack_output(&mut self, output: &StackOutput) -> String {
-        let mut value = self.read(&output.value);
-        if output.through_apply {
-            let ty = self.program.type_of(&self.source.sdk.model, &output.value);
+        let mut value = self.input(&output.value);
+        if let (true, Form::Read(read)) = (output.through_apply, &output.value.form) {
+            let ty = self.program.type_of(&self.source.sdk.model, read);
             let mut plain = self.source.plain(&ty);
-            if output.value.is_optional() {
+            if read.is_optional() {
                 (value, plain) = (format!("pf.Optional({value})"), format!("*{plain}"));
             }
             value = format!("pf.Apply({value}, func(v {plain}) {plain} {{\n\treturn v\n}})");
@@ -158,6 +158,20 @@ impl Printer<'_> {
                 format!("pf.ArchiveAsset({})", self.archive(archive))
             }
             Form::Archive(archive) => self.archive(archive),
+            Form::Id(_)
+            | Form::Setting(_)
+            | Form::PackageSetting(..)
+            | Form::StackName
+            | Form::ProjectName
+            | Form::Format(_)
+            | Form::Join(..)
+            | Form::Json(_)
+            | Form::Secret(_)
+            | Form::Part(..)
+            | Form::Cast(_)
+            | Form::If(..)
+            | Form::Match(..)
+            | Form::Absent => unreachable!("only the corpus prints programs"),
             Form::Resource(step) => self.variable(step.0),
             Form::Read(read) => {
                 let has = self.program.type_of(&self.source.sdk.model, read);

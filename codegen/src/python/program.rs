@@ -46,7 +46,7 @@ pub fn print(sdk: &Sdk, program: &Program, entry: &str) -> Result<File, Error> {
     let steps = program.steps.iter().enumerate();
     let steps = steps.map(|(position, step)| printer.step(StepId(position), step));
     let outputs = program.outputs.iter().map(|output| {
-        let mut value = printer.read(&output.value);
+        let mut value = printer.expression(&output.value);
         if output.through_apply {
             value.push_str(".apply(lambda value: value)");
         }
@@ -94,7 +94,7 @@ impl Printer<'_> {
         let (names, decl) = (&self.sdk.names, step.decl());
         let mut arguments = self.keywords(step.owner(), &step.inputs);
         let callee = match step.action {
-            Action::Declare(_) => {
+            Action::Declare(_) | Action::Find(..) => {
                 arguments.insert(0, text(&step.name));
                 self.qualified(decl, names.declaration(decl))
             }
@@ -144,6 +144,20 @@ impl Printer<'_> {
                 let assets = self.dictionary(entries.iter().map(|(key, it)| (key, it)));
                 format!("pf.AssetArchive{}", group("()", [assets]))
             }
+            Form::Id(_)
+            | Form::Setting(_)
+            | Form::PackageSetting(..)
+            | Form::StackName
+            | Form::ProjectName
+            | Form::Format(_)
+            | Form::Join(..)
+            | Form::Json(_)
+            | Form::Secret(_)
+            | Form::Part(..)
+            | Form::Cast(_)
+            | Form::If(..)
+            | Form::Match(..)
+            | Form::Absent => unreachable!("only the corpus prints programs"),
             Form::Resource(step) => self.variable(*step).to_owned(),
             Form::Read(read) => self.read(read),
         }

@@ -32,7 +32,7 @@ pub fn print(sdk: &Sdk, program: &Program, entry: &str) -> Result<File, Error> {
         quote!(#(let #variable =)* #value;)
     });
     let outputs = program.outputs.iter().map(|output| {
-        let (name, value) = (string(&output.name), printer.read(&output.value));
+        let (name, value) = (string(&output.name), printer.expr(&output.value));
         let apply = output.through_apply.then(|| quote!(.apply(|value| value)));
         quote!(ctx.output(#name, #value #apply);)
     });
@@ -190,6 +190,20 @@ impl Printer<'_> {
             Form::Archive(Archive::Assets(it)) => source("Archive", "assets", self.entries(it)),
             Form::Archive(Archive::Path(path)) => source("Archive", "path", string(path)),
             Form::Archive(Archive::Uri(uri)) => source("Archive", "uri", string(uri)),
+            Form::Id(_)
+            | Form::Setting(_)
+            | Form::PackageSetting(..)
+            | Form::StackName
+            | Form::ProjectName
+            | Form::Format(_)
+            | Form::Join(..)
+            | Form::Json(_)
+            | Form::Secret(_)
+            | Form::Part(..)
+            | Form::Cast(_)
+            | Form::If(..)
+            | Form::Match(..)
+            | Form::Absent => unreachable!("only the corpus prints programs"),
             Form::Resource(step) => {
                 let variable = &self.variables[step.0];
                 quote!(#variable)

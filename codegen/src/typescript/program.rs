@@ -59,7 +59,7 @@ pub fn print(sdk: &Sdk, program: &Program, entry: &str) -> Result<File, Error> {
         None => printer.step(step),
     });
     let outputs = program.outputs.iter().map(|output| {
-        let (name, value) = (quoted(&output.name), printer.read(&output.value));
+        let (name, value) = (quoted(&output.name), printer.expr(&output.value));
         match output.through_apply {
             true => format!("pf.output({name}, {value}.apply((value) => value))"),
             false => format!("pf.output({name}, {value})"),
@@ -160,6 +160,20 @@ impl Printer<'_> {
             Form::Archive(Archive::Assets(assets)) => made("AssetArchive", self.entries(assets)),
             Form::Archive(Archive::Path(path)) => made("FileArchive", quoted(path)),
             Form::Archive(Archive::Uri(uri)) => made("RemoteArchive", quoted(uri)),
+            Form::Id(_)
+            | Form::Setting(_)
+            | Form::PackageSetting(..)
+            | Form::StackName
+            | Form::ProjectName
+            | Form::Format(_)
+            | Form::Join(..)
+            | Form::Json(_)
+            | Form::Secret(_)
+            | Form::Part(..)
+            | Form::Cast(_)
+            | Form::If(..)
+            | Form::Match(..)
+            | Form::Absent => unreachable!("only the corpus prints programs"),
             Form::Resource(step) => self.variables[step].clone(),
             Form::Read(read) => self.read(read),
         }

@@ -77,17 +77,12 @@ fn a_program_is_printed() {
             optional: false,
         }],
     };
-    let step = |name: &str, form| Step {
-        name: name.to_owned(),
-        action: Action::Declare(firewall),
-        receiver: None,
-        inputs: vec![Field {
+    let step = |name: &str, form| {
+        let input = Field {
             property: position(Owner::Inputs(firewall), "displayName"),
-            value: Expr {
-                ty: Type::String,
-                form,
-            },
-        }],
+            value: Expr::new(Type::String, form),
+        };
+        Step::new(name, Action::Declare(firewall), vec![input])
     };
     let program = Program {
         steps: vec![
@@ -99,9 +94,11 @@ fn a_program_is_printed() {
         ],
         outputs: vec![StackOutput {
             name: "address".to_owned(),
-            value: address(1),
+            value: Expr::new(Type::Any, Form::Read(address(1))),
+            condition: None,
             through_apply: true,
         }],
+        ..Program::default()
     };
     let selection = Arc::new(Selection::new(&model, &Only::new()).unwrap());
     let sdk = Sdk::new(&model, Language::Python, &selection);

@@ -1,11 +1,12 @@
 //! What a step should send and give back, worked out from the schema without the engine.
 
-use pentaform_codegen::program::{Action, Archive, Asset, Expr, Field, Form, Key, Read, Step};
+use pentaform_codegen::program::{Archive, Asset, Expr, Field, Form, Key, Read, Step};
 use pentaform_provider_echo::{sample, sample_property};
 use pentaform_runtime::{Properties, Special, Value};
 use pentaform_schema::{Model, Owner, Property, ResourceKind, Type, UnionId};
 
 use super::secrets::{self, Told};
+use super::values::Action;
 
 pub struct Outcome {
     /// What the provider receives.
@@ -46,7 +47,7 @@ impl Oracle<'_> {
             outputs.collect::<Properties>()
         };
         let told = Told::new(&inputs, config);
-        let (mut result, reference) = match step.action {
+        let (mut result, reference) = match Action::of(step) {
             Action::Declare(id) => {
                 let (resource, answer) = (&model[id], Owner::Outputs(id));
                 let outputs = match resource.kind {
@@ -80,7 +81,7 @@ impl Oracle<'_> {
             },
         };
         let mut sources = vec![self.outcomes.len()];
-        if let Action::Call(_) = step.action {
+        if let Action::Call(_) = Action::of(step) {
             let read = step.inputs.iter().flat_map(|it| self.sources(&it.value));
             sources = read.chain(step.receiver.map(|it| it.0)).collect();
             let outputs = sources
@@ -162,6 +163,7 @@ impl Oracle<'_> {
             Form::Archive(Archive::Uri(uri)) => archive("uri", uri.as_str().into()),
             Form::Resource(step) => self.outcomes[step.0].reference.clone(),
             Form::Read(read) => self.read(read),
+            other => unreachable!("no trial is written with {other:?}"),
         }
     }
 

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use pentaform_codegen::layout::declaration_in;
-use pentaform_codegen::program::{Action, Expr, Field, Form, Program, Read, StackOutput, StepId};
+use pentaform_codegen::program::{Expr, Field, Form, Program, Read, StackOutput, StepId};
 use pentaform_runtime::{Properties, Value};
 use pentaform_schema::{Model, Owner, PackageId, Property, ResourceKind, Type};
 
 use super::expect::{Oracle, repeats};
 use super::reads::{self, Reads};
-use super::values::{Maker, Style, Subject, is_needed};
+use super::values::{Action, Maker, Style, Subject, is_needed};
 use super::{Expectation, Place, Trial};
 
 /// A package with more resources than this is sampled, and likewise its functions.
@@ -158,7 +158,7 @@ impl Planner<'_> {
     fn catch_up(&mut self) {
         while let Some(step) = self.maker.steps.get(self.oracle.outcomes.len()).cloned() {
             let header = self.model.header(step.decl());
-            let place = match step.action {
+            let place = match Action::of(&step) {
                 Action::Declare(id) if self.model[id].kind == ResourceKind::Provider => {
                     self.oracle.follow(&step, &Properties::new());
                     continue;
@@ -224,7 +224,7 @@ impl Planner<'_> {
 
     /// What a step gives, and whether each repeats an input.
     fn results(&self, step: StepId) -> Vec<(Read, bool)> {
-        let (model, action) = (self.model, self.maker.steps[step.0].action);
+        let (model, action) = (self.model, Action::of(&self.maker.steps[step.0]));
         let mut results = Vec::new();
         if matches!(action, Action::Call(id) if model[id].result.is_some()) {
             let path = Vec::new();
@@ -262,7 +262,7 @@ impl Planner<'_> {
     }
 
     fn type_of(&self, read: &Read) -> Type {
-        match (read.path.last(), self.maker.steps[read.step.0].action) {
+        match (read.path.last(), Action::of(&self.maker.steps[read.step.0])) {
             (Some(access), _) => access.ty.clone(),
             (None, Action::Call(id)) => self.model[id].result.clone().unwrap_or(Type::Any),
             (None, Action::Declare(id)) => Type::Resource(id),
@@ -300,7 +300,8 @@ impl Planner<'_> {
         });
         self.outputs.push(StackOutput {
             name,
-            value: read.clone(),
+            value: Expr::new(Type::Any, Form::Read(read.clone())),
+            condition: None,
             through_apply,
         });
         true
@@ -312,6 +313,7 @@ impl Planner<'_> {
         self.trial.programs.push(Program {
             steps: self.maker.take_steps(),
             outputs: std::mem::take(&mut self.outputs),
+            ..Program::default()
         });
     }
 }

@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use pentaform_codegen::layout::declaration_in;
-use pentaform_codegen::program::{Action, Expr, Field, Form, Step, StepId};
+use pentaform_codegen::program::{self, Expr, Field, Form, Step, StepId};
 use pentaform_provider_echo::limited;
 use pentaform_runtime::Value;
 use pentaform_schema::{
-    Decl, EnumId, Limits, Literal, Model, ObjectId, Owner, Property, ResourceId, Type, UnionId,
+    Decl, EnumId, FunctionId, Limits, Literal, Model, ObjectId, Owner, Property, ResourceId, Type,
+    UnionId,
 };
 
 use super::awkward::{self, KEYS};
@@ -35,6 +36,31 @@ pub enum Style {
 
 /// What a step does and, for a method, on which resource.
 pub type Subject = (Action, Option<StepId>);
+
+/// What a trial's step does. None looks a resource up.
+#[derive(Clone, Copy)]
+pub enum Action {
+    Declare(ResourceId),
+    Call(FunctionId),
+}
+
+impl Action {
+    pub fn of(step: &Step) -> Action {
+        match step.action {
+            program::Action::Declare(id) | program::Action::Find(id, _) => Action::Declare(id),
+            program::Action::Call(id) => Action::Call(id),
+        }
+    }
+}
+
+impl From<Action> for program::Action {
+    fn from(action: Action) -> program::Action {
+        match action {
+            Action::Declare(id) => program::Action::Declare(id),
+            Action::Call(id) => program::Action::Call(id),
+        }
+    }
+}
 
 pub struct Maker<'a> {
     model: &'a Model,
@@ -103,10 +129,12 @@ impl<'a> Maker<'a> {
     pub fn add(&mut self, (action, receiver): Subject, inputs: Vec<Field>) -> StepId {
         self.named += 1;
         self.steps.push(Step {
-            name: format!("{}step{}", self.tag, self.named),
-            action,
             receiver,
-            inputs,
+            ..Step::new(
+                format!("{}step{}", self.tag, self.named),
+                action.into(),
+                inputs,
+            )
         });
         StepId(self.steps.len() - 1)
     }
