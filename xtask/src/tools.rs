@@ -35,6 +35,8 @@ const CONDA: &[(&str, &[&str])] = &[
             "terraform-provider-tls=4.3.0",
         ],
     ),
+    // On no search path, so that only the test of upgrades finds it.
+    ("old-providers", &["terraform-provider-random=3.1.0"]),
     ("kubernetes", &["etcd=3.4.16", "kubernetes-server=1.34.3"]),
 ];
 
@@ -44,6 +46,8 @@ const RUST: &str = "rust=1.95.0";
 const PYPI: &[&str] = &["moto[server]==5.2.7", "mypy==2.5.0", "ruff==0.17.8"];
 /// For the Pulumi plugin that the tests run. It is on no `PATH`.
 const PULUMI: &[&str] = &["pulumi==3.272.0"];
+/// For the Terraform plugin that the tests run. It is on no `PATH`.
+const GRPC: &[&str] = &["grpcio==1.86.1", "msgpack==1.2.4"];
 /// Alibaba's own client, which the stand-in for ROS is checked with. It is on no `PATH`.
 const ALIBABA: &[&str] = &[
     "alibabacloud-credentials==1.0.12",
@@ -105,6 +109,7 @@ pub fn install() -> Result<Tools> {
     tools.once("pulumi", PULUMI, |folder| {
         tools.venv(folder, &python, PULUMI)
     })?;
+    tools.once("grpc", GRPC, |folder| tools.venv(folder, &python, GRPC))?;
     tools.once("alibaba", ALIBABA, |folder| {
         tools.venv(folder, &python, ALIBABA)
     })?;
