@@ -128,6 +128,7 @@ impl Project {
             )
             .env("PENTAFORM_BIN", env!("CARGO_BIN_EXE_pentaform"))
             .env("PENTAFORM_HOME", scratch().join("home"))
+            .env("PENTAFORM_REGISTRY", "off")
             .envs(self.env.iter().cloned())
             .stdin(Stdio::null());
         command

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use pentaform_schema::Source;
+use pentaform_schema::import::terraform::Docs;
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
 
 use super::install;
@@ -14,7 +15,7 @@ use crate::project::{self, Project, files};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// host, schema:FILE or terraform:NAMESPACE/TYPE[@VERSION]
+    /// host, schema:FILE or terraform:[HOST/]NAMESPACE/TYPE[@VERSION]
     source: Origin,
     /// Generate only these modules, resources and functions, besides those already listed
     #[arg(long, value_name = "ec2,s3.Bucket", value_delimiter = ',')]
@@ -22,6 +23,9 @@ pub struct Args {
     /// A folder of <name>-<version>.json files that serve a schema file's external references
     #[arg(long, value_name = "DIR")]
     deps: Option<PathBuf>,
+    /// Describe a Terraform provider's SDK from its folder of Markdown docs
+    #[arg(long, value_name = "DIR")]
+    docs: Option<PathBuf>,
     /// Serve a schema file with this provider
     #[arg(long, value_name = "KIND")]
     provider: Option<StandIn>,
@@ -90,6 +94,14 @@ fn edited(text: &str, name: &str, args: &Args) -> Result<String> {
     if !matches!(args.source, Origin::Schema(_)) {
         entry.remove("deps");
         entry.remove("provider");
+    }
+    if !matches!(args.source, Origin::Terraform(_)) {
+        entry.remove("docs");
+    }
+    if let Some(docs) = &args.docs {
+        // Later commands only warn of a folder that cannot be read.
+        Docs::read(docs)?;
+        set(entry, "docs", &docs.display().to_string());
     }
     if let Some(deps) = &args.deps {
         set(entry, "deps", &deps.display().to_string());

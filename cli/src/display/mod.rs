@@ -1,5 +1,6 @@
 //! What a run looks like: text for people, or one JSON event a line.
 
+pub mod download;
 mod markdown;
 mod plan;
 

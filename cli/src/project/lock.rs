@@ -31,7 +31,8 @@ pub struct Pin {
     pub hashes: Hashes,
 }
 
-/// `sha256:HEX` of a schema file under `schema`, and of a provider binary under its platform.
+/// `sha256:HEX` of a schema file under `schema`, of a provider binary under its platform, and of a
+/// provider's archive under `PLATFORM.zip`.
 pub type Hashes = BTreeMap<String, String>;
 
 impl Lock {

@@ -35,6 +35,8 @@ pub struct Entry {
     pub only: Vec<String>,
     /// The folder that serves a schema file's external references.
     pub deps: Option<PathBuf>,
+    /// A Terraform provider's Markdown docs, which describe its SDK.
+    pub docs: Option<PathBuf>,
     /// Serves a schema file in place of the provider that it names.
     pub provider: Option<StandIn>,
 }
@@ -60,7 +62,7 @@ impl StandIn {
 pub enum Origin {
     Host,
     Schema(PathBuf),
-    /// `namespace/type`, perhaps with `@version`.
+    /// `[host/]namespace/type`, perhaps with `@version`.
     Terraform(String),
 }
 
@@ -135,6 +137,10 @@ impl Manifest {
                 matches!(entry.source, Origin::Schema(_))
                     || (entry.deps.is_none() && entry.provider.is_none()),
                 "[packages.{name}] can have `deps` or `provider` only with a `schema:` source"
+            );
+            ensure!(
+                matches!(entry.source, Origin::Terraform(_)) || entry.docs.is_none(),
+                "[packages.{name}] can have `docs` only with a `terraform:` source"
             );
         }
         Ok(self)

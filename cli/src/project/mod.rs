@@ -58,10 +58,15 @@ impl Project {
 
     /// Finds and binds the packages of `manifest`, as the lock file in `dir` pins them.
     pub fn resolve(dir: &Path, manifest: Manifest) -> Result<Project> {
-        let locked = Lock::read(dir)?;
+        let mut locked = Lock::read(dir)?;
         let unusable = |name: &str| format!("cannot use the package `{name}`");
         let mut sources = Vec::new();
         for (name, entry) in &manifest.packages {
+            if let Origin::Terraform(requirement) = &entry.source {
+                let pin = terraform::pin(requirement, entry, locked.pin(name, &entry.source));
+                let pin = pin.with_context(|| unusable(name))?;
+                locked.packages.insert(name.clone(), pin);
+            }
             let source = packages::schema(dir, name, entry, locked.pin(name, &entry.source));
             sources.push(source.with_context(|| unusable(name))?);
         }

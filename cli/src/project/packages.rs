@@ -39,7 +39,7 @@ pub fn schema(dir: &Path, name: &str, entry: &Entry, pin: Option<&Pin>) -> Resul
     match &entry.source {
         Origin::Host => Ok(Source::new("host", pentaform_provider_host::SCHEMA)),
         Origin::Schema(path) => Ok(Source::read(&dir.join(path))?),
-        Origin::Terraform(requirement) => terraform::schema(name, requirement, &entry.only, pin),
+        Origin::Terraform(requirement) => terraform::schema(dir, name, requirement, entry, pin),
     }
 }
 

@@ -3,13 +3,19 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
-use pentaform_provider_terraform::{Binary, Cache, Factory, Requirement, plugin_path, target};
+use anyhow::{Context, Result, anyhow, ensure};
+use pentaform_provider_terraform::{
+    Cache, Error, Factory, Installed, Installer, Registry, Requirement, plugin_path,
+};
+use pentaform_schema::import::terraform::Docs;
 use pentaform_schema::{Model, PackageId, Source};
 
 use super::home;
 use super::lock::{Hashes, LOCK, Pin};
+use super::manifest::Entry;
 use super::packages::Served;
+use crate::display::download::Progress;
+use crate::report;
 
 /// The version of a package that was imported without one.
 pub const UNKNOWN_VERSION: &str = "0.0.0";
@@ -18,22 +24,49 @@ pub fn cache() -> Result<Cache> {
     Ok(Cache::new(home::cache_dir()?.join("terraform")))
 }
 
+/// Finds or downloads a provider, and refuses one that differs from the `pinned` hashes.
+pub fn install(wanted: &Requirement, pinned: &Hashes) -> Result<Installed> {
+    let progress = Progress::default();
+    let installer = Installer {
+        cache: cache()?,
+        mirrors: plugin_path(),
+        registry: Registry::from_env()?,
+        report: &|event| progress.show(event),
+    };
+    installer.install(wanted, pinned).map_err(|error| match error {
+        Error::Changed { what, key } => anyhow!(
+            "{what} is not the one that {LOCK} pins; put that one back or, if you trust this one, remove the `{key}` hash from {LOCK}"
+        ),
+        other => other.into(),
+    })
+}
+
+/// Installs a package's provider, and gives the pin that finds it from then on without a registry.
+pub(super) fn pin(requirement: &str, entry: &Entry, earlier: Option<&Pin>) -> Result<Pin> {
+    let Installed { binary, hashes } = as_pinned(requirement, earlier)?;
+    Ok(Pin {
+        source: entry.source.to_string(),
+        version: binary.version,
+        hashes,
+    })
+}
+
 /// The canonical schema of the provider that `requirement` names, as the package `name`.
 pub(super) fn schema(
+    dir: &Path,
     name: &str,
     requirement: &str,
-    only: &[String],
+    entry: &Entry,
     pin: Option<&Pin>,
 ) -> Result<Source> {
-    let wanted = Requirement::parse(requirement)?;
-    let binary = match pin {
-        None => wanted.locate(&plugin_path())?,
-        Some(pin) => locate(&wanted.address, &pin.version)
-            .with_context(|| format!("{LOCK} pins it to version {}", pin.version))?,
-    };
-    // Asking for the schema runs the binary.
-    verified_hash(&binary, pin)?;
-    let text = cache()?.package(&binary, name, only)?;
+    let binary = as_pinned(requirement, pin)?.binary;
+    // Descriptions are no reason to stop a deployment.
+    let docs = entry.docs.as_ref().and_then(|folder| {
+        let warn = |error: &_| report::warn(format_args!("{name} has no descriptions: {error}"));
+        Docs::read(&dir.join(folder)).inspect_err(warn).ok()
+    });
+    let docs = docs.unwrap_or_default();
+    let text = cache()?.documented_package(&binary, name, &entry.only, &docs)?;
     Ok(Source::new(format!("terraform:{requirement}"), text))
 }
 
@@ -54,8 +87,12 @@ pub(super) fn serve(
         version != UNKNOWN_VERSION,
         "its schema does not say which version of {address} it describes; import it again with --provider {address}@VERSION"
     );
-    let binary = locate(address, version)?;
-    let hashes = Hashes::from([(target(), verified_hash(&binary, pin)?)]);
+    let pin = pin.filter(|pin| pin.version == model[package].version);
+    let mut pinned = pin.map(|pin| pin.hashes.clone()).unwrap_or_default();
+    // That of a schema file follows the file.
+    pinned.remove("schema");
+    let wanted = Requirement::parse(&format!("{address}@{version}"))?;
+    let Installed { binary, hashes } = install(&wanted, &pinned)?;
     let factory = Arc::new(Factory {
         cache: cache()?,
         binary,
@@ -66,19 +103,20 @@ pub(super) fn serve(
     Ok(Served { factory, hashes })
 }
 
-fn locate(address: &str, version: &str) -> Result<Binary> {
-    Ok(Requirement::parse(&format!("{address}@{version}"))?.locate(&plugin_path())?)
-}
-
-fn verified_hash(binary: &Binary, pin: Option<&Pin>) -> Result<String> {
-    let hash = format!("sha256:{}", cache()?.sha256(binary)?);
-    let pin = pin.filter(|pin| pin.version == binary.version);
-    let pinned = pin.and_then(|pin| pin.hashes.get(&target()));
-    ensure!(
-        pinned.is_none_or(|pinned| *pinned == hash),
-        "{} is not the binary that {LOCK} pins; put that one back or, if you trust this one, remove the `{}` hash from {LOCK}",
-        binary.path.display(),
-        target()
-    );
-    Ok(hash)
+fn as_pinned(requirement: &str, pin: Option<&Pin>) -> Result<Installed> {
+    let wanted = Requirement::parse(requirement)?;
+    let Some(Pin {
+        version, hashes, ..
+    }) = pin
+    else {
+        return install(&wanted, &Hashes::new());
+    };
+    let pins = || format!("{LOCK} pins it to version {version}");
+    let exact = wanted.narrowed_to(version).with_context(|| {
+        format!(
+            "{}, which `{requirement}` does not allow; remove its tables from {LOCK}",
+            pins()
+        )
+    })?;
+    install(&exact, hashes).with_context(pins)
 }

@@ -1,10 +1,13 @@
 //! Runs the real binary, with a module per theme.
 
+mod all_of_aws;
 mod config;
 mod csharp;
 mod generate;
 mod project;
+mod registry;
 mod schema;
 mod support;
 mod terraform;
+mod terraform_docs;
 mod typescript;

@@ -40,6 +40,7 @@ impl Sandbox {
         let mut command = Command::new(env!("CARGO_BIN_EXE_pentaform"));
         command.current_dir(self.0.path());
         command.env("PENTAFORM_HOME", self.path(".home"));
+        command.env("PENTAFORM_REGISTRY", "off");
         command.env("NO_COLOR", "1");
         command
     }

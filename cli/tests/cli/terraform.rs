@@ -102,7 +102,7 @@ fn a_project_keeps_to_the_binary_that_it_pinned() {
 
     mirror(&sandbox, "local", "3.9.0");
     let error = run("install").failure();
-    assert!(error.contains("is not the binary that pentaform.lock pins"));
+    assert!(error.contains("is not the one that pentaform.lock pins"));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use pentaform_runtime::plugin::{self, hex, stamp};
-use pentaform_schema::import::terraform::{Options, import};
+use pentaform_schema::import::terraform::{Docs, Options, import_with_docs};
 use prost::Message;
 use sha2::{Digest, Sha256};
 
@@ -12,7 +12,7 @@ use crate::{Binary, Error};
 
 /// Safe to share between processes, and to delete.
 #[derive(Debug, Clone)]
-pub struct Cache(plugin::Cache);
+pub struct Cache(pub(crate) plugin::Cache);
 
 impl Cache {
     pub fn new(folder: impl Into<PathBuf>) -> Cache {
@@ -27,6 +27,17 @@ impl Cache {
 
     /// The text of the canonical schema, with just what `only` keeps.
     pub fn package(&self, binary: &Binary, name: &str, only: &[String]) -> Result<String, Error> {
+        self.documented_package(binary, name, only, &Docs::default())
+    }
+
+    /// The same, with descriptions from `docs`.
+    pub fn documented_package(
+        &self,
+        binary: &Binary,
+        name: &str,
+        only: &[String],
+        docs: &Docs,
+    ) -> Result<String, Error> {
         let options = Options {
             name,
             address: &binary.address,
@@ -35,10 +46,12 @@ impl Cache {
         };
         // Another build of the importer may give another result.
         let importer = std::env::current_exe().map_err(Error::file(Path::new("this program")))?;
-        let key = Sha256::digest(format!("{options:?} {}", stamp(&importer)?));
+        let key = Sha256::new_with_prefix(format!("{options:?} {}", stamp(&importer)?));
+        let key = docs.texts().fold(key, Sha256::chain_update).finalize();
         let name = format!("{}/package-{}.json", self.sha256(binary)?, hex(&key[..16]));
         let text = self.0.entry::<Error>(&name, || {
-            Ok(import(&self.schemas(binary)?.decode_all()?, options)?.into_bytes())
+            let schema = self.schemas(binary)?.decode_all()?;
+            Ok(import_with_docs(&schema, options, docs)?.into_bytes())
         })?;
         String::from_utf8(text).map_err(|cause| self.0.damaged(&name, cause).into())
     }

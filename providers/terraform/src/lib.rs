@@ -1,15 +1,19 @@
 //! Drives unmodified Terraform provider plugins over gRPC, in protocols 5 and 6.
 //!
-//! [`Requirement`] finds a binary, [`Cache`] knows its schema, and [`Factory`] starts it for the
-//! engine. Between the engine and the plugin this crate does what Terraform's core does.
+//! [`Installer`] finds or downloads a binary, [`Cache`] knows its schema, and [`Factory`] starts it
+//! for the engine. Between the engine and the plugin this crate does what Terraform's core does.
 
 mod cache;
 mod cty;
 mod edge;
+mod install;
 mod integers;
 mod lifecycle;
 mod locate;
 mod plugin;
+mod registry;
+mod requirement;
+mod unpack;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -17,15 +21,24 @@ use std::path::{Path, PathBuf};
 use pentaform_runtime::plugin::FileError;
 
 pub use cache::Cache;
+pub use install::{Event, Hashes, Installed, Installer};
 pub use integers::find_integers;
 pub use lifecycle::Factory;
-pub use locate::{Binary, Requirement, plugin_path, target};
+pub use locate::{Binary, plugin_path, target};
+pub use registry::Registry;
+pub use requirement::Requirement;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// A provider was asked for that is badly spelled, or is not installed.
     #[error("{0}")]
     Source(String),
+    /// A registry did not answer, or what it gave did not pass a check.
+    #[error("{0}")]
+    Registry(String),
+    /// What was found is not what is pinned. `key` is that of the hash in [`Hashes`].
+    #[error("{what} has changed since it was pinned")]
+    Changed { what: String, key: String },
     #[error("cannot use {}: {cause}", path.display())]
     File { path: PathBuf, cause: io::Error },
     /// A plugin did not start, stopped, or broke the protocol.

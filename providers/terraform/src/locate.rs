@@ -1,4 +1,5 @@
-//! Finds provider binaries in unpacked filesystem mirrors: `HOST/NAMESPACE/TYPE/VERSION/TARGET/`.
+//! Finds providers in filesystem mirrors. Under `HOST/NAMESPACE/TYPE/`, one is either unpacked in
+//! `VERSION/TARGET/` or packed as `terraform-provider-TYPE_VERSION_TARGET.zip`.
 
 use std::env::consts::{ARCH, OS};
 use std::path::{Path, PathBuf};
@@ -6,32 +7,24 @@ use std::{env, fs};
 
 use semver::Version;
 
-use crate::Error;
+use crate::{Error, Requirement};
 
-const BINARY_PREFIX: &str = "terraform-provider-";
-
-/// `NAMESPACE/TYPE[@CONSTRAINTS]`, with constraints as Terraform writes them: `>= 5.1, != 5.3.0`.
-#[derive(Debug, Clone)]
-pub struct Requirement {
-    /// `NAMESPACE/TYPE`, in lower case.
-    pub address: String,
-    constraints: Vec<Constraint>,
-    text: String,
-}
+pub(crate) const BINARY_PREFIX: &str = "terraform-provider-";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Binary {
-    /// `NAMESPACE/TYPE`.
+    /// `[HOST/]NAMESPACE/TYPE`.
     pub address: String,
     pub version: String,
     pub path: PathBuf,
 }
 
-#[derive(Debug, Clone)]
-struct Constraint {
-    operator: &'static str,
-    version: Version,
-    has_patch: bool,
+/// A provider's binary or archive in a mirror.
+pub(crate) struct Mirrored {
+    pub version: Version,
+    pub target: String,
+    pub is_packed: bool,
+    pub path: PathBuf,
 }
 
 /// The mirrors that `PENTAFORM_PLUGIN_PATH` lists.
@@ -42,83 +35,81 @@ pub fn plugin_path() -> Vec<PathBuf> {
 }
 
 impl Requirement {
-    pub fn parse(text: &str) -> Result<Requirement, Error> {
-        let (address, constraints) = match text.split_once('@') {
-            Some((address, list)) => (address, list.split(',').collect()),
-            None => (text, Vec::new()),
-        };
-        let is_name = |part: &str| {
-            let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
-            !part.is_empty() && part.chars().all(is_plain)
-        };
-        let parts = address.split_once('/');
-        if !parts.is_some_and(|(namespace, kind)| is_name(namespace) && is_name(kind)) {
-            return Err(Error::Source(format!(
-                "`{text}` is not a provider's address: write NAMESPACE/TYPE with no host, and then @VERSION if you like, as in `hashicorp/aws@6.46.0`"
-            )));
+    /// The newest version that fits, among those that lie unpacked in `mirrors`.
+    pub fn locate(&self, mirrors: &[PathBuf]) -> Result<Binary, Error> {
+        let mut copies = self.mirrored(mirrors).into_iter();
+        match copies.find(|it| !it.is_packed && self.fits(it)) {
+            Some(copy) => self.binary(&copy.version, &copy.path),
+            None => Err(Error::Source(self.not_mirrored(mirrors))),
         }
-        let constraint = |text: &str| {
-            Constraint::parse(text.trim()).ok_or_else(|| {
-                Error::Source(format!(
-                    "`{text}` is not a version constraint: write one such as `6.46.0`, `~> 6.46` or `>= 6, < 7`"
-                ))
-            })
-        };
-        Ok(Requirement {
-            address: address.to_lowercase(),
-            constraints: constraints
-                .into_iter()
-                .map(constraint)
-                .collect::<Result<_, _>>()?,
-            text: text.to_owned(),
+    }
+
+    /// Of any version: the newest first, and of equals the one in the earliest mirror.
+    pub(crate) fn mirrored(&self, mirrors: &[PathBuf]) -> Vec<Mirrored> {
+        let mut hosts: Vec<PathBuf> = mirrors.iter().flat_map(|it| entries(it)).collect();
+        hosts.retain(|host| host.join(self.name()).is_dir());
+        // Two registries may each have a provider of this name.
+        if hosts.iter().any(|host| file_name(host) == self.host()) {
+            hosts.retain(|host| file_name(host) == self.host());
+        }
+        let mut copies: Vec<Mirrored> = hosts
+            .iter()
+            .flat_map(|host| entries(&host.join(self.name())))
+            .filter_map(|path| Mirrored::unpacked(&path).or_else(|| Mirrored::packed(&path)))
+            .collect();
+        copies.sort_by(|left, right| right.version.cmp(&left.version));
+        copies
+    }
+
+    pub(crate) fn fits(&self, copy: &Mirrored) -> bool {
+        copy.target == target() && self.allows(&copy.version)
+    }
+
+    pub(crate) fn binary(&self, version: &Version, path: &Path) -> Result<Binary, Error> {
+        Ok(Binary {
+            address: self.address.clone(),
+            version: version.to_string(),
+            path: std::path::absolute(path).map_err(Error::file(path))?,
         })
     }
 
-    /// The version, if only one will do.
-    pub fn exact_version(&self) -> Option<String> {
-        let exact = self.constraints.iter().find(|it| it.operator == "=");
-        exact.map(|it| it.version.to_string())
-    }
-
-    /// The newest version that fits; of equals, the one in the earliest mirror.
-    pub fn locate(&self, mirrors: &[PathBuf]) -> Result<Binary, Error> {
-        let mut installed: Vec<(Version, PathBuf)> = mirrors
-            .iter()
-            .flat_map(|mirror| entries(mirror))
-            .flat_map(|host| entries(&host.join(&self.address)))
-            .filter_map(|folder| {
-                let version = Version::parse(file_name(&folder)?).ok()?;
-                let files = entries(&folder.join(target()));
-                Some((version, files.into_iter().find(|it| is_binary(it))?))
-            })
-            .collect();
-        installed.sort_by(|(left, _), (right, _)| right.cmp(left));
-        match installed.iter().find(|(version, _)| self.allows(version)) {
-            Some((version, path)) => Ok(Binary {
-                address: self.address.clone(),
-                version: version.to_string(),
-                path: std::path::absolute(path).map_err(Error::file(path))?,
-            }),
-            None => Err(self.not_found(mirrors, &installed)),
-        }
-    }
-
-    fn allows(&self, version: &Version) -> bool {
-        (version.pre.is_empty() || self.exact_version().is_some())
-            && self.constraints.iter().all(|it| it.allows(version))
-    }
-
-    fn not_found(&self, mirrors: &[PathBuf], installed: &[(Version, PathBuf)]) -> Error {
-        let versions: Vec<String> = installed.iter().map(|(it, _)| it.to_string()).collect();
+    pub(crate) fn not_mirrored(&self, mirrors: &[PathBuf]) -> String {
+        let (copies, name, target) = (self.mirrored(mirrors), self.name(), target());
+        let usable = copies.iter().filter(|it| it.target == target);
+        let mut versions: Vec<String> = usable.map(|it| it.version.to_string()).collect();
+        versions.dedup();
         let found = match (mirrors, versions.as_slice()) {
             ([], _) => "PENTAFORM_PLUGIN_PATH is not set".to_owned(),
             (_, []) => "no folder on PENTAFORM_PLUGIN_PATH has it".to_owned(),
             _ => format!("PENTAFORM_PLUGIN_PATH has only {}", versions.join(", ")),
         };
-        let (text, address, target) = (&self.text, &self.address, target());
-        Error::Source(format!(
-            "the provider {text} is not installed: {found}\nUnpack it into MIRROR/HOST/{address}/VERSION/{target}/, where HOST is any name, and list MIRROR in PENTAFORM_PLUGIN_PATH."
-        ))
+        format!(
+            "the provider {self} is not installed: {found}\nPut its zip into MIRROR/HOST/{name}/, or its binary into VERSION/{target}/ there, where HOST is any name, and list MIRROR in PENTAFORM_PLUGIN_PATH."
+        )
+    }
+}
+
+impl Mirrored {
+    fn unpacked(folder: &Path) -> Option<Mirrored> {
+        Some(Mirrored {
+            version: Version::parse(file_name(folder)?).ok()?,
+            target: target(),
+            is_packed: false,
+            path: binary_in(&folder.join(target()))?,
+        })
+    }
+
+    fn packed(path: &Path) -> Option<Mirrored> {
+        let prefix = format!("{BINARY_PREFIX}{}_", file_name(path.parent()?)?);
+        let name = file_name(path)?.to_lowercase();
+        let middle = name.strip_prefix(&prefix)?.strip_suffix(".zip")?;
+        let (version, target) = middle.split_once('_')?;
+        Some(Mirrored {
+            version: Version::parse(version).ok()?,
+            target: target.to_owned(),
+            is_packed: true,
+            path: path.to_owned(),
+        })
     }
 }
 
@@ -138,39 +129,6 @@ impl Binary {
     }
 }
 
-impl Constraint {
-    fn parse(text: &str) -> Option<Constraint> {
-        let operators = ["~>", ">=", "<=", "!=", ">", "<", "="].into_iter();
-        let (operator, rest) = operators
-            .filter_map(|operator| Some((operator, text.strip_prefix(operator)?)))
-            .next()
-            .unwrap_or(("=", text));
-        let number = rest.trim().trim_start_matches('v');
-        let missing = 2_usize.saturating_sub(number.matches('.').count());
-        Some(Constraint {
-            operator,
-            version: Version::parse(&format!("{number}{}", ".0".repeat(missing))).ok()?,
-            has_patch: missing == 0,
-        })
-    }
-
-    fn allows(&self, version: &Version) -> bool {
-        let bound = &self.version;
-        match self.operator {
-            ">=" => version >= bound,
-            "<=" => version <= bound,
-            "!=" => version != bound,
-            ">" => version > bound,
-            "<" => version < bound,
-            "~>" => {
-                let same_minor = !self.has_patch || version.minor == bound.minor;
-                version >= bound && version.major == bound.major && same_minor
-            }
-            _ => version == bound,
-        }
-    }
-}
-
 /// This machine's platform as mirrors name it, such as `linux_amd64`.
 pub fn target() -> String {
     let os = if OS == "macos" { "darwin" } else { OS };
@@ -184,19 +142,21 @@ pub fn target() -> String {
 }
 
 /// Sorted. A folder that is not there has none.
-fn entries(folder: &Path) -> Vec<PathBuf> {
+pub(crate) fn entries(folder: &Path) -> Vec<PathBuf> {
     let listed = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> = listed.map(|entry| entry.path()).collect();
     paths.sort();
     paths
 }
 
-fn file_name(path: &Path) -> Option<&str> {
+pub(crate) fn file_name(path: &Path) -> Option<&str> {
     path.file_name()?.to_str()
 }
 
-fn is_binary(path: &Path) -> bool {
-    file_name(path).is_some_and(|name| name.starts_with(BINARY_PREFIX)) && path.is_file()
+pub(crate) fn binary_in(folder: &Path) -> Option<PathBuf> {
+    entries(folder).into_iter().find(|path| {
+        file_name(path).is_some_and(|name| name.starts_with(BINARY_PREFIX)) && path.is_file()
+    })
 }
 
 #[cfg(test)]
@@ -232,7 +192,11 @@ mod tests {
             assert_eq!(binary.version, version, "{text}");
             assert_eq!(Binary::in_mirror(&binary.path), Some(binary));
         }
+        assert_eq!(locate("a.test/acme/shop").unwrap().version, "1.9.0");
+        assert_eq!(locate("c.test:8443/acme/shop").unwrap().version, "2.0.0");
         for (text, cause) in [
+            ("../acme/shop", "is not a provider's address"),
+            ("plugins/acme/shop", "is not a provider's address"),
             ("acme/shop@4", "has only 3.0.0-beta1, 2.0.0,"),
             ("acme/other", "no folder on PENTAFORM_PLUGIN_PATH has it"),
             ("acme/shop@latest", "is not a version constraint"),

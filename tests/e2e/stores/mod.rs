@@ -119,6 +119,7 @@ impl Site {
             .args(["up", "--yes"])
             .current_dir(&self.project.dir)
             .env("PENTAFORM_HOME", self.project.dir.join(".home"))
+            .env("PENTAFORM_REGISTRY", "off")
             .envs(self.project.env.iter().cloned())
             .stdin(Stdio::null())
             .stdout(log.try_clone().unwrap())

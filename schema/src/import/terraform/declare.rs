@@ -138,9 +138,9 @@ pub(super) fn annotate(declaration: &mut Json, description: &str, deprecated: bo
 }
 
 /// Links between the pages of a registry's site lead nowhere from an SDK, so only their text stays.
-fn without_site_links(markdown: &str) -> String {
+pub(super) fn without_site_links(markdown: &str) -> String {
     static LINK: LazyLock<Regex> = LazyLock::new(|| {
-        let target = r"[./#][^)\s]*|https?://[^/)\s]+/providers/[^)\s]*";
+        let target = r"[./#][^)\s]*|[^):\s]+|https?://[^/)\s]+/providers/[^)\s]*";
         Regex::new(&format!(r"\[([^\[\]]+)\]\((?:{target})\)")).expect("the pattern is valid")
     });
     match markdown.contains("](") {

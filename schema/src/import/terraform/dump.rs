@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::{Block, Content, Error, Field, Nesting, ProviderSchema, Type};
+use super::{Block, Content, Error, Field, Nesting, ProviderSchema, Type, without_host};
 
 /// The providers that `json` describes, by `NAMESPACE/TYPE`.
 pub fn read_dump(json: &[u8]) -> Result<BTreeMap<String, ProviderSchema>, Error> {
@@ -19,11 +19,7 @@ pub fn read_dump(json: &[u8]) -> Result<BTreeMap<String, ProviderSchema>, Error>
     }
     let providers = dump.provider_schemas.into_iter();
     providers
-        .map(|(address, provider)| {
-            let parts: Vec<&str> = address.split('/').collect();
-            let without_host = parts[parts.len().saturating_sub(2)..].join("/");
-            Ok((without_host, provider.convert()?))
-        })
+        .map(|(address, provider)| Ok((without_host(&address).to_owned(), provider.convert()?)))
         .collect()
 }
 

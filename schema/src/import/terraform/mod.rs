@@ -1,6 +1,7 @@
 //! Turns a Terraform provider's schema into a canonical one, named as Pulumi's SDKs are.
 
 mod declare;
+mod docs;
 mod dump;
 mod known;
 mod shape;
@@ -17,6 +18,7 @@ use super::options::{Refused, Selection, check_name};
 use super::scope::Scope;
 use super::words;
 use declare::Declarer;
+pub use docs::Docs;
 pub use dump::read_dump;
 use known::Known;
 pub use known::{PROVIDER_CONFIG, integer_key};
@@ -27,7 +29,7 @@ pub use wire::{Block, Content, Field, Nesting, ProviderSchema, Type};
 pub struct Options<'a> {
     /// The package's name.
     pub name: &'a str,
-    /// The provider's `NAMESPACE/TYPE`.
+    /// The provider's `[HOST/]NAMESPACE/TYPE`.
     pub address: &'a str,
     pub version: &'a str,
     /// The modules (`ec2`), resources (`s3.Bucket`) and functions (`ec2.getVpc`) to keep. Empty
@@ -39,17 +41,34 @@ pub struct Options<'a> {
 pub enum Error {
     #[error("this is not the output of `tofu providers schema -json`: {0}")]
     Dump(String),
+    #[error("cannot read a provider's docs in {0}")]
+    Docs(String),
     #[error(transparent)]
     Options(#[from] Refused),
 }
 
+/// `NAMESPACE/TYPE`, of an address that may start with a registry's host.
+pub fn without_host(address: &str) -> &str {
+    let slash = address.rmatch_indices('/').nth(1);
+    slash.map_or(address, |(at, _)| &address[at + 1..])
+}
+
 /// The text of the canonical schema.
 pub fn import(schema: &ProviderSchema, options: Options) -> Result<String, Error> {
+    import_with_docs(schema, options, &Docs::default())
+}
+
+/// The same, with descriptions from `docs`.
+pub fn import_with_docs(
+    schema: &ProviderSchema,
+    options: Options,
+    docs: &Docs,
+) -> Result<String, Error> {
     check_name(options.name)?;
     let importer = Importer {
         options,
         only: Selection::new(options.only),
-        known: Known::about(options.address),
+        known: Known::about(without_host(options.address)),
         provider: options.address.rsplit('/').next().unwrap_or_default(),
     };
     let mut modules = importer.place(schema);
@@ -73,8 +92,9 @@ pub fn import(schema: &ProviderSchema, options: Options) -> Result<String, Error
         }
         for item in items {
             // What is not kept still takes its names.
-            let (declaration, nested) = importer.declare(item, scope);
+            let (mut declaration, mut nested) = importer.declare(item, scope);
             if importer.keeps(item) {
+                docs.describe((item.kind, item.wire_type), &mut declaration, &mut nested);
                 *item.slot(&mut package, options.name) = declaration;
                 types.extend(nested);
             }
@@ -107,7 +127,7 @@ struct Item<'a> {
     block: &'a Block,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
     Provider,
     Resource,

@@ -4,21 +4,24 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use pentaform_provider_terraform::{Binary, Requirement, plugin_path};
+use pentaform_provider_terraform::{Binary, Hashes, Requirement};
 use pentaform_schema::Source;
-use pentaform_schema::import::terraform::{self, Options};
+use pentaform_schema::import::terraform::{self, Docs, Options};
 
 use super::Target;
-use crate::project::terraform::{UNKNOWN_VERSION, cache};
+use crate::project::terraform::{UNKNOWN_VERSION, cache, install};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A provider's binary, a file with the output of `tofu providers schema -json`, or
-    /// NAMESPACE/TYPE[@VERSION] to find on PENTAFORM_PLUGIN_PATH
+    /// [HOST/]NAMESPACE/TYPE[@VERSION] to find in a mirror or download
     source: PathBuf,
     /// Which provider and version a file holds, where the file or its folders do not say
     #[arg(long, value_name = "NAMESPACE/TYPE@VERSION")]
     provider: Option<String>,
+    /// Take descriptions from the provider's folder of Markdown docs
+    #[arg(long, value_name = "DIR")]
+    docs: Option<PathBuf>,
     #[command(flatten)]
     pub target: Target,
 }
@@ -26,12 +29,17 @@ pub struct Args {
 pub fn import(args: &Args) -> Result<String> {
     let (path, target) = (&args.source, &args.target);
     let named = args.provider.as_deref().map(exactly).transpose()?;
+    let docs = args.docs.as_deref().map(Docs::read).transpose()?;
+    let docs = docs.unwrap_or_default();
     let is_json = path.extension().is_some_and(|it| it == "json");
     let binary = match path.metadata() {
         Err(_) if !is_json && named.is_none() => {
             let no_file = || format!("there is no file {}", path.display());
             let wanted = Requirement::parse(&path.to_string_lossy()).with_context(no_file)?;
-            wanted.locate(&plugin_path()).with_context(no_file)?
+            let neither = || format!("{wanted} is no file, and cannot be had as a provider");
+            install(&wanted, &Hashes::new())
+                .with_context(neither)?
+                .binary
         }
         Ok(file) if !is_json && file.is_file() && file.permissions().mode() & 0o111 != 0 => {
             match named {
@@ -48,9 +56,9 @@ pub fn import(args: &Args) -> Result<String> {
                 })?,
             }
         }
-        _ => return from_dump(path, named, target),
+        _ => return from_dump(path, named, target, &docs),
     };
-    Ok(cache()?.package(&binary, &target.name, &target.only)?)
+    Ok(cache()?.documented_package(&binary, &target.name, &target.only, &docs)?)
 }
 
 /// The address and version in `text`.
@@ -63,11 +71,16 @@ fn exactly(text: &str) -> Result<(String, String)> {
 }
 
 /// A dump has no versions. Without one, the schema gives SDKs but cannot be provisioned.
-fn from_dump(path: &Path, named: Option<(String, String)>, target: &Target) -> Result<String> {
+fn from_dump(
+    path: &Path,
+    named: Option<(String, String)>,
+    target: &Target,
+    docs: &Docs,
+) -> Result<String> {
     let providers = terraform::read_dump(&Source::read(path)?.bytes)
         .with_context(|| format!("cannot import {}", path.display()))?;
     let is_wanted = |address: &&String| match &named {
-        Some((wanted, _)) => *address == wanted,
+        Some((wanted, _)) => *address == terraform::without_host(wanted),
         None => providers.len() == 1 || address.ends_with(&format!("/{}", target.name)),
     };
     let [address] = providers.keys().filter(is_wanted).collect::<Vec<_>>()[..] else {
@@ -79,11 +92,15 @@ fn from_dump(path: &Path, named: Option<(String, String)>, target: &Target) -> R
     };
     let options = Options {
         name: &target.name,
-        address,
+        address: named.as_ref().map_or(address, |(address, _)| address),
         version: named
             .as_ref()
             .map_or(UNKNOWN_VERSION, |(_, version)| version),
         only: &target.only,
     };
-    Ok(terraform::import(&providers[address], options)?)
+    Ok(terraform::import_with_docs(
+        &providers[address],
+        options,
+        docs,
+    )?)
 }
