@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::layout::{Only, Package, Sdk, Selection, part};
 use crate::names::Rules;
-use crate::program::Program;
+use crate::program::{Frame, Program};
 use crate::{Error, Language, templates};
 
 pub trait Backend: Sync {
@@ -18,9 +18,8 @@ pub trait Backend: Sync {
     /// package in `../<its folder>`.
     fn package(&self, sdk: &Sdk, package: &Package) -> Result<Vec<File>, Error>;
 
-    /// `program` as one source file with one entry function, at its path in a project. `entry` is
-    /// lower-case letters and digits, starts with a letter and is no keyword.
-    fn program(&self, sdk: &Sdk, program: &Program, entry: &str) -> Result<File, Error>;
+    /// `program` as one source file, at its path in a project.
+    fn program(&self, sdk: &Sdk, program: &Program, frame: Frame) -> File;
 
     /// A project's main file, which runs each of `entries` in turn.
     fn main(&self, entries: &[String]) -> Result<File, Error>;

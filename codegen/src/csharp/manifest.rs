@@ -27,17 +27,21 @@ pub fn files(sdk: &Sdk, package: &Package, templates: &Templates) -> Result<[Fil
         "metadata": Vec::from_iter(metadata),
         "dependencies": Vec::from_iter(dependencies),
     });
-    // An alias cannot have the name of a global namespace, which a schema may choose.
-    let is_root = |it: &Package| {
-        let import = &sdk.names.package(it.id).import;
-        import.split('.').next() == Some(&names.name)
-    };
-    let alias = (!sdk.packages.iter().any(is_root)).then_some(&names.name);
-    let reference = json!({"namespace": names.import, "alias": alias});
+    let reference = json!({"namespace": names.import, "alias": alias(sdk, package.id)});
     Ok([
         templates.file(project_of(package.id), "project", &project)?,
         templates.file("Reference.props", "reference", &reference)?,
     ])
+}
+
+/// What programs call a package. It cannot be the name of a global namespace, which a schema may choose.
+pub fn alias(sdk: &Sdk, package: PackageId) -> Option<&str> {
+    let name = sdk.names.package(package).name.as_str();
+    let is_root = |it: &Package| {
+        let import = &sdk.names.package(it.id).import;
+        import.split('.').next() == Some(name)
+    };
+    (!sdk.packages.iter().any(is_root)).then_some(name)
 }
 
 /// Text as the value of a property, in which MSBuild would otherwise evaluate `$(...)` and the like.

@@ -15,7 +15,7 @@ use serde_json::Value as Json;
 use self::types::Namespace;
 use crate::layout::{Package, Sdk};
 use crate::names::Rules;
-use crate::program::Program;
+use crate::program::{Frame, Program};
 use crate::templates::Templates;
 use crate::{Backend, Error, File, Language, text};
 
@@ -55,8 +55,8 @@ impl Backend for CSharp {
         Ok(files)
     }
 
-    fn program(&self, sdk: &Sdk, program: &Program, entry: &str) -> Result<File, Error> {
-        program::print(sdk, program, entry)
+    fn program(&self, sdk: &Sdk, program: &Program, frame: Frame) -> File {
+        program::print(sdk, program, frame)
     }
 
     fn main(&self, entries: &[String]) -> Result<File, Error> {

@@ -32,6 +32,11 @@ impl<'a> Namespace<'a> {
         Namespace { sdk, module }
     }
 
+    /// A program's place, from which every type is named in full.
+    pub fn outside(sdk: &'a Sdk) -> Self {
+        Namespace::new(sdk, ModuleId::NONE)
+    }
+
     pub fn declared(self, decl: Decl) -> String {
         self.qualified(decl, self.sdk.names.declaration(decl))
     }

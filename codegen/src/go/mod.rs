@@ -15,7 +15,7 @@ use serde_json::json;
 
 use crate::layout::{Package, Sdk};
 use crate::names::Rules;
-use crate::program::Program;
+use crate::program::{Frame, Program};
 use crate::templates::Templates;
 use crate::{Backend, Error, File};
 
@@ -30,8 +30,8 @@ impl Backend for Go {
         files::package(sdk, package, &Templates::new("go")?)
     }
 
-    fn program(&self, sdk: &Sdk, program: &Program, entry: &str) -> Result<File, Error> {
-        program::print(sdk, program, entry, &Templates::new("go")?)
+    fn program(&self, sdk: &Sdk, program: &Program, frame: Frame) -> File {
+        program::print(sdk, program, frame)
     }
 
     fn main(&self, entries: &[String]) -> Result<File, Error> {

@@ -34,8 +34,8 @@ pub struct Source<'a> {
 #[derive(Serialize)]
 pub struct Import {
     /// Followed by a space, or empty where it is the path's last part.
-    name: String,
-    path: String,
+    pub name: String,
+    pub path: String,
 }
 
 pub fn module_path(sdk: &Sdk, package: PackageId) -> String {

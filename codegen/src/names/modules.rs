@@ -14,6 +14,11 @@ use crate::Language;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ModuleId(pub(super) usize);
 
+impl ModuleId {
+    /// Equal to no module's id.
+    pub(crate) const NONE: ModuleId = ModuleId(usize::MAX);
+}
+
 #[derive(Debug)]
 pub struct ModuleName {
     pub package: PackageId,

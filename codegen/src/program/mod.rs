@@ -1,14 +1,16 @@
 //! A declarative program, which each backend prints as source.
 
+pub(crate) mod code;
+mod prepare;
+pub(crate) mod print;
+pub(crate) mod script;
 mod walk;
 
-use std::collections::BTreeSet;
-
 use pentaform_schema::{
-    Decl, EnumId, FunctionId, Literal, Model, ObjectId, Owner, PackageId, ResourceId, Type, UnionId,
+    Decl, EnumId, FunctionId, Literal, Model, ObjectId, Owner, ResourceId, Type, UnionId,
 };
 
-use crate::names::Names;
+pub use self::print::Frame;
 
 #[derive(Debug, Clone, Default)]
 pub struct Program {
@@ -116,7 +118,7 @@ pub enum Action {
 
 #[derive(Debug, Clone)]
 pub struct Field {
-    /// A position among the owner's properties, and so among [`Names::properties`].
+    /// A position among the owner's properties, and so among [`Names::properties`](crate::names::Names::properties).
     pub property: usize,
     pub value: Expr,
 }
@@ -153,8 +155,6 @@ pub enum Form {
     Id(StepId),
     /// It has type `ty`, unless that is `Any`. If it is absent, so is the value.
     Setting(SettingId),
-    /// The package's setting at this position of its `config`, as text.
-    PackageSetting(PackageId, usize),
     StackName,
     ProjectName,
     /// Text joined from strings, numbers and booleans, each with its own `ty`, or from values of `Any`.
@@ -255,6 +255,16 @@ impl Step {
     }
 }
 
+impl Options {
+    /// Each operation that has a limit, with that in seconds.
+    pub fn timeouts(&self) -> impl Iterator<Item = (&'static str, u64)> + use<> {
+        let limits = ["create", "update", "delete"]
+            .into_iter()
+            .zip(self.timeouts);
+        limits.filter_map(|(operation, limit)| Some((operation, limit?)))
+    }
+}
+
 impl Expr {
     pub fn new(ty: Type, form: Form) -> Expr {
         Expr { ty, form }
@@ -275,25 +285,5 @@ impl Program {
             (None, Action::Declare(id) | Action::Find(id, _)) => Type::Resource(*id),
             (None, Action::Call(id)) => model[*id].result.clone().unwrap_or(Type::Any),
         }
-    }
-
-    /// Each step's variable, or `None` where nothing refers to the step. `taken` is what else the
-    /// printed file names, such as its imports.
-    pub fn variables(&self, names: &Names, taken: &[&str]) -> Vec<Option<String>> {
-        let mut used: BTreeSet<StepId> = BTreeSet::new();
-        used.extend(self.steps.iter().filter_map(|step| step.receiver));
-        used.extend(
-            self.expressions()
-                .into_iter()
-                .filter_map(|expr| match &expr.form {
-                    Form::Resource(step) | Form::Read(Read { step, .. }) => Some(*step),
-                    _ => None,
-                }),
-        );
-        let variables = names.variables(self.steps.iter().map(|step| step.name.as_str()), taken);
-        let variables = variables.into_iter().enumerate();
-        variables
-            .map(|(position, name)| used.contains(&StepId(position)).then_some(name))
-            .collect()
     }
 }

@@ -20,7 +20,7 @@ use serde::Serialize;
 use self::files::{Homes, SourceFile};
 use crate::layout::{Package, Sdk};
 use crate::names::{ModuleId, Rules};
-use crate::program::Program;
+use crate::program::{Frame, Program};
 use crate::templates::Templates;
 use crate::text::GENERATED;
 use crate::{Backend, Error, File, Language, doc};
@@ -53,8 +53,8 @@ impl Backend for Python {
         Ok(files)
     }
 
-    fn program(&self, sdk: &Sdk, program: &Program, entry: &str) -> Result<File, Error> {
-        program::print(sdk, program, entry)
+    fn program(&self, sdk: &Sdk, program: &Program, frame: Frame) -> File {
+        program::print(sdk, program, frame)
     }
 
     fn main(&self, entries: &[String]) -> Result<File, Error> {

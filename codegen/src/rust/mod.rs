@@ -23,7 +23,7 @@ use self::features::Features;
 use self::lowering::Lowering;
 use crate::layout::{Package, Sdk};
 use crate::names::Rules;
-use crate::program::Program;
+use crate::program::{Frame, Program};
 use crate::{Backend, Error, File};
 
 pub struct Rust;
@@ -52,12 +52,12 @@ impl Backend for Rust {
         Ok(files)
     }
 
-    fn program(&self, sdk: &Sdk, program: &Program, entry: &str) -> Result<File, Error> {
-        program::print(sdk, program, entry)
+    fn program(&self, sdk: &Sdk, program: &Program, frame: Frame) -> File {
+        program::print(sdk, program, frame)
     }
 
     fn main(&self, entries: &[String]) -> Result<File, Error> {
-        program::main(entries)
+        Ok(program::main(entries))
     }
 }
 

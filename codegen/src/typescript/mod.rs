@@ -13,7 +13,7 @@ use serde_json::{Map, json};
 
 use crate::layout::{Package, Sdk};
 use crate::names::Rules;
-use crate::program::Program;
+use crate::program::{Frame, Program};
 use crate::templates::Templates;
 use crate::text::GENERATED;
 use crate::{Backend, Error, File, Language, doc};
@@ -36,8 +36,8 @@ impl Backend for TypeScript {
         Ok(files)
     }
 
-    fn program(&self, sdk: &Sdk, program: &Program, entry: &str) -> Result<File, Error> {
-        program::print(sdk, program, entry)
+    fn program(&self, sdk: &Sdk, program: &Program, frame: Frame) -> File {
+        program::print(sdk, program, frame)
     }
 
     fn main(&self, entries: &[String]) -> Result<File, Error> {

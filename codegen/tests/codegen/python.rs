@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pentaform_codegen::layout::{Only, Sdk, Selection};
 use pentaform_codegen::program::{
-    Access, Action, Expr, Field, Form, Key, Program, Read, StackOutput, Step, StepId,
+    Access, Action, Expr, Field, Form, Frame, Key, Program, Read, StackOutput, Step, StepId,
 };
 use pentaform_codegen::{File, Language, Options, generate};
 use pentaform_schema::{Decl, Literal, Model, Owner, Type};
@@ -103,7 +103,7 @@ fn a_program_is_printed() {
     let selection = Arc::new(Selection::new(&model, &Only::new()).unwrap());
     let sdk = Sdk::new(&model, Language::Python, &selection);
     let backend = Language::Python.backend();
-    let printed = backend.program(&sdk, &program, "first").unwrap();
+    let printed = backend.program(&sdk, &program, Frame::Part("first"));
     let main = backend.main(&["first".to_owned()]).unwrap();
     insta::assert_snapshot!(listing(&[printed, main]));
 }

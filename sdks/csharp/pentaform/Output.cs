@@ -1,4 +1,5 @@
 using System.Collections.Generic;
+using System.Linq;
 using Pentaform.Sdk;
 
 namespace Pentaform;
@@ -17,6 +18,13 @@ public static class Output
 
     /// <summary>Text with outputs in it: <c>Output.Format($"https://{host}/")</c>.</summary>
     public static Output<string> Format(FormatHandler text) => Node.Of("concat", text.Parts).View<Output<string>>();
+
+    /// <summary>The strings of a list, with <paramref name="separator"/> between them.</summary>
+    public static Output<string> Join(string separator, InputList<string> items) => From(items).Apply(known => string.Join(separator, known));
+
+    /// <summary>A part of an untyped value or output. Each step of the path is an entry's key or an element's index.</summary>
+    public static OptionalOutput<object> At(object? value, params object[] path) =>
+        path.Aggregate(Node.Of("value", value), (node, key) => node.Get(Expression.Of(key)!)).View<OptionalOutput<object>>();
 
     /// <summary>Compact JSON with sorted keys, from dictionaries, lists and anonymous objects with outputs at any depth.</summary>
     public static Output<string> Json(object? value) => Node.Of("json", value).View<Output<string>>();

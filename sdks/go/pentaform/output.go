@@ -77,6 +77,16 @@ func Entry[T any](entries Input[map[string]T], key string) OptionalOutput[T] {
 	return OptionalOutput[T]{RawNode: wire.Get(entries, key)}
 }
 
+// At is a part of an untyped value or output. Each step of the path is an entry's
+// key, which is absent if there is none, or an element's position.
+func At(value any, path ...any) Output[any] {
+	part := Any(value)
+	for _, key := range path {
+		part = Output[any]{RawNode: wire.Get(part.RawNode, key)}
+	}
+	return part
+}
+
 // ToOutput makes an output of any input.
 func ToOutput[T any](input Input[T]) Output[T] {
 	return Untyped[T](input)

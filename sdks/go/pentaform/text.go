@@ -58,6 +58,11 @@ func (g gap) Format(out fmt.State, verb rune) {
 	}
 }
 
+// Join is the strings of a list, with separator between them.
+func Join(separator string, list Input[[]string]) Output[string] {
+	return Apply(ToOutput(list), func(items []string) string { return strings.Join(items, separator) })
+}
+
 // JSON is the compact JSON text, with sorted keys, of maps, slices and structs
 // that may hold outputs at any depth. A struct's json tags give names, "-" and
 // omitempty. A nil slice or map is an empty one.

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use pentaform_codegen::layout::{Only, Sdk, Selection};
+use pentaform_codegen::program::Frame;
 use pentaform_codegen::{File, Language};
 use pentaform_schema::{Decl, Model};
 use serde_json::{Value as Json, json};
@@ -164,7 +165,7 @@ impl<'a> Project<'a> {
         for (tag, trial) in trials {
             for (number, program) in trial.programs.iter().enumerate() {
                 let entry = format!("{tag}part{number}");
-                files.push(backend.program(sdk, program, &entry)?);
+                files.push(backend.program(sdk, program, Frame::Part(&entry)));
                 entries.push(entry);
             }
         }

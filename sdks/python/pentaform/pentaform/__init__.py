@@ -14,7 +14,7 @@ from ._assets import (
     RemoteAsset,
     StringAsset,
 )
-from ._combine import all, concat, format, json, literal, secret, unsecret, untyped
+from ._combine import all, concat, format, join, json, literal, secret, unsecret, untyped
 from ._inputs import Input, InputList, InputMap, InputStrings
 from ._options import Alias, InvokeOptions, ResourceOptions, Timeouts
 from ._output import ListOutput, MapOutput, Output
@@ -57,6 +57,7 @@ __all__ = [
     "config",
     "env",
     "format",
+    "join",
     "json",
     "literal",
     "log",

@@ -8,6 +8,7 @@ from string import Formatter
 from typing import Any, TypeVar, overload
 
 from . import _session
+from ._inputs import InputStrings
 from ._output import Output
 from ._shapes import SCALARS, shape_of_sent
 from ._wire import encode, is_list
@@ -128,6 +129,11 @@ def _format_field(value: object, spec: str, conversion: str | None) -> object:
             f"pentaform.format cannot write {type(value).__name__} as text: use pentaform.json"
         )
     return value if isinstance(value, (str, int, float)) else as_text(value)
+
+
+def join(separator: str, items: InputStrings, /) -> Output[str]:
+    """The strings of a list, with `separator` between them."""
+    return _wrap("value", items).apply(separator.join)
 
 
 def json(value: object, /) -> Output[str]:

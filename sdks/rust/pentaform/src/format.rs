@@ -9,7 +9,7 @@ use std::fmt::{self, Display, Write};
 use crate::input::AnyInput;
 use crate::session::{self, Node, here};
 use crate::wire::{self, Expr};
-use crate::{Data, Output, Presence, Value};
+use crate::{Data, Input, Output, Presence, Value};
 
 /// Like `std::format!`, but takes outputs and gives an `Output<String>`.
 ///
@@ -40,6 +40,14 @@ macro_rules! __format {
     ($parts:ident $template:literal [$($done:tt)*] $value:expr $(, $($rest:tt)*)?) => {
         $crate::__format!($parts $template [$($done)* $parts.of(&$value),] $($($rest)*)?)
     };
+}
+
+/// The strings of a list, with `separator` between them.
+#[track_caller]
+pub fn join(separator: impl Into<String>, items: impl Input<Vec<String>>) -> Output<String> {
+    let separator = separator.into();
+    let items: Output<Vec<String>> = Output::from_node(Node::of("value", items.into_expr()));
+    items.apply(move |items| items.join(&separator))
 }
 
 /// The parts of one `format!`.

@@ -49,6 +49,7 @@ pub use component::Component;
 pub use config::{Config, Setting};
 pub use data::Data;
 pub use error::{Error, Result};
+pub use format::join;
 pub use input::{Input, Untyped, untyped};
 pub use options::{Alias, InvokeOptions, Options, Timeouts};
 pub use output::{Optional, OptionalOutput, Output, Presence, Present, env, secret, unsecret};

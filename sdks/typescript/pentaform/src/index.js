@@ -10,6 +10,6 @@ export {
 } from "./asset.js";
 export * as config from "./config.js";
 export * as log from "./log.js";
-export { all, format, json, literal, secret, unsecret, untyped } from "./output.js";
+export { all, format, join, json, literal, pick, secret, unsecret, untyped } from "./output.js";
 export { Component, CustomResource, ProviderResource, Resource } from "./resource.js";
 export { env, output, project, StackReference, stack } from "./stack.js";

@@ -162,6 +162,20 @@ export function format(pieces, ...values) {
   return newOutput({ op: "concat", of, at: caller() });
 }
 
+/** @type {typeof Api.join} */
+export function join(separator, items) {
+  /** @type {Api.Output<string[]>} */
+  const list = newOutput({ op: "value", of: encode(items, "the list") });
+  return list.apply((known) => known.join(separator));
+}
+
+/** @type {typeof Api.pick} */
+export function pick(key, table) {
+  if (key === undefined || !Object.hasOwn(table, key))
+    throw new RangeError(`expected one of ${Object.keys(table).join(", ")}, not ${JSON.stringify(key)}`);
+  return /** @type {never} */ (table[key]);
+}
+
 /** @type {typeof Api.json} */
 export function json(value) {
   return newOutput({ op: "json", of: encode(value, "the value"), at: caller() });

@@ -98,6 +98,12 @@ export function all<T extends readonly unknown[] | [] | Record<string, unknown>>
 /** A template literal that takes outputs: `` format`https://${server.address}/` ``. */
 export function format(text: TemplateStringsArray, ...values: readonly Input<Scalar>[]): Output<string>;
 
+/** The strings of a list, with `separator` between them. */
+export function join(separator: string, items: Input<readonly Input<string>[]>): Output<string>;
+
+/** The entry of `table` that a setting or other plain text names. It throws if there is none. */
+export function pick<const T extends Record<string, unknown>>(key: string | undefined, table: T): T[keyof T];
+
 /** Compact JSON text, with sorted keys, of a value that may hold outputs at any depth. */
 export function json(value: unknown): Output<string>;
 

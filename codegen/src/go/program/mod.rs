@@ -1,0 +1,371 @@
+//! Prints a [`Program`] as Go source, laid out as `gofmt` would.
+
+mod layout;
+mod values;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use pentaform_schema::{Literal, Type};
+
+use self::layout::{call, keyed, text};
+use super::cycles::Cycles;
+use super::rules::{ARGS, GET, NEW, OUTPUT};
+use super::source::{Place, Source, package_name};
+use crate::layout::Sdk;
+use crate::names::Case;
+use crate::program::code::{Code, Page, code};
+use crate::program::print::{self, Logic};
+use crate::program::script::{Certainty, Script};
+use crate::program::{Action, Form, Frame, Options, Program, SettingId, StackOutput, StepId, Test};
+use crate::{File, Language};
+
+/// `gofmt` breaks no line, so [`layout`] has settled every break.
+const PAGE: Page = Page(usize::MAX, "\t");
+
+/// What a program's own statements name.
+const OWN_NAMES: [&str; 7] = [
+    "config", "errors", "isSet", "json", "main", "program", "time",
+];
+
+/// No import has a capital letter, so none has this name.
+pub fn entry_function(entry: &str) -> String {
+    format!("run{}", Case::Pascal.apply(entry))
+}
+
+pub fn print(sdk: &Sdk, program: &Program, frame: Frame) -> File {
+    let homes = program
+        .declarations()
+        .into_iter()
+        .map(|it| sdk.names.module_of(it));
+    let imports = homes.flat_map(|module| {
+        [package_name(sdk, module), &sdk.names.module(module).alias].map(String::from)
+    });
+    let own = OWN_NAMES.map(String::from);
+    let script = Script::new(sdk, program, imports.chain(own.clone()));
+    let cycles = Cycles::default();
+    let mut printer = Printer {
+        source: Source::new(sdk, &cycles, Place::Program, own.to_vec()),
+        script: &script,
+        standard: BTreeSet::new(),
+        flags: BTreeMap::new(),
+        hoisted: Vec::new(),
+        subject: String::new(),
+    };
+    printer.source.use_core();
+    let body = print::body(&script, &mut printer);
+
+    let standard = printer.standard.iter().map(|path| code!["\"", *path, "\""]);
+    let ours = printer.source.imports();
+    let ours = ours.iter().map(|it| code![&it.name, "\"", &it.path, "\""]);
+    let standard = (!printer.standard.is_empty()).then(|| Code::lines(standard));
+    let groups = standard.into_iter().chain([Code::lines(ours)]);
+    let imports = Code::block("import (", print::spaced(groups), ")");
+    let function = |name: &str| {
+        let end = if body.is_empty() {
+            code![]
+        } else {
+            Code::newline()
+        };
+        let body = code![print::spaced(body.clone()), end, "return nil"];
+        Code::block(code!["func ", name, "(ctx *pf.Context) error {"], body, "}")
+    };
+    let package = code!["package main"];
+    let (path, parts) = match frame {
+        Frame::Main => {
+            let main = Code::block("func main() {", "pf.Run(program)".into(), "}");
+            (
+                "main.go".to_owned(),
+                vec![package, imports, main, function("program")],
+            )
+        }
+        Frame::Part(entry) => {
+            let function = function(&entry_function(entry));
+            (
+                format!("{entry}-program.go"),
+                vec![package, imports, function],
+            )
+        }
+        Frame::Snippet => ("main.go".to_owned(), [vec![imports], body].concat()),
+    };
+    File::new(path, print::spaced(parts).render(PAGE) + "\n")
+}
+
+struct Printer<'a> {
+    source: Source<'a>,
+    script: &'a Script<'a>,
+    /// The packages of the standard library that it uses.
+    standard: BTreeSet<&'static str>,
+    /// For each setting that may be absent, the variable that says whether it is set.
+    flags: BTreeMap<SettingId, String>,
+    /// Go has no conditional expression, so these statements go before the one being printed.
+    hoisted: Vec<Code>,
+    /// What the statement being printed is about, for naming their variables.
+    subject: String,
+}
+
+impl Printer<'_> {
+    /// A statement, after those that it needs.
+    fn statement(&mut self, make: impl FnOnce(&mut Self) -> Code) -> Code {
+        let outer = std::mem::take(&mut self.hoisted);
+        let statement = make(self);
+        let hoisted = std::mem::replace(&mut self.hoisted, outer);
+        Code::lines(hoisted.into_iter().chain([statement]))
+    }
+
+    fn options(&mut self, options: &Options) -> Vec<Code> {
+        let script = self.script;
+        let mut given = Vec::new();
+        let mut add = |name: &str, arguments: Vec<Code>| {
+            given.extend((!arguments.is_empty()).then(|| call(code!["pf.", name], arguments)));
+        };
+        let step = |id: Option<StepId>| Vec::from_iter(id.map(|id| code![script.name(id)]));
+        let texts = |texts: &[String]| Vec::from_iter(texts.iter().map(|it| text(it)));
+        let (doubtful, sure): (Vec<StepId>, _) = (options.depends_on.iter())
+            .partition(|&&id| matches!(script.certainty(id), Certainty::OnlyIf(_)));
+        add("Parent", step(options.parent));
+        add("Provider", step(options.provider));
+        add(
+            "DependsOn",
+            sure.into_iter().map(|id| script.name(id).into()).collect(),
+        );
+        add("DeletedWith", step(options.deleted_with));
+        add("Import", texts(options.import.as_slice()));
+        add("IgnoreChanges", texts(&options.ignore_changes));
+        add("ReplaceOnChanges", texts(&options.replace_on_changes));
+        add(
+            "AdditionalSecretOutputs",
+            texts(&options.additional_secret_outputs),
+        );
+        let alias = |name: Code| code!["pf.Alias{Name: ", name, "}"];
+        add(
+            "Aliases",
+            texts(&options.aliases).into_iter().map(alias).collect(),
+        );
+        let timeouts = Vec::from_iter(options.timeouts().map(|(operation, seconds)| {
+            let limit = match seconds % 60 {
+                0 => format!("{} * time.Minute", seconds / 60),
+                _ => format!("{seconds} * time.Second"),
+            };
+            (Case::Pascal.apply(operation), limit.into())
+        }));
+        if !timeouts.is_empty() {
+            self.standard.insert("time");
+            add("WithTimeouts", vec![keyed("pf.Timeouts", timeouts)]);
+        }
+        let flags = [
+            ("pf.Protect()", options.protect == Some(true)),
+            ("pf.Unprotect()", options.protect == Some(false)),
+            ("pf.CreateBeforeDelete()", options.create_before_delete),
+            ("pf.RetainOnDelete()", options.retain_on_delete),
+        ];
+        given.extend(flags.iter().filter(|it| it.1).map(|it| it.0.into()));
+        for id in doubtful {
+            let name = script.name(id);
+            let option = script.fresh(&[&format!("after {name}")]);
+            let set = code![&option, " = pf.DependsOn(", name, ")"];
+            self.hoisted
+                .push(code!["var ", &option, " pf.ResourceOrInvokeOption"]);
+            self.hoisted
+                .push(Code::block(code!["if ", name, " != nil {"], set, "}"));
+            given.push(option.into());
+        }
+        given
+    }
+
+    fn call(&mut self, id: StepId) -> Code {
+        let (sdk, step) = (self.source.sdk, self.script.step(id));
+        let (decl, mut arguments) = (step.decl(), vec![code!["ctx"]]);
+        let args = |it: &mut Self| {
+            let ty = it.source.derived(decl, ARGS);
+            it.args(&ty, step.owner(), &step.inputs)
+        };
+        let function = match &step.action {
+            Action::Declare(_) => {
+                arguments.extend([text(&step.name), args(self)]);
+                self.source.derived(decl, NEW)
+            }
+            Action::Find(_, id) => {
+                arguments.extend([text(&step.name), self.input(id, "id")]);
+                self.source.derived(decl, GET)
+            }
+            &Action::Call(id) => {
+                match &sdk.model[id].positional {
+                    Some(order) => arguments.extend(order.iter().map(|&at| {
+                        let given = step.inputs.iter().find(|field| field.property == at);
+                        let name = &sdk.model[id].inputs[at].name;
+                        given.map_or("nil".into(), |field| self.input(&field.value, name))
+                    })),
+                    None => arguments.push(args(self)),
+                }
+                if let Some((receiver, method)) = step.receiver.zip(sdk.names.method(id)) {
+                    return call(code![self.script.name(receiver), ".", method], arguments);
+                }
+                self.source.derived(decl, OUTPUT)
+            }
+        };
+        let options = self.options(&step.options);
+        if !Code::from_iter(options.clone()).is_within(layout::LONGEST_LINE) && options.len() > 1 {
+            let options = Code::lines(options.into_iter().map(|it| code![it, ","]));
+            let open = code![function, "(", Code::join(arguments, ", "), ","];
+            return Code::block(open, options, ")");
+        }
+        call(function, [arguments, options].concat())
+    }
+
+    fn secret_setting(&mut self, id: SettingId) -> Code {
+        let setting = self.script.setting(id).1;
+        let key = text(&setting.key);
+        let value = match setting.secret_fallback() {
+            Some(it) => code!["config.GetSecret(", key, ").Or(pf.String(", text(&it), "))"],
+            None if setting.required => code!["config.RequireSecret(", key, ")"],
+            None => code!["config.GetSecret(", key, ")"],
+        };
+        if !setting.is_parsed() {
+            return value;
+        }
+        self.standard.insert("encoding/json");
+        let open = code!["pf.Apply(", value, ", func(text string) any {"];
+        Code::block(open, "return json.RawMessage(text)".into(), "})")
+    }
+}
+
+impl print::Printer for Printer<'_> {
+    const NOTHING: &'static str = "nil";
+
+    fn scalar(&self, value: &Literal) -> String {
+        crate::text::literal(value, Language::Go)
+    }
+
+    fn operator(word: &'static str) -> Code {
+        code![" ", word, " "]
+    }
+
+    /// A setting that is absent has its type's zero value.
+    fn optional_test(&self, test: &Test, holds: bool) -> Option<Logic> {
+        let (not, is) = if holds { ("", " == ") } else { ("!", " != ") };
+        let flag = |id| self.flags.get(id).map(|flag| Logic::Atom(code![not, flag]));
+        let name = |id: &SettingId| self.script.setting(*id).0;
+        let compare = |a: &str, b: &str| Logic::Comparison(code![a, is, b]);
+        let both = match test {
+            Test::IsSet(id) => {
+                return flag(id).or_else(|| Some(Logic::Atom(holds.to_string().into())));
+            }
+            Test::Is(id, value) => vec![flag(id)?, compare(name(id), &self.scalar(value))],
+            Test::Same(a, b) => {
+                let presence = match (self.flags.get(a), self.flags.get(b)) {
+                    (Some(a), Some(b)) => compare(a, b),
+                    _ => flag(a).or_else(|| flag(b))?,
+                };
+                vec![presence, compare(name(a), name(b))]
+            }
+            _ => return None,
+        };
+        Some(if holds {
+            Logic::All(both)
+        } else {
+            Logic::Any(both)
+        })
+    }
+
+    fn before_settings(&mut self) -> Option<Code> {
+        Some("config := ctx.Config()".into())
+    }
+
+    fn setting(&mut self, id: SettingId) -> Code {
+        let (name, setting) = self.script.setting(id);
+        let key = text(&setting.key);
+        let suffix = match setting.ty {
+            _ if setting.secret => return code![name, " := ", self.secret_setting(id)],
+            Type::Bool => "Bool",
+            Type::Int => "Int",
+            Type::Number => "Float",
+            Type::String => "",
+            _ => "Object",
+        };
+        let is_required = setting.required && setting.default.is_none();
+        let read = code![
+            "config.",
+            if is_required { "Require" } else { "Get" },
+            suffix,
+            "(",
+            key
+        ];
+        let flag = setting.may_be_absent().then(|| {
+            let flag = self.script.fresh(&[&format!("has {}", setting.key)]);
+            self.flags.entry(id).or_insert(flag).clone()
+        });
+        if setting.ty == Type::Any {
+            self.standard.insert("encoding/json");
+            let declaration = match &setting.default {
+                Some(it) => code![name, " := json.RawMessage(", text(&it.to_string()), ")"],
+                None => code!["var ", name, " json.RawMessage"],
+            };
+            let target = flag.map(|flag| code![flag, " := "]).unwrap_or_default();
+            return Code::lines([declaration, code![target, read, ", &", name, ")"]]);
+        }
+        match (setting.fallback(), flag) {
+            (Some(default), _) => {
+                let set = code![name, " = ", self.bare(&default, name)];
+                let read = code![name, ", isSet := ", read, ")"];
+                Code::lines([read, Code::block("if !isSet {", set, "}")])
+            }
+            (None, Some(flag)) => {
+                let name = if self.script.is_valued(id) { name } else { "_" };
+                code![name, ", ", flag, " := ", read, ")"]
+            }
+            (None, None) => code![name, " := ", read, ")"],
+        }
+    }
+
+    fn condition(&mut self, name: &str, test: Code) -> Code {
+        code![name, " := ", test]
+    }
+
+    fn before_block(&mut self, id: StepId) -> Option<Code> {
+        let step = self.script.step(id);
+        let ty = match step.action {
+            Action::Call(function) => {
+                let result = self.source.sdk.model[function].result.as_ref();
+                self.source.output(result.unwrap_or(&Type::Any), false)
+            }
+            _ => format!("*{}", self.source.name(step.decl())),
+        };
+        Some(code!["var ", self.script.name(id), " ", ty])
+    }
+
+    fn block(&mut self, test: &str, body: Code) -> Code {
+        Code::block(code!["if ", test, " {"], body, "}")
+    }
+
+    fn fail(&mut self, message: &str) -> Code {
+        self.standard.insert("errors");
+        code!["return errors.New(", text(message), ")"]
+    }
+
+    fn step(&mut self, id: StepId) -> Code {
+        self.subject.clone_from(&self.script.step(id).name);
+        let sign = if self.script.escapes(id) {
+            " = "
+        } else {
+            " := "
+        };
+        let target = self.script.variable(id).map(|name| code![name, sign]);
+        self.statement(|it| code![target.unwrap_or_default(), it.call(id)])
+    }
+
+    fn output(&mut self, output: &StackOutput) -> Code {
+        self.subject = "output".to_owned();
+        self.statement(|it| {
+            let mut value = it.input(&output.value, &output.name);
+            if let (true, Form::Read(read)) = (output.through_apply, &output.value.form) {
+                let mut plain = it.source.plain(&it.script.own_type(&output.value));
+                if read.is_optional() {
+                    (value, plain) = (call("pf.Optional", vec![value]), format!("*{plain}"));
+                }
+                let open = code!["pf.Apply(", value, format!(", func(v {plain}) {plain} {{")];
+                value = Code::block(open, "return v".into(), "})");
+            }
+            call("ctx.Output", vec![text(&output.name), value])
+        })
+    }
+}

@@ -1,0 +1,288 @@
+//! Prints a declarative program as Python, laid out as `ruff format` would.
+
+mod values;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use pentaform_schema::{Decl, Literal, PackageId, Type};
+use serde_json::json;
+
+use self::values::{call, list, text};
+use super::PYTHON;
+use super::rules::OUTPUT_FORM;
+use crate::layout::{Sdk, positions_without_default};
+use crate::program::code::{Code, Page, code};
+use crate::program::print::{self, Logic};
+use crate::program::script::{Certainty, Script, packages};
+use crate::program::{Action, Frame, Program, SettingId, StackOutput, Step, StepId, Test};
+use crate::templates::Templates;
+use crate::text::literal;
+use crate::{Error, File};
+
+const PAGE: Page = Page(88, "    ");
+
+fn module_name(entry: &str) -> String {
+    format!("program_{entry}")
+}
+
+pub fn main(entries: &[String]) -> Result<File, Error> {
+    let modules: Vec<String> = entries.iter().map(|entry| module_name(entry)).collect();
+    let context = json!({"modules": modules});
+    Templates::new("python")?.file("__main__.py", "main", &context)
+}
+
+pub fn print(sdk: &Sdk, program: &Program, frame: Frame) -> File {
+    let (packages, own) = (packages(sdk, program), ["json", "pf"]);
+    let wishes = packages
+        .iter()
+        .map(|&id| sdk.names.package(id).name.as_str());
+    let aliases = sdk.names.variables(wishes, &own);
+    let taken = aliases.iter().cloned().chain(own.map(String::from));
+    let script = Script::new(sdk, program, taken);
+    let mut printer = Printer {
+        sdk,
+        script: &script,
+        aliases: packages.into_iter().zip(aliases).collect(),
+        imports: BTreeSet::new(),
+        uses_json: false,
+    };
+    let body = print::body(&script, &mut printer);
+
+    let mut parts = Vec::from_iter(printer.uses_json.then(|| code!["import json"]));
+    let imports = printer
+        .imports
+        .iter()
+        .map(|(path, alias)| code!["import ", path, " as ", alias]);
+    parts.extend((!printer.imports.is_empty()).then(|| Code::lines(imports)));
+    let path = match frame {
+        Frame::Part(entry) => {
+            let body = if body.is_empty() {
+                code!["pass"]
+            } else {
+                print::spaced(body)
+            };
+            let body = code![Code::newline(), body].indent();
+            parts.push(code![Code::newline(), "def run() -> None:", body]);
+            module_name(entry) + ".py"
+        }
+        Frame::Main | Frame::Snippet => {
+            parts.extend(body);
+            "__main__.py".to_owned()
+        }
+    };
+    File::new(path, print::spaced(parts).render(PAGE) + "\n")
+}
+
+struct Printer<'a> {
+    sdk: &'a Sdk,
+    script: &'a Script<'a>,
+    aliases: BTreeMap<PackageId, String>,
+    /// Each module that is used, with its alias.
+    imports: BTreeSet<(String, String)>,
+    uses_json: bool,
+}
+
+impl Printer<'_> {
+    fn core(&mut self, name: &str) -> String {
+        self.imports
+            .insert(("pentaform".to_owned(), "pf".to_owned()));
+        format!("pf.{name}")
+    }
+
+    fn package(&mut self, id: PackageId) -> &str {
+        let import = self.sdk.names.package(id).import.clone();
+        self.imports.insert((import, self.aliases[&id].clone()));
+        &self.aliases[&id]
+    }
+
+    fn qualified(&mut self, decl: Decl, name: &str) -> String {
+        let module = self.sdk.names.module(self.sdk.names.module_of(decl));
+        let path = module.directory.replace('/', ".");
+        format!("{}.{path}{name}", self.package(module.package))
+    }
+
+    fn options(&mut self, step: &Step) -> Option<Code> {
+        let (script, options) = (self.script, &step.options);
+        let step_of = |id: Option<StepId>| id.map(|id| code![script.name(id)]);
+        let flag = |is_set: bool| is_set.then(|| code!["True"]);
+        let some = |items: Vec<Code>| (!items.is_empty()).then(|| list(items));
+        let texts = |texts: &[String]| some(texts.iter().map(|it| text(it)).collect());
+        let dependencies = options
+            .depends_on
+            .iter()
+            .map(|&id| match script.certainty(id) {
+                Certainty::OnlyIf(condition) => {
+                    let (name, condition) = (script.name(id), script.condition(condition));
+                    code![format!("*([{name}] if {condition} else [])")]
+                }
+                _ => code![script.name(id)],
+            });
+        let aliases = options.aliases.iter();
+        let aliases =
+            aliases.map(|name| call(self.core("Alias"), vec![code!["name=", text(name)]]));
+        let aliases = some(aliases.collect());
+        let timeouts = Vec::from_iter(
+            options
+                .timeouts()
+                .map(|(it, limit)| code![format!("{it}={limit}")]),
+        );
+        let timeouts = (!timeouts.is_empty()).then(|| call(self.core("Timeouts"), timeouts));
+        let keywords = [
+            ("parent", step_of(options.parent)),
+            ("provider", step_of(options.provider)),
+            ("depends_on", some(dependencies.collect())),
+            ("deleted_with", step_of(options.deleted_with)),
+            (
+                "protect",
+                options
+                    .protect
+                    .map(|it| literal(&Literal::Bool(it), PYTHON).into()),
+            ),
+            ("create_before_delete", flag(options.create_before_delete)),
+            ("retain_on_delete", flag(options.retain_on_delete)),
+            ("import_", options.import.as_deref().map(text)),
+            ("ignore_changes", texts(&options.ignore_changes)),
+            ("replace_on_changes", texts(&options.replace_on_changes)),
+            (
+                "additional_secret_outputs",
+                texts(&options.additional_secret_outputs),
+            ),
+            ("aliases", aliases),
+            ("timeouts", timeouts),
+        ];
+        let given = keywords
+            .into_iter()
+            .filter_map(|(name, value)| Some(code![name, "=", value?]));
+        let given = Vec::from_iter(given);
+        let class = match step.action {
+            Action::Call(_) => "InvokeOptions",
+            _ => "ResourceOptions",
+        };
+        (!given.is_empty()).then(|| code!["opts=", call(self.core(class), given)])
+    }
+}
+
+impl print::Printer for Printer<'_> {
+    const COMMENT: &'static str = "#";
+    const AND: &'static str = "and";
+    const OR: &'static str = "or";
+    const NOT: &'static str = "not ";
+    const NOTHING: &'static str = "None";
+
+    fn scalar(&self, value: &Literal) -> String {
+        match value {
+            Literal::String(it) => values::one_line(it),
+            other => literal(other, PYTHON),
+        }
+    }
+
+    fn operator(word: &'static str) -> Code {
+        code![Code::line(" "), word, " "]
+    }
+
+    fn optional_test(&self, test: &Test, holds: bool) -> Option<Logic> {
+        let not = |is_negated| if is_negated { " not" } else { "" };
+        let (id, is) = match test {
+            Test::IsSet(id) => (id, format!("{} None", not(holds))),
+            Test::Is(id, value @ Literal::Bool(_)) => {
+                (id, format!("{} {}", not(!holds), self.scalar(value)))
+            }
+            _ => return None,
+        };
+        Some(Logic::Comparison(code![
+            self.script.setting(*id).0,
+            " is",
+            is
+        ]))
+    }
+
+    fn setting(&mut self, id: SettingId) -> Code {
+        let (name, setting) = self.script.setting(id);
+        let verb = if setting.required && setting.default.is_none() {
+            "require"
+        } else {
+            "get"
+        };
+        let suffix = match setting.ty {
+            _ if setting.secret => "_secret",
+            Type::Bool => "_bool",
+            Type::Int => "_int",
+            Type::Number => "_float",
+            Type::String => "",
+            _ => "_object",
+        };
+        let mut arguments = vec![text(&setting.key)];
+        arguments.extend(
+            setting
+                .fallback()
+                .filter(|_| !setting.secret)
+                .map(|it| self.expr(&it)),
+        );
+        let mut value = call(self.core(&format!("config.{verb}{suffix}")), arguments);
+        if let Some(fallback) = setting.secret_fallback().filter(|_| setting.secret) {
+            value = code![value.flat(), call(".or_else", vec![text(&fallback)])];
+        }
+        if setting.is_parsed() {
+            self.uses_json = true;
+            value = code![value, ".apply(json.loads)"];
+        }
+        code![name, " = ", value]
+    }
+
+    fn condition(&mut self, name: &str, test: Code) -> Code {
+        code![name, " = ", values::enclosed(test)]
+    }
+
+    fn before_block(&mut self, _: StepId) -> Option<Code> {
+        None
+    }
+
+    fn block(&mut self, test: &str, body: Code) -> Code {
+        code!["if ", test, ":", code![Code::newline(), body].indent()]
+    }
+
+    fn fail(&mut self, message: &str) -> Code {
+        call("raise RuntimeError", vec![text(message)])
+    }
+
+    fn step(&mut self, id: StepId) -> Code {
+        let (sdk, step) = (self.sdk, self.script.step(id));
+        let (names, decl) = (&sdk.names, step.decl());
+        let mut arguments = self.keywords(step.owner(), &step.inputs);
+        let callee = match &step.action {
+            Action::Declare(_) => {
+                arguments.insert(0, text(&step.name));
+                self.qualified(decl, names.declaration(decl))
+            }
+            Action::Find(_, id) => {
+                arguments = vec![text(&step.name), self.expr(id)];
+                self.qualified(decl, names.declaration(decl)) + ".get"
+            }
+            &Action::Call(function) => {
+                let unset = (positions_without_default(&sdk.model[function]).iter())
+                    .filter(|&&at| step.inputs.iter().all(|field| field.property != at));
+                let parameters = names.properties(step.owner());
+                arguments.extend(unset.map(|&at| code![&parameters[at], "=None"]));
+                match step.receiver.zip(names.method(function)) {
+                    Some((receiver, method)) => format!("{}.{method}", self.script.name(receiver)),
+                    None => self.qualified(decl, names.derived(decl, OUTPUT_FORM)),
+                }
+            }
+        };
+        arguments.extend(self.options(step));
+        match self.script.variable(id) {
+            Some(variable) => code![variable, " = ", call(callee, arguments)],
+            None => call(callee, arguments),
+        }
+    }
+
+    fn output(&mut self, output: &StackOutput) -> Code {
+        let apply = if output.through_apply {
+            ".apply(lambda value: value)"
+        } else {
+            ""
+        };
+        let value = code![self.expr(&output.value), apply];
+        call(self.core("output"), vec![text(&output.name), value])
+    }
+}

@@ -1,0 +1,344 @@
+//! Prints a declarative program as Rust, laid out as `rustfmt` would.
+
+mod branches;
+mod imports;
+mod layout;
+mod values;
+
+use pentaform_schema::{Literal, Type};
+
+use self::imports::Imports;
+use self::layout::{Value, array, assignment, call, chain, text};
+use super::rules::OUTPUT_FORM;
+use crate::layout::Sdk;
+use crate::program::code::{Code, Page, code};
+use crate::program::print::{self, Logic};
+use crate::program::script::{Certainty, Script};
+use crate::program::{Action, Frame, Program, SettingId, StackOutput, Step, StepId, Test};
+use crate::text::literal;
+use crate::{File, Language};
+
+const PAGE: Page = Page(100, "    ");
+
+/// What a program's own statements name.
+const OWN_NAMES: [&str; 5] = ["args", "config", "join", "secret", "untyped"];
+
+pub fn print(sdk: &Sdk, program: &Program, frame: Frame) -> File {
+    let script = Script::new(sdk, program, OWN_NAMES.map(String::from));
+    let mut printer = Printer {
+        sdk,
+        script: &script,
+        imports: Imports::new(sdk),
+    };
+    let body = print::body(&script, &mut printer);
+    let imports = &printer.imports;
+    let ctx = if body.is_empty() { "_" } else { "ctx" };
+    let end = if body.is_empty() {
+        code![]
+    } else {
+        Code::newline()
+    };
+    let whole = code![print::spaced(body.clone()), end, "Ok(())"];
+    let (path, items) = match frame {
+        Frame::Main => {
+            let open = format!(
+                "fn program({ctx}: &{}) -> {} {{",
+                imports.core("Context"),
+                imports.core("Result")
+            );
+            let open_main = format!(
+                "fn main() -> {} {{",
+                imports.standard("process", "ExitCode")
+            );
+            let main = Code::block(open_main, "pentaform::run(program)".into(), "}");
+            (
+                "src/main.rs".to_owned(),
+                vec![main, Code::block(open, whole, "}")],
+            )
+        }
+        Frame::Part(entry) => {
+            let open = format!(
+                "pub fn run({ctx}: &{}) -> {} {{",
+                imports.core("Context"),
+                imports.core("Result")
+            );
+            (
+                format!("src/programs/{entry}.rs"),
+                vec![Code::block(open, whole, "}")],
+            )
+        }
+        Frame::Snippet => ("src/main.rs".to_owned(), body),
+    };
+    let parts = imports
+        .header(frame != Frame::Snippet)
+        .into_iter()
+        .chain(items);
+    File::new(path, print::spaced(parts).render(PAGE) + "\n")
+}
+
+pub fn main(entries: &[String]) -> File {
+    let modules = entries.iter().map(|entry| code!["pub mod ", entry, ";"]);
+    let calls = entries
+        .iter()
+        .map(|entry| code!["programs::", entry, "::run(ctx)?;"]);
+    let run = Code::block(
+        "pentaform::run(|ctx| {",
+        Code::lines(calls.chain(["Ok(())".into()])),
+        "})",
+    );
+    let items = [
+        Code::block("mod programs {", Code::lines(modules), "}"),
+        Code::block("fn main() -> std::process::ExitCode {", run, "}"),
+    ];
+    File::new("src/main.rs", print::spaced(items).render(PAGE) + "\n")
+}
+
+struct Printer<'a> {
+    sdk: &'a Sdk,
+    script: &'a Script<'a>,
+    imports: Imports<'a>,
+}
+
+impl Printer<'_> {
+    /// A step's variable, where it is known to be set.
+    fn variable(&self, id: StepId) -> String {
+        match self.script.certainty(id) {
+            Certainty::Always => self.script.name(id).to_owned(),
+            _ => format!("{}.unwrap()", self.script.name(id)),
+        }
+    }
+
+    fn options(&self, step: &Step) -> (Value, bool) {
+        let (options, imports) = (&step.options, &self.imports);
+        let mut links = Vec::new();
+        let mut add = |name: &str, argument: Option<Value>| {
+            links.extend(argument.map(|it| call(code![".", name], vec![it]).code));
+        };
+        let named = |id: Option<StepId>| id.map(|id| Value::atom(self.variable(id)));
+        let some = |items: Vec<Value>| (!items.is_empty()).then(|| array("[", items));
+        let texts = |texts: &[String]| some(texts.iter().map(|it| text(it)).collect());
+        add("parent", named(options.parent));
+        add("provider", named(options.provider));
+        for &id in &options.depends_on {
+            let name = if self.script.escapes(id) {
+                "depends_on_all"
+            } else {
+                "depends_on"
+            };
+            add(name, Some(Value::atom(self.script.name(id))));
+        }
+        add("deleted_with", named(options.deleted_with));
+        add(
+            "protect_if",
+            (options.protect == Some(false)).then(|| Value::atom("false")),
+        );
+        add("import", options.import.as_deref().map(text));
+        add("ignore_changes", texts(&options.ignore_changes));
+        add("replace_on_changes", texts(&options.replace_on_changes));
+        add(
+            "additional_secret_outputs",
+            texts(&options.additional_secret_outputs),
+        );
+        let made = |ty, links| chain(code![imports.core(ty), "::new()"], links);
+        let alias = |name: &String| made("Alias", vec![call(".name", vec![text(name)]).code]);
+        add("aliases", some(options.aliases.iter().map(alias).collect()));
+        let timeouts = Vec::from_iter(options.timeouts().map(|(operation, seconds)| {
+            let duration = imports.standard("time", "Duration");
+            code![format!(".{operation}({duration}::from_secs({seconds}))")]
+        }));
+        add(
+            "timeouts",
+            (!timeouts.is_empty()).then(|| made("Timeouts", timeouts)),
+        );
+        let flags = [
+            (".protect()", options.protect == Some(true)),
+            (".create_before_delete()", options.create_before_delete),
+            (".retain_on_delete()", options.retain_on_delete),
+        ];
+        links.extend(flags.iter().filter(|it| it.1).map(|it| it.0.into()));
+        let is_call = matches!(step.action, Action::Call(_));
+        let is_bare = links.is_empty();
+        (
+            made(if is_call { "InvokeOptions" } else { "Options" }, links),
+            is_bare,
+        )
+    }
+
+    /// The arguments that are not `ctx` and the options. Args go to a variable, added to `lines`.
+    fn arguments(&self, step: &Step, lines: &mut Vec<Code>) -> Vec<Value> {
+        let mut args = || {
+            let args = self.args(step.decl(), step.owner(), &step.inputs);
+            if step.inputs.is_empty() {
+                return args;
+            }
+            lines.push(assignment("let args", args.code));
+            Value::atom("args")
+        };
+        let function = match &step.action {
+            Action::Declare(_) => return vec![text(&step.name), args()],
+            Action::Find(_, id) => return vec![text(&step.name), self.expr(id)],
+            Action::Call(id) => &self.sdk.model[*id],
+        };
+        let positional = |&at: &usize| match step.inputs.iter().find(|it| it.property == at) {
+            Some(field) => self.expr(&field.value),
+            None => Value::atom(format!(
+                "None::<{}>",
+                self.imports.ty(&function.inputs[at].ty)
+            )),
+        };
+        match &function.positional {
+            Some(positions) => positions.iter().map(positional).collect(),
+            None => vec![args()],
+        }
+    }
+}
+
+impl print::Printer for Printer<'_> {
+    const NOTHING: &'static str = "None";
+
+    fn scalar(&self, value: &Literal) -> String {
+        literal(value, Language::Rust)
+    }
+
+    fn operator(word: &'static str) -> Code {
+        code![Code::line(" "), word, " "]
+    }
+
+    fn optional_test(&self, test: &Test, holds: bool) -> Option<Logic> {
+        let option = |id: &SettingId| match self.script.setting(*id) {
+            (name, it) if it.may_be_absent() && it.ty == Type::String => {
+                format!("{name}.as_deref()")
+            }
+            (name, it) if it.may_be_absent() => name.to_owned(),
+            (name, it) if it.ty == Type::String => format!("Some({name}.as_str())"),
+            (name, _) => format!("Some({name})"),
+        };
+        let (a, b) = match test {
+            Test::IsSet(id) => {
+                let method = if holds { ".is_some()" } else { ".is_none()" };
+                return Some(Logic::Atom(code![self.script.setting(*id).0, method]));
+            }
+            Test::Is(id, value) => (option(id), format!("Some({})", self.scalar(value))),
+            Test::Same(a, b) => (option(a), option(b)),
+            _ => return None,
+        };
+        Some(Logic::Comparison(code![
+            a,
+            if holds { " == " } else { " != " },
+            b
+        ]))
+    }
+
+    fn before_settings(&mut self) -> Option<Code> {
+        Some("let config = ctx.config();".into())
+    }
+
+    fn setting(&mut self, id: SettingId) -> Code {
+        let (name, setting) = self.script.setting(id);
+        let is_required = setting.required && setting.default.is_none();
+        let read = |method: &str| call(code![".", method], vec![text(&setting.key)]).code;
+        if setting.secret {
+            let mut links = vec![match is_required {
+                true => code![read("require_secret"), "?"],
+                false => read("get_secret"),
+            }];
+            links.extend(
+                setting
+                    .secret_fallback()
+                    .map(|it| call(".or", vec![text(&it)]).code),
+            );
+            links.extend(setting.is_parsed().then(|| {
+                code![
+                    ".then(|_, text| Ok(text.parse::<",
+                    self.imports.core("Value"),
+                    ">()?))"
+                ]
+            }));
+            return assignment(code!["let ", name], chain("config", links).code);
+        }
+        let mut links = vec![code![
+            read(if is_required { "require" } else { "get" }),
+            "?"
+        ]];
+        links.extend(setting.fallback().map(|default| {
+            let default = match setting.ty {
+                Type::String => Value::atom(code![self.expr(&default).code, ".into()"]),
+                Type::Any => self.json(
+                    &format!("{}::json!", self.imports.core("serde_json")),
+                    &default,
+                ),
+                _ => self.expr(&default),
+            };
+            call(".unwrap_or", vec![default]).code
+        }));
+        let ty = match (self.imports.ty(&setting.ty), setting.may_be_absent()) {
+            (ty, true) => format!("Option<{ty}>"),
+            (ty, false) => ty,
+        };
+        assignment(code!["let ", name, ": ", ty], chain("config", links).code)
+    }
+
+    fn condition(&mut self, name: &str, test: Code) -> Code {
+        assignment(code!["let ", name], test.indent().group())
+    }
+
+    fn before_block(&mut self, id: StepId) -> Option<Code> {
+        Some(code!["let mut ", self.script.name(id), " = None;"])
+    }
+
+    fn block(&mut self, test: &str, body: Code) -> Code {
+        Code::block(code!["if ", test, " {"], body, "}")
+    }
+
+    fn fail(&mut self, message: &str) -> Code {
+        code![branches::failure(message), ";"]
+    }
+
+    fn step(&mut self, id: StepId) -> Code {
+        let (step, names) = (self.script.step(id), &self.sdk.names);
+        let (decl, mut lines) = (step.decl(), Vec::new());
+        let arguments = self.arguments(step, &mut lines);
+        let method = match step.action {
+            Action::Call(function) => step.receiver.zip(names.method(function)),
+            _ => None,
+        };
+        let value = if let Some((receiver, method)) = method {
+            self.imports.note(&self.sdk.model.header(decl).deprecation);
+            call(code![self.variable(receiver), ".", method], arguments)
+        } else {
+            let callee = match step.action {
+                Action::Declare(_) => self.imports.declared(decl) + "::new",
+                Action::Find(..) => self.imports.declared(decl) + "::get",
+                Action::Call(_) => self.imports.path(decl, names.derived(decl, OUTPUT_FORM)),
+            };
+            let (mut options, is_bare) = self.options(step);
+            if !is_bare {
+                lines.push(assignment("let options", options.code));
+                options = Value::atom("options");
+            }
+            call(
+                callee,
+                [vec![Value::atom("ctx")], arguments, vec![options]].concat(),
+            )
+        };
+        lines.push(match self.script.variable(id) {
+            Some(name) if self.script.escapes(id) => {
+                assignment(name, call("Some", vec![value]).code)
+            }
+            Some(name) => assignment(code!["let ", name], value.code),
+            None => code![value.code, ";"],
+        });
+        Code::lines(lines)
+    }
+
+    fn output(&mut self, output: &StackOutput) -> Code {
+        let mut value = self.expr(&output.value);
+        if output.through_apply {
+            value = Value::atom(code![value.code, ".apply(|value| value)"]);
+        }
+        code![
+            call("ctx.output", vec![text(&output.name), value]).code,
+            ";"
+        ]
+    }
+}

@@ -1,0 +1,304 @@
+//! Prints a declarative program as TypeScript, laid out as Biome or Prettier would.
+
+mod layout;
+mod values;
+
+use std::collections::BTreeMap;
+
+use pentaform_schema::{Decl, Literal, PackageId, Type};
+use serde_json::json;
+
+use self::layout::{Value, array, call, object, text};
+use self::values::member;
+use super::rules::OUTPUT_FORM;
+use crate::layout::Sdk;
+use crate::program::code::{Code, Page, code};
+use crate::program::script::{Certainty, Script, packages};
+use crate::program::{
+    Action, Frame, Options, Program, SettingId, StackOutput, Step, StepId, print,
+};
+use crate::templates::Templates;
+use crate::{Error, File};
+
+const PAGE: Page = Page(80, "  ");
+
+fn file_name(entry: &str) -> String {
+    format!("program-{entry}.ts")
+}
+
+pub fn main(entries: &[String]) -> Result<File, Error> {
+    let context = json!({"programs": Vec::from_iter(entries.iter().map(|it| file_name(it)))});
+    Templates::new("typescript")?.file("index.ts", "main.ts", &context)
+}
+
+pub fn print(sdk: &Sdk, program: &Program, frame: Frame) -> File {
+    let (packages, own) = (packages(sdk, program), ["pf", "program"]);
+    let wishes = packages
+        .iter()
+        .map(|&id| sdk.names.package(id).name.as_str());
+    let aliases = sdk.names.variables(wishes, &own);
+    let taken = aliases.iter().cloned().chain(own.map(String::from));
+    let script = Script::new(sdk, program, taken);
+    let mut printer = Printer {
+        sdk,
+        script: &script,
+        aliases: packages.into_iter().zip(aliases).collect(),
+        imports: BTreeMap::new(),
+    };
+    let body = print::body(&script, &mut printer);
+
+    let imports = printer.imports.iter();
+    let imports =
+        imports.map(|(path, alias)| code!["import * as ", alias, " from \"", path, "\";"]);
+    let mut parts = Vec::from_iter((!printer.imports.is_empty()).then(|| Code::lines(imports)));
+    let path = match frame {
+        Frame::Part(entry) => {
+            parts.push(Code::block(
+                "export function program(): void {",
+                print::spaced(body),
+                "}",
+            ));
+            file_name(entry)
+        }
+        Frame::Main | Frame::Snippet => {
+            parts.extend(body);
+            "index.ts".to_owned()
+        }
+    };
+    File::new(path, print::spaced(parts).render(PAGE) + "\n")
+}
+
+struct Printer<'a> {
+    sdk: &'a Sdk,
+    script: &'a Script<'a>,
+    aliases: BTreeMap<PackageId, String>,
+    /// The alias of each module that is used.
+    imports: BTreeMap<String, String>,
+}
+
+impl Printer<'_> {
+    fn core(&mut self, name: &str) -> String {
+        self.imports.insert("pentaform".to_owned(), "pf".to_owned());
+        format!("pf.{name}")
+    }
+
+    fn package(&mut self, id: PackageId) -> &str {
+        let path = self.sdk.names.package(id).import.clone();
+        self.imports.insert(path, self.aliases[&id].clone());
+        &self.aliases[&id]
+    }
+
+    fn path_to(&mut self, decl: Decl, name: &str) -> String {
+        let module = self.sdk.names.module(self.sdk.names.module_of(decl));
+        let parts = module.path.iter().map(String::as_str).chain([name]);
+        format!(
+            "{}.{}",
+            self.package(module.package),
+            Vec::from_iter(parts).join(".")
+        )
+    }
+
+    /// A step's variable, where it is known to be set.
+    fn variable(&self, id: StepId) -> String {
+        match self.script.certainty(id) {
+            Certainty::Always | Certainty::Assigned => self.script.name(id).to_owned(),
+            _ => format!("{}!", self.script.name(id)),
+        }
+    }
+
+    /// The class or function of a step.
+    fn callee(&mut self, step: &Step) -> String {
+        let (decl, names) = (step.decl(), &self.sdk.names);
+        match step.action {
+            Action::Call(_) => self.path_to(decl, names.derived(decl, OUTPUT_FORM)),
+            _ => self.path_to(decl, names.declaration(decl)),
+        }
+    }
+
+    fn options(&self, options: &Options) -> Option<Value> {
+        let step = |id: Option<StepId>| id.map(|id| Value::atom(self.script.name(id)));
+        let flag = |is_set: bool| is_set.then(|| Value::atom("true"));
+        let some = |items: Vec<Value>| (!items.is_empty()).then(|| array(items));
+        let texts = |texts: &[String]| some(texts.iter().map(|it| text(it)).collect());
+        let dependencies = options.depends_on.iter().map(|&id| {
+            let name = self.script.name(id);
+            Value::atom(match self.script.certainty(id) {
+                Certainty::OnlyIf(_) => format!("...({name} ? [{name}] : [])"),
+                _ => self.variable(id),
+            })
+        });
+        let aliases = options
+            .aliases
+            .iter()
+            .map(|name| object(vec![("name", text(name))]));
+        let timeouts = options
+            .timeouts()
+            .map(|(it, limit)| (it, Value::atom(limit.to_string())));
+        let timeouts = Vec::from_iter(timeouts);
+        let entries = [
+            ("parent", step(options.parent)),
+            ("provider", step(options.provider)),
+            ("dependsOn", some(dependencies.collect())),
+            ("deletedWith", step(options.deleted_with)),
+            (
+                "protect",
+                options.protect.map(|it| Value::atom(it.to_string())),
+            ),
+            ("createBeforeDelete", flag(options.create_before_delete)),
+            ("retainOnDelete", flag(options.retain_on_delete)),
+            ("import", options.import.as_deref().map(text)),
+            ("ignoreChanges", texts(&options.ignore_changes)),
+            ("replaceOnChanges", texts(&options.replace_on_changes)),
+            (
+                "additionalSecretOutputs",
+                texts(&options.additional_secret_outputs),
+            ),
+            ("aliases", some(aliases.collect())),
+            ("timeouts", (!timeouts.is_empty()).then(|| object(timeouts))),
+        ];
+        let given = Vec::from_iter(entries.into_iter().filter_map(|(key, it)| Some((key, it?))));
+        (!given.is_empty()).then(|| object(given))
+    }
+}
+
+impl print::Printer for Printer<'_> {
+    const EQUALITY: [&'static str; 2] = ["===", "!=="];
+    const NOTHING: &'static str = "undefined";
+
+    fn scalar(&self, value: &Literal) -> String {
+        layout::scalar(value)
+    }
+
+    fn setting(&mut self, id: SettingId) -> Code {
+        let (name, setting) = self.script.setting(id);
+        let verb = if setting.required && setting.default.is_none() {
+            "require"
+        } else {
+            "get"
+        };
+        let suffix = match setting.ty {
+            _ if setting.secret => "Secret",
+            Type::Bool => "Boolean",
+            Type::Int => "Integer",
+            Type::Number => "Number",
+            Type::String => "",
+            _ => "Object",
+        };
+        let read = self.core(&format!("config.{verb}{suffix}"));
+        let mut value = call(read, vec![text(&setting.key)]).code;
+        let mut annotation = "";
+        if setting.secret {
+            let or = setting
+                .secret_fallback()
+                .map(|it| call(".or", vec![text(&it)]).code);
+            let parse = setting
+                .is_parsed()
+                .then(|| code![".apply<unknown>(JSON.parse)"]);
+            let links = [Some(value), or, parse].into_iter().flatten();
+            value = links.map(|it| code![it.flat()]).collect();
+        } else if let Some(fallback) = setting.fallback() {
+            annotation = if setting.ty == Type::Any {
+                ": unknown"
+            } else {
+                ""
+            };
+            let fallback = self.expr(&fallback);
+            if !fallback.is_bracketed() {
+                let test = code![value.flat(), " ??", Code::line(" "), fallback.code];
+                return layout::assignment(&format!("{name}{annotation}"), test);
+            }
+            value = code![value.flat(), " ?? ", fallback.code];
+        }
+        code!["const ", name, annotation, " = ", value, ";"]
+    }
+
+    fn condition(&mut self, name: &str, test: Code) -> Code {
+        layout::assignment(name, test)
+    }
+
+    fn before_block(&mut self, id: StepId) -> Option<Code> {
+        let step = self.script.step(id);
+        let ty = match (&step.action, step.receiver) {
+            (Action::Call(function), Some(receiver)) => {
+                let method = self.sdk.names.method(*function).unwrap_or_default();
+                let class = self.callee(self.script.step(receiver));
+                format!("ReturnType<{class}[{}]>", layout::one_line(method))
+            }
+            (Action::Call(_), None) => format!("ReturnType<typeof {}>", self.callee(step)),
+            _ => self.callee(step),
+        };
+        Some(code![
+            "let ",
+            self.script.name(id),
+            ": ",
+            ty,
+            " | undefined;"
+        ])
+    }
+
+    fn block(&mut self, test: &str, body: Code) -> Code {
+        Code::block(code!["if (", test, ") {"], body, "}")
+    }
+
+    fn fail(&mut self, message: &str) -> Code {
+        code![call("throw new Error", vec![text(message)]).code, ";"]
+    }
+
+    fn step(&mut self, id: StepId) -> Code {
+        let (sdk, step) = (self.sdk, self.script.step(id));
+        let options = self.options(&step.options);
+        let args = (!step.inputs.is_empty() || options.is_some())
+            .then(|| self.fields(step.owner(), &step.inputs));
+        let (callee, mut arguments) = match &step.action {
+            Action::Declare(_) => {
+                let arguments = [text(&step.name)].into_iter().chain(args);
+                (format!("new {}", self.callee(step)), arguments.collect())
+            }
+            Action::Find(_, id) => (
+                self.callee(step) + ".get",
+                vec![text(&step.name), self.expr(id)],
+            ),
+            &Action::Call(function) => {
+                let arguments = match &sdk.model[function].positional {
+                    Some(order) => Vec::from_iter(order.iter().map(|&at| {
+                        let field = step.inputs.iter().find(|field| field.property == at);
+                        field.map_or(Value::atom("undefined"), |it| self.expr(&it.value))
+                    })),
+                    None => Vec::from_iter(args),
+                };
+                match step.receiver.zip(sdk.names.method(function)) {
+                    Some((receiver, method)) => {
+                        (self.variable(receiver) + &member(method), arguments)
+                    }
+                    None => (self.callee(step), arguments),
+                }
+            }
+        };
+        arguments.extend(options);
+        let keyword = if self.script.escapes(id) {
+            ""
+        } else {
+            "const "
+        };
+        let target = self
+            .script
+            .variable(id)
+            .map(|name| code![keyword, name, " = "]);
+        code![
+            target.unwrap_or_default(),
+            call(callee, arguments).code,
+            ";"
+        ]
+    }
+
+    fn output(&mut self, output: &StackOutput) -> Code {
+        let mut value = self.expr(&output.value);
+        if output.through_apply {
+            value = Value::atom(code![value.code, ".apply((value) => value)"]);
+        }
+        code![
+            call(self.core("output"), vec![text(&output.name), value]).code,
+            ";"
+        ]
+    }
+}
