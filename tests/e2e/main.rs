@@ -1,5 +1,6 @@
 //! End-to-end tests: the real binary, with real compilers, providers and servers.
 
+mod auto_scaling;
 mod conformance;
 mod crash;
 mod engine_options;
