@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod declarative;
 mod display;
 mod project;
 mod report;

@@ -6,6 +6,7 @@
 
 mod backend;
 mod csharp;
+pub mod declarative;
 pub mod diff;
 pub mod doc;
 mod error;

@@ -23,10 +23,13 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The keys that a program can ask for: `db`, and also `db.replicas`.
+    /// The keys that a program can ask for: `db`, and also `db.replicas` and `aws.region`.
     pub(crate) fn keys(&self) -> BTreeSet<String> {
         let mut keys = BTreeSet::new();
         let mut pending: Vec<_> = self.values.iter().map(|(k, v)| (k.clone(), v)).collect();
+        for (package, settings) in &self.packages {
+            pending.extend(settings.iter().map(|(k, v)| (format!("{package}.{k}"), v)));
+        }
         while let Some((key, value)) = pending.pop() {
             if let Value::Object(fields) = value.peeled() {
                 pending.extend(fields.iter().map(|(name, v)| (format!("{key}.{name}"), v)));
@@ -37,8 +40,12 @@ impl Settings {
     }
 
     /// A setting as programs get it: a string as it is, anything else as JSON.
-    pub(crate) fn text(&self, key: &str) -> Value {
-        let Some(value) = find(&self.values, key) else {
+    pub fn text(&self, key: &str) -> Value {
+        let of_package = || {
+            let (package, name) = key.split_once('.')?;
+            find(self.packages.get(package)?, name)
+        };
+        let Some(value) = find(&self.values, key).or_else(of_package) else {
             return Value::Null;
         };
         let text = match value.as_str() {

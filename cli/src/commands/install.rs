@@ -12,17 +12,14 @@ use crate::report;
 pub fn run(global: &Global) -> Result<ExitCode> {
     let project = Project::open()?;
     project.install()?;
-    let (packages, language) = (versions(&project).join(", "), project.language);
-    let packages = if packages.is_empty() {
-        "the core"
-    } else {
-        &packages
+    let packages = versions(&project).join(", ");
+    let message = match (project.language.sdk(), packages.is_empty()) {
+        (Some(language), true) => format!("Installed the core in {SDKS}/{language}."),
+        (Some(language), false) => format!("Installed {packages} in {SDKS}/{language}."),
+        (None, true) => "The project has no packages to install.".to_owned(),
+        (None, false) => format!("Installed {packages}."),
     };
-    finish(
-        &project,
-        global,
-        &format!("Installed {packages} in {SDKS}/{language}."),
-    )
+    finish(&project, global, &message)
 }
 
 /// Ends a command that has installed `project`, with `message` unless JSON is wanted.
@@ -36,8 +33,7 @@ pub fn finish(project: &Project, global: &Global, message: &str) -> Result<ExitC
         let packages: serde_json::Map<_, _> = packages
             .map(|package| (package.name.clone(), json!({"version": package.version})))
             .collect();
-        let summary =
-            json!({"name": project.name, "language": project.language, "packages": packages});
+        let summary = json!({"name": project.name, "language": project.language.to_string(), "packages": packages});
         report::print(serde_json::to_string_pretty(&summary)?)?;
     } else {
         report::print(message)?;

@@ -4,21 +4,20 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
-use pentaform_codegen::Language;
 use pentaform_codegen::templates::{self, Templates};
 use serde_json::json;
 
 use super::install;
 use crate::args::Global;
 use crate::project::manifest::{FORMAT, MANIFEST, Manifest};
-use crate::project::{PRIVATE, Project, SDKS, files};
+use crate::project::{PRIVATE, ProgramLanguage, Project, SDKS, files};
 use crate::toolchain::write_if_changed;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// rust, typescript, python, go or csharp
+    /// rust, typescript, python, go, csharp or yaml
     #[arg(value_name = "LANG")]
-    language: Language,
+    language: ProgramLanguage,
     /// The project's folder, which also gives its name
     dir: PathBuf,
 }

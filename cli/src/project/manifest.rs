@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
-use pentaform_codegen::Language;
 use serde::Deserialize;
 
-use super::files;
+use super::{ProgramLanguage, files};
 
 pub const MANIFEST: &str = "pentaform.toml";
 pub const FORMAT: u32 = 1;
@@ -20,7 +19,9 @@ pub struct Manifest {
     #[serde(rename = "format")]
     _format: u32,
     pub name: String,
-    pub language: Language,
+    pub language: ProgramLanguage,
+    /// A declarative program's file.
+    pub main: Option<PathBuf>,
     #[serde(default)]
     pub packages: BTreeMap<String, Entry>,
 }
@@ -127,6 +128,10 @@ impl Manifest {
             self.name.starts_with(char::is_alphanumeric) && self.name.chars().all(is_allowed),
             "{:?} is not a project name; start with a letter or digit, then also use `-`, `_` and `.`",
             self.name
+        );
+        ensure!(
+            self.main.is_none() || self.language == ProgramLanguage::Yaml,
+            "only a project with `language = \"yaml\"` can have `main`"
         );
         for (name, entry) in &self.packages {
             ensure!(

@@ -2,6 +2,7 @@
 
 pub mod files;
 pub mod home;
+mod language;
 mod lock;
 pub mod manifest;
 mod packages;
@@ -11,17 +12,18 @@ pub mod terraform;
 use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use pentaform_codegen::Language;
 use pentaform_codegen::layout::Only;
 use pentaform_runtime::provider::ProviderFactory;
+use pentaform_runtime::{Program, Settings};
 use pentaform_schema::{Model, PackageId, Source};
 use sha2::{Digest, Sha256};
 
 use crate::toolchain::{self, Workspace};
+pub use language::ProgramLanguage;
 use lock::{Lock, Pin};
 use manifest::{MANIFEST, Manifest, Origin};
 use sdks::Regenerate;
@@ -34,7 +36,8 @@ pub struct Project {
     /// Absolute.
     pub dir: PathBuf,
     pub name: String,
-    pub language: Language,
+    pub language: ProgramLanguage,
+    main: Option<PathBuf>,
     pub model: Arc<Model>,
     /// A package that names no provider has none.
     pub factories: HashMap<PackageId, Arc<dyn ProviderFactory>>,
@@ -81,6 +84,7 @@ impl Project {
             dir: dir.to_owned(),
             name: manifest.name,
             language: manifest.language,
+            main: manifest.main,
             model: Arc::new(loaded.into_model()?),
             factories: HashMap::new(),
             only: Only::new(),
@@ -137,22 +141,35 @@ impl Project {
 
     /// Pins the packages, generates their SDKs and makes the project's own tools see them.
     pub fn install(&self) -> Result<()> {
-        self.prepare(Regenerate::Always).map(drop)
+        match self.language.sdk() {
+            Some(language) => self.prepare(language, Regenerate::Always).map(drop),
+            None => self.lock.save(&self.dir),
+        }
     }
 
-    /// Installs what is stale, builds the program, and gives the command that runs it.
-    pub fn program(&self) -> Result<Command> {
-        let (workspace, _turn) = self.prepare(Regenerate::IfStale)?;
-        let built = toolchain::for_language(self.language).build(&workspace);
+    /// Installs what is stale, and builds or reads the program.
+    pub fn program(&self, settings: impl FnOnce() -> Result<Settings>) -> Result<Program> {
+        let Some(language) = self.language.sdk() else {
+            self.install()?;
+            return crate::declarative::program(&self.model, &self.declarative()?, &settings()?);
+        };
+        let (workspace, _turn) = self.prepare(language, Regenerate::IfStale)?;
+        let built = toolchain::for_language(language).build(&workspace);
         let mut command = built.context("cannot build the program")?;
         if command.get_current_dir().is_none() {
             command.current_dir(&self.dir);
         }
-        Ok(command)
+        Ok(Program::Command(command))
+    }
+
+    /// The program of a project whose language is YAML.
+    pub fn declarative(&self) -> Result<Source> {
+        let main = self.main.as_deref().unwrap_or(Path::new("main.yaml"));
+        crate::declarative::source(&self.dir, main)
     }
 
     /// Other runs in this project wait until the returned file is dropped.
-    fn prepare(&self, when: Regenerate) -> Result<(Workspace, File)> {
+    fn prepare(&self, language: Language, when: Regenerate) -> Result<(Workspace, File)> {
         let build_dir = self.dir.join(PRIVATE).join("build");
         let turn = fs::create_dir_all(&build_dir)
             .and_then(|()| File::create(build_dir.join("lock")))
@@ -161,11 +178,11 @@ impl Project {
         let workspace = Workspace {
             dir: self.dir.clone(),
             name: self.name.clone(),
-            sdks: self.dir.join(SDKS).join(self.language.name()),
-            packages: sdks::update(self, when).context("cannot generate the SDKs")?,
+            sdks: self.dir.join(SDKS).join(language.name()),
+            packages: sdks::update(self, language, when).context("cannot generate the SDKs")?,
             build_dir,
         };
-        let linked = toolchain::for_language(self.language).link(&workspace);
+        let linked = toolchain::for_language(language).link(&workspace);
         linked.context("cannot add the SDKs to the program")?;
         self.lock.save(&self.dir)?;
         Ok((workspace, turn))

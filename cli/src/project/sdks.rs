@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use pentaform_codegen::writer::{self, MANIFEST};
-use pentaform_codegen::{Folder, Options};
+use pentaform_codegen::{Folder, Language, Options};
 use serde::{Deserialize, Serialize};
 
 use super::{Project, files};
@@ -30,9 +30,9 @@ pub enum Regenerate {
 }
 
 /// Returns the folders of the packages' SDKs, which are in `sdks/<language>`.
-pub fn update(project: &Project, when: Regenerate) -> Result<Vec<String>> {
+pub fn update(project: &Project, language: Language, when: Regenerate) -> Result<Vec<String>> {
     let out = project.dir.join(SDKS);
-    let folder = out.join(project.language.name());
+    let folder = out.join(language.name());
     let earlier: Stamp = (fs::read(folder.join(STAMP)).ok())
         .and_then(|bytes| serde_json::from_slice(&bytes).ok())
         .unwrap_or_default();
@@ -41,7 +41,12 @@ pub fn update(project: &Project, when: Regenerate) -> Result<Vec<String>> {
     let is_fresh = earlier.inputs == inputs && earlier.folders.iter().all(is_present);
     let mut folders = earlier.folders;
     if when == Regenerate::Always || !is_fresh {
-        folders = generate(project, &out, folders.into_iter().filter(is_present))?;
+        folders = generate(
+            project,
+            language,
+            &out,
+            folders.into_iter().filter(is_present),
+        )?;
         let stamp = Stamp { inputs, folders };
         files::replace(&folder.join(STAMP), &serde_json::to_string(&stamp)?)?;
         folders = stamp.folders;
@@ -61,15 +66,16 @@ fn inputs(project: &Project) -> Result<String> {
 /// Writes the SDKs, and removes those of the `earlier` folders that are no longer among them.
 fn generate(
     project: &Project,
+    language: Language,
     out: &Path,
     earlier: impl Iterator<Item = String>,
 ) -> Result<Vec<String>> {
     let options = Options {
-        languages: vec![project.language],
+        languages: vec![language],
         only: project.only.clone(),
     };
     let mut folders = pentaform_codegen::generate(&project.model, &options)?;
-    let prefix = format!("{}/", project.language);
+    let prefix = format!("{language}/");
     let names: Vec<_> = (folders.iter())
         .filter_map(|folder| Some(folder.path.strip_prefix(&prefix)?.to_owned()))
         .collect();

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
+use pentaform_codegen::declarative::{Dialect, type_name};
 use pentaform_codegen::names::{self, Names};
 use pentaform_runtime::report::Frontend;
 use pentaform_runtime::{Catalog, Engine, Settings, Spelling, Value};
-use pentaform_schema::{Decl, Owner};
+use pentaform_schema::{Decl, Model, Owner};
 
 use super::Stack;
 use crate::project::{Project, sha256};
@@ -35,7 +36,14 @@ pub fn engine(project: &Project, settings: Settings, frontend: Arc<dyn Frontend>
 }
 
 pub fn catalog(project: &Project) -> Catalog {
-    let spelling = Box::new(ProgramNames(Names::new(&project.model, project.language)));
+    let spelling: Box<dyn Spelling> = match project.language.sdk() {
+        Some(language) => Box::new(ProgramNames(Names::new(&project.model, language))),
+        None => Box::new(DeclarativeNames {
+            model: project.model.clone(),
+            // `destroy` works without the program.
+            dialect: project.declarative().ok().as_ref().and_then(Dialect::of),
+        }),
+    };
     Catalog::new(project.model.clone(), project.factories.clone(), spelling)
 }
 
@@ -49,5 +57,28 @@ impl Spelling for ProgramNames {
 
     fn declaration(&self, decl: Decl) -> String {
         self.0.qualified(decl)
+    }
+}
+
+/// The schema's names, or in a ROS template the provider's.
+struct DeclarativeNames {
+    model: Arc<Model>,
+    dialect: Option<Dialect>,
+}
+
+impl Spelling for DeclarativeNames {
+    fn properties(&self, owner: Owner) -> Vec<String> {
+        let properties = self.model.properties(owner).iter();
+        match self.dialect {
+            Some(Dialect::Ros) => properties.map(|it| it.wire_name().to_owned()).collect(),
+            _ => properties.map(|it| it.name.clone()).collect(),
+        }
+    }
+
+    fn declaration(&self, decl: Decl) -> String {
+        match self.dialect {
+            Some(Dialect::Ros) => self.model.header(decl).wire_name().to_owned(),
+            _ => type_name(&self.model, decl),
+        }
     }
 }

@@ -15,7 +15,7 @@ use crate::project::{Project, files};
 pub const SEALED: &str = "pentaform:sealed";
 
 impl Stack {
-    pub(super) fn settings(&self, project: &Project) -> Result<Settings> {
+    pub fn settings(&self, project: &Project) -> Result<Settings> {
         let mut settings = Settings {
             project: project.name.clone(),
             stack: self.name.clone(),

@@ -3,6 +3,7 @@
 mod all_of_aws;
 mod config;
 mod csharp;
+mod declarative;
 mod generate;
 mod project;
 mod registry;

@@ -93,7 +93,7 @@ impl Session {
     }
 
     fn program(&self) -> Result<Program> {
-        self.project.program().map(Program::Command)
+        self.project.program(|| self.stack.settings(&self.project))
     }
 
     /// From here on the first interrupt lets steps in flight finish, and the second ends the run.

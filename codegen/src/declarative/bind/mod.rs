@@ -1,0 +1,234 @@
+//! Gives a draft its types, by the schemas.
+
+mod conditions;
+mod literals;
+mod references;
+mod values;
+
+use std::collections::{HashMap, HashSet};
+
+use pentaform_schema::document::{Document, Node};
+use pentaform_schema::{Model, Owner, Type};
+
+use super::draft::{self, Draft, Kind, Term};
+use super::{Dialect, order};
+use crate::program::{
+    Action, ConditionId, Expr, Form, Options, Program, SettingId, StackOutput, Step, StepId,
+};
+
+/// Variables are written out where they are used, so a short file can stand for a huge program.
+const MAX_VALUES: usize = 1_000_000;
+const MAX_DEPTH: usize = 150;
+
+/// What is wrong with one value. A union tries its variants, so it is not reported at once.
+struct Fault<'d> {
+    at: &'d Node,
+    message: String,
+    hint: String,
+    /// A list or map that is written out lacks the key.
+    is_missing_key: bool,
+}
+
+type Bound<'d, T> = Result<T, Vec<Fault<'d>>>;
+
+fn fault<'d, T>(at: &'d Node, message: impl ToString, hint: impl ToString) -> Bound<'d, T> {
+    Err(vec![Fault {
+        at,
+        message: message.to_string(),
+        hint: hint.to_string(),
+        is_missing_key: false,
+    }])
+}
+
+/// All the results, or the faults of all.
+fn every<'d, T>(results: impl IntoIterator<Item = Bound<'d, T>>) -> Bound<'d, Vec<T>> {
+    let (mut values, mut faults) = (Vec::new(), Vec::new());
+    for result in results {
+        match result {
+            Ok(value) => values.push(value),
+            Err(more) => faults.extend(more),
+        }
+    }
+    faults.is_empty().then_some(values).ok_or(faults)
+}
+
+struct Binder<'b, 'd> {
+    model: &'b Model,
+    dialect: Dialect,
+    draft: &'b Draft<'d>,
+    program: Program,
+    /// Where each of the draft's steps is in the program.
+    positions: Vec<StepId>,
+    settings: HashMap<(usize, Type), SettingId>,
+    /// By position in the draft; `None` while it is being bound.
+    conditions: HashMap<usize, Option<ConditionId>>,
+    values: usize,
+    depth: usize,
+}
+
+/// What it gives is of no use once it has reported an error.
+pub fn program(document: &Document, model: &Model, dialect: Dialect, draft: &Draft) -> Program {
+    let places = (draft.steps.iter().map(|step| step.at))
+        .chain(draft.outputs.iter().map(|output| output.value.at));
+    let mut lines = document.lines(&Vec::from_iter(places));
+    let output_lines = lines.split_off(draft.steps.len());
+    let Some(order) = order::steps(document, draft, &lines) else {
+        return Program::default();
+    };
+    let mut binder = Binder {
+        model,
+        dialect,
+        draft,
+        program: Program::default(),
+        positions: vec![StepId(0); order.len()],
+        settings: HashMap::new(),
+        conditions: HashMap::new(),
+        values: 0,
+        depth: 0,
+    };
+    for (position, &step) in order.iter().enumerate() {
+        binder.positions[step] = StepId(position);
+    }
+    let steps = order
+        .iter()
+        .map(|&at| binder.step(&draft.steps[at], lines[at]));
+    let steps = every(steps);
+    let mut outputs = Vec::from_iter(output_lines.into_iter().zip(&draft.outputs));
+    outputs.sort_by_key(|(line, _)| *line);
+    let outputs = every(outputs.iter().map(|(_, output)| binder.output(output)));
+    let faults = [steps.as_ref().err(), outputs.as_ref().err()];
+    for fault in faults.into_iter().flatten().flatten() {
+        document.error(fault.at, &fault.message, &fault.hint);
+    }
+    report_twins(document, draft);
+    Program {
+        steps: steps.unwrap_or_default(),
+        outputs: outputs.into_iter().flatten().flatten().collect(),
+        ..binder.program
+    }
+}
+
+/// Those under a condition may share a name, if only one of them is made.
+fn report_twins(document: &Document, draft: &Draft) {
+    let mut seen = HashSet::new();
+    for step in draft.steps.iter().filter(|step| step.condition.is_none()) {
+        if let draft::Action::Declare(resource) = step.action
+            && !seen.insert((resource, &step.name, step.options.parent.map(|it| it.0)))
+        {
+            let message = format!("another resource of this type is named `{}`", step.name);
+            document.error(step.at, message, "rename or remove one of them");
+        }
+    }
+}
+
+impl<'d> Binder<'_, 'd> {
+    fn step(&mut self, step: &draft::Step<'d>, line: usize) -> Bound<'d, Step> {
+        let (action, inputs) = match &step.action {
+            draft::Action::Declare(id) => {
+                let inputs = self.inputs(&step.inputs, Owner::Inputs(*id))?;
+                (Action::Declare(*id), inputs)
+            }
+            draft::Action::Call(id) => {
+                let inputs = self.inputs(&step.inputs, Owner::Arguments(*id))?;
+                (Action::Call(*id), inputs)
+            }
+            draft::Action::Find(id, wanted) => {
+                let wanted = self.present(wanted, &Type::String)?;
+                (Action::Find(*id, Box::new(wanted)), Vec::new())
+            }
+        };
+        let placed = |step: StepId| self.positions[step.0];
+        let given = &step.options;
+        let options = Options {
+            parent: given.parent.map(placed),
+            provider: given.provider.map(placed),
+            deleted_with: given.deleted_with.map(placed),
+            depends_on: given.depends_on.iter().copied().map(placed).collect(),
+            ..given.clone()
+        };
+        let condition = step.condition.as_ref().map(|it| self.condition(it));
+        Ok(Step {
+            name: step.name.clone(),
+            action,
+            receiver: None,
+            inputs,
+            options,
+            condition: condition.transpose()?,
+            line,
+        })
+    }
+
+    fn inputs(&mut self, term: &Term<'d>, owner: Owner) -> Bound<'d, Vec<crate::program::Field>> {
+        match &term.kind {
+            Kind::Map(entries) => self.fields(term.at, entries, owner),
+            Kind::Variable(variable) => {
+                let draft = self.draft;
+                self.nested(term.at, |it| {
+                    it.inputs(&draft.variables[*variable].1, owner)
+                })
+            }
+            _ => fault(term.at, "expected an object", "name each property here"),
+        }
+    }
+
+    /// `None` for one that is never set.
+    fn output(&mut self, output: &draft::Output<'d>) -> Bound<'d, Option<StackOutput>> {
+        let mut value = self.natural(&output.value)?;
+        let condition = output.condition.as_ref().map(|it| self.condition(it));
+        let mut condition = condition.transpose()?;
+        if let Form::If(test, yes, no) = &value.form
+            && condition.is_none()
+            && matches!(no.form, Form::Absent)
+        {
+            (condition, value) = (Some(*test), (**yes).clone());
+        }
+        if matches!(value.form, Form::Absent) {
+            return Ok(None);
+        }
+        if values::may_be_unset(&value) {
+            let hint = "put the output under one condition, or give each branch a value";
+            return fault(output.value.at, "a branch of this has no value", hint);
+        }
+        Ok(Some(StackOutput {
+            name: output.name.to_owned(),
+            value,
+            condition,
+            through_apply: false,
+        }))
+    }
+
+    /// Counts one value, and does `work` one level down.
+    fn nested<T>(
+        &mut self,
+        at: &'d Node,
+        work: impl FnOnce(&mut Self) -> Bound<'d, T>,
+    ) -> Bound<'d, T> {
+        self.values += 1;
+        let (message, hint) = match (self.values, self.depth) {
+            // Said once, and then all that is left fails quickly.
+            (values, _) if values > MAX_VALUES => return Err(Vec::new()),
+            (MAX_VALUES, _) => (
+                format!("with its variables written out, the program has over {MAX_VALUES} values"),
+                "use large variables less often",
+            ),
+            (_, MAX_DEPTH) => (
+                format!("values, variables and conditions are nested over {MAX_DEPTH} deep"),
+                "nest them less",
+            ),
+            _ => {
+                self.depth += 1;
+                let result = work(self);
+                self.depth -= 1;
+                return result;
+            }
+        };
+        // Ending the work here keeps one deep variable from being reported at each of its uses.
+        self.values = MAX_VALUES;
+        fault(at, message, hint)
+    }
+}
+
+fn expr(ty: &Type, form: Form) -> Expr {
+    let ty = ty.clone();
+    Expr { ty, form }
+}

@@ -1,0 +1,108 @@
+//! Reads a declarative program. Each dialect gives a [`draft`], and one binder types it.
+
+mod bind;
+mod draft;
+mod lookup;
+mod manifests;
+mod order;
+mod own;
+mod parameter;
+mod ros;
+
+use std::fmt;
+
+use pentaform_schema::document::{Document, Node};
+use pentaform_schema::{Diagnostic, Model, Severity, Source};
+
+use crate::program::Program;
+use lookup::Lookup;
+pub use lookup::type_name;
+pub use parameter::{Parameter, ParameterKind, as_type};
+
+#[derive(Debug)]
+pub struct Template {
+    pub dialect: Dialect,
+    pub program: Program,
+    /// The settings that it declares, used or not. A [`Program`] does not hold their limits.
+    pub parameters: Vec<Parameter>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    Pentaform,
+    Ros,
+    Kubernetes,
+}
+
+/// Everything that is wrong with a declarative program.
+#[derive(Debug, thiserror::Error)]
+pub struct Invalid(pub Vec<Diagnostic>);
+
+impl fmt::Display for Invalid {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("the program is not valid")?;
+        self.0.iter().try_for_each(|error| write!(f, "\n{error}"))
+    }
+}
+
+/// `source` is YAML or JSON, as its label says.
+pub fn read(model: &Model, source: &Source) -> Result<Template, Invalid> {
+    let document = Document::parse_stream(source).map_err(|error| Invalid(vec![error]))?;
+    let checked = || {
+        let errors = document.diagnostics(Severity::Error);
+        errors.is_empty().then_some(()).ok_or(Invalid(errors))
+    };
+    checked()?;
+    let (lookup, roots) = (Lookup::new(model), roots(&document));
+    let dialect = Dialect::of_roots(roots);
+    let draft = match (dialect, roots) {
+        (Dialect::Kubernetes, _) => manifests::draft(&document, &lookup, roots),
+        (Dialect::Ros, [root]) => ros::draft(&document, &lookup, root),
+        (Dialect::Pentaform, [root]) => own::draft(&document, &lookup, root),
+        // Read as a program with no resources, a file that was cut short would delete them all.
+        (_, []) => {
+            let hint = "write `resources: {}` for a program that declares nothing";
+            document.error(&document.root, "the file is empty", hint);
+            draft::Draft::default()
+        }
+        (_, [_, second, ..]) => {
+            let hint = "only Kubernetes manifests can have several; remove the `---`";
+            document.error(second, "this is a second YAML document", hint);
+            draft::Draft::default()
+        }
+    };
+    checked()?;
+    let program = bind::program(&document, model, dialect, &draft);
+    checked()?;
+    Ok(Template {
+        dialect,
+        program,
+        parameters: draft.parameters,
+    })
+}
+
+fn roots<'d>(document: &'d Document) -> &'d [Node] {
+    match &*document.root {
+        Node::List(roots) => roots,
+        _ => &[],
+    }
+}
+
+impl Dialect {
+    /// `None` for a file that does not parse.
+    pub fn of(source: &Source) -> Option<Dialect> {
+        let document = Document::parse_stream(source).ok()?;
+        Some(Dialect::of_roots(roots(&document)))
+    }
+
+    fn of_roots(roots: &[Node]) -> Dialect {
+        let has = |key: &str| roots.iter().any(|root| root.get(key).is_some());
+        if has("ROSTemplateFormatVersion") || has("Resources") {
+            Dialect::Ros
+        } else if has("apiVersion") {
+            Dialect::Kubernetes
+        } else {
+            Dialect::Pentaform
+        }
+    }
+}
