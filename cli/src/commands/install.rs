@@ -33,7 +33,8 @@ pub fn finish(project: &Project, global: &Global, message: &str) -> Result<ExitC
         let packages: serde_json::Map<_, _> = packages
             .map(|package| (package.name.clone(), json!({"version": package.version})))
             .collect();
-        let summary = json!({"name": project.name, "language": project.language.to_string(), "packages": packages});
+        let language = project.language.to_string();
+        let summary = json!({"name": project.name, "language": language, "packages": packages});
         report::print(serde_json::to_string_pretty(&summary)?)?;
     } else {
         report::print(message)?;

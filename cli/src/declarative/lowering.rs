@@ -249,10 +249,6 @@ impl Lowering<'_> {
             Form::Literal(literal) => tagged(literal),
             Form::Member(id, position) => tagged(&model[*id].members[*position].value),
             Form::Untyped(value) => tagged(value.clone()),
-            Form::PackageSetting(id, position) => {
-                let (package, key) = (&model[*id].name, &model[*id].config[*position].name);
-                self.node("config", json!({"package": package, "key": key}))
-            }
             Form::StackName => self.settings.stack.as_str().into(),
             Form::ProjectName => self.settings.project.as_str().into(),
             Form::List(items) => self.each(items)?.into(),
