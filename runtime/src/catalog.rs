@@ -97,8 +97,33 @@ impl Catalog {
         self.model[resource].header.package
     }
 
+    /// The package whose providers serve this one: itself, unless it has no provider of its own and
+    /// its schema names another of the project's packages.
+    pub(crate) fn server_of(&self, package: PackageId) -> PackageId {
+        let named = self.model[package].provider_kind();
+        let mut servers = self.factories.keys().copied();
+        let other = servers.find(|server| Some(self.model[*server].name.as_str()) == named);
+        other
+            .filter(|_| !self.factories.contains_key(&package))
+            .unwrap_or(package)
+    }
+
+    /// Refuses configuration for a package that another serves, as nothing would read it.
+    pub(crate) fn require_own_provider(&self, package: PackageId) -> Result<(), String> {
+        let [own, server] = [package, self.server_of(package)].map(|id| &self.model[id]);
+        if own.name == server.name {
+            return Ok(());
+        }
+        Err(format!(
+            "`{}` has no provider of its own to configure; use the settings in [{}], or a {}",
+            own.name,
+            server.name,
+            self.name(Decl::Resource(server.provider))
+        ))
+    }
+
     pub(crate) fn factory(&self, package: PackageId) -> Result<&Arc<dyn ProviderFactory>, String> {
-        self.factories.get(&package).ok_or_else(|| {
+        self.factories.get(&self.server_of(package)).ok_or_else(|| {
             let name = &self.model[package].name;
             format!("no provider serves the package `{name}`; see its entry in pentaform.toml")
         })

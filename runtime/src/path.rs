@@ -36,7 +36,7 @@ impl Path {
     }
 
     /// A copy of what stands here: secret inside a secret, and unknown inside an unknown.
-    pub(crate) fn find(&self, properties: &Properties) -> Option<Value> {
+    pub fn find(&self, properties: &Properties) -> Option<Value> {
         let mut value = properties.get(self.root()?)?;
         let mut secret = false;
         for step in &self.0[1..] {
@@ -53,7 +53,7 @@ impl Path {
 
     /// Puts a value here, or unsets it. A missing object on the way is made; a list never changes
     /// its length.
-    pub(crate) fn put(&self, properties: &mut Properties, value: Option<Value>) {
+    pub fn put(&self, properties: &mut Properties, value: Option<Value>) {
         let mut root = Value::Object(std::mem::take(properties));
         put(&mut root, &self.0, value);
         if let Value::Object(fields) = root {

@@ -24,6 +24,19 @@ pub trait ProviderFactory: Send + Sync {
     fn key(&self, _resource: ResourceId, _inputs: &Properties) -> Option<String> {
         None
     }
+
+    /// Whether a key means another object to each declared provider, as a name does in each cluster.
+    fn keys_are_per_provider(&self) -> bool {
+        false
+    }
+
+    /// Whether an object can pass from one resource type to another that gives it the same key.
+    fn keys_span_types(&self) -> bool {
+        false
+    }
+
+    /// Marks the inputs that are secret for a reason that the schema cannot give.
+    fn mark_secret_inputs(&self, _resource: ResourceId, _inputs: &mut Properties) {}
 }
 
 /// Where a provider sends its warnings. Secrets in them are masked.
@@ -55,6 +68,11 @@ pub trait Provider: Send + Sync {
         id: &str,
         hints: &Properties,
     ) -> Result<Option<Object>, Failure>;
+
+    /// The object that is already where a create would put one. The engine then refuses the create.
+    fn occupant(&self, _request: &Request) -> Result<Option<Occupant>, Failure> {
+        Ok(None)
+    }
 
     /// Calls a function with known arguments. A method's receiver is the argument `__self__`.
     fn invoke(
@@ -123,6 +141,12 @@ pub struct Object {
     pub private: serde_json::Value,
 }
 
+pub struct Occupant {
+    pub object: Object,
+    /// Pentaform made it, so a create that was interrupted can carry on with it.
+    pub is_our_make: bool,
+}
+
 pub struct Planned {
     pub change: Change,
     /// The id and outputs afterwards, unknown where they cannot be told yet. For a replacement
@@ -169,6 +193,9 @@ pub enum Outcome {
     Unchanged,
     /// The call got part of the way, and left this.
     Partial(Box<Object>),
+    /// The object has its inputs, and was not seen to become ready. It is not tainted: the next run
+    /// reads it and plans it again.
+    Unready(Box<Object>),
     /// Nobody knows, as when a plugin dies during the call.
     Unknown,
 }

@@ -43,7 +43,9 @@ impl<'a> Confidences<'a> {
         outputs.values().for_each(|output| self.texts.learn(output));
         for (name, output) in outputs {
             // The whole of it, since a provider may reorder what is inside.
-            if self.inputs.get(name).is_some_and(Value::has_secret) {
+            if self.inputs.get(name).is_some_and(Value::has_secret)
+                && !keeps_secret_marks(catalog, owner, name)
+            {
                 *output = std::mem::take(output).into_secret();
             }
             self.texts.mark(output);
@@ -73,6 +75,13 @@ pub(crate) fn marked_id(object: &Object, inputs: &Properties) -> Value {
     Confidences::new(inputs, &object.outputs)
         .marked(id)
         .secret_if(is_part)
+}
+
+/// Whether the provider itself marks the parts of this output that are secret in the input.
+fn keeps_secret_marks(catalog: &Catalog, owner: Owner, name: &str) -> bool {
+    let property = catalog.model.property(owner, name);
+    let ours = property.and_then(|property| property.language.get("pentaform"));
+    ours.is_some_and(|ours| ours["keepsSecretMarks"] == true)
 }
 
 fn mark_properties(catalog: &Catalog, owner: Owner, fields: &mut Properties) {

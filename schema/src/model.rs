@@ -76,6 +76,13 @@ pub struct Package {
     pub language: Extensions,
 }
 
+impl Package {
+    /// The kind of provider that its schema names.
+    pub fn provider_kind(&self) -> Option<&str> {
+        self.language.get("pentaform")?["provider"].as_str()
+    }
+}
+
 /// What every declaration has.
 #[derive(Debug, Clone)]
 pub struct Header {

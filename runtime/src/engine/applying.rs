@@ -211,6 +211,10 @@ impl Run {
             match std::mem::take(&mut failure.outcome) {
                 Outcome::Unchanged => undo(run),
                 Outcome::Unknown => {}
+                Outcome::Unready(object) => {
+                    wanted.intent = Some(Operation::Update);
+                    run.record_result(id, wanted, &decision, Arc::from(object), true);
+                }
                 Outcome::Partial(object) => {
                     wanted.tainted = operation == Operation::Create;
                     if operation == Operation::Update {

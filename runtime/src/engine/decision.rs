@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pentaform_schema::Owner;
+use pentaform_schema::{Decl, Owner};
 
 use super::instances::Instance;
 use crate::catalog::Place;
@@ -10,7 +10,7 @@ use crate::check::as_input;
 use crate::program::Declaration;
 use crate::provider::{Change, Failure, Object, Planned, Provider, Request};
 use crate::report::Action;
-use crate::state::Record;
+use crate::state::{Operation, Record};
 use crate::{Catalog, Path, Properties, Value};
 
 /// All that a decision is made from, so that an equal question need not be asked twice.
@@ -23,6 +23,8 @@ pub(super) struct Question {
     /// Why it is to be replaced whatever its provider thinks.
     pub replace_because: Option<&'static str>,
     pub has_new_provider: bool,
+    /// State has an object under the physical key that the inputs ask for.
+    pub is_key_held: bool,
     /// The id to adopt if state has no object.
     pub import: Option<String>,
 }
@@ -56,7 +58,7 @@ pub(super) fn decide(catalog: &Catalog, question: Question) -> Result<Decision, 
     let provider = question.instance.provider()?;
     let declared = &question.declared;
     let stored = question.prior.as_ref().filter(|record| !record.is_vacant());
-    let (existing, imported) = existing(provider, &question)?;
+    let (mut existing, imported) = existing(provider, &question)?;
     let fresh = Request {
         resource: declared.resource,
         name: declared.identity.name.clone(),
@@ -66,6 +68,14 @@ pub(super) fn decide(catalog: &Catalog, question: Question) -> Result<Decision, 
         ignored: Vec::new(),
         timeouts: declared.timeouts,
     };
+    if existing.is_none() && !question.is_key_held {
+        let is_resumed = stored.is_some_and(|record| record.intent == Some(Operation::Create));
+        existing = match provider.occupant(&fresh)? {
+            Some(occupant) if is_resumed && occupant.is_our_make => Some(Arc::new(occupant.object)),
+            Some(occupant) => return Err(occupied(catalog, &question, &occupant.object)),
+            None => None,
+        };
+    }
     let (mut changed, mut forced_by) = (Vec::new(), Vec::new());
     let (action, request, planned) = match &existing {
         None => (Action::Create, fresh.clone(), provider.plan(&fresh)?),
@@ -117,6 +127,15 @@ pub(super) fn decide(catalog: &Catalog, question: Question) -> Result<Decision, 
         let path = forced_by.first().map(|name| Path::property(name));
         return Err(Failure::at(path.unwrap_or_default(), message));
     }
+    if action == Action::Replace
+        && !question.is_key_held
+        && let Some(occupant) = provider.occupant(&request)?
+        && existing
+            .as_ref()
+            .is_none_or(|old| old.id != occupant.object.id)
+    {
+        return Err(occupied(catalog, &question, &occupant.object));
+    }
     Ok(Decision {
         question,
         action,
@@ -127,6 +146,17 @@ pub(super) fn decide(catalog: &Catalog, question: Question) -> Result<Decision, 
         changed,
         forced_by,
     })
+}
+
+fn occupied(catalog: &Catalog, question: &Question, object: &Object) -> Failure {
+    let declared = &question.declared;
+    let id = object.id.as_deref().unwrap_or_default();
+    let kind = catalog.name(Decl::Resource(declared.resource));
+    let [name, quoted_id] = [&declared.identity.name, id].map(|word| word.replace('\'', r"'\''"));
+    Failure::new(format!(
+        "{id} exists already, and state does not have it under this name. To manage it, declare it \
+         with the `import` option {id:?}, or run\npentaform import {kind} '{name}' '{quoted_id}'"
+    ))
 }
 
 /// State is trusted, unless it says itself that the object may be otherwise.

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use pentaform_schema::{Decl, ResourceId, ResourceKind};
 
 use super::run::{Run, Subject};
+use crate::Diagnostic;
 use crate::program::{Declaration, NodeId};
 use crate::state::{Record, RecordId};
-use crate::{Diagnostic, Properties};
 
 #[derive(Default)]
 pub(super) struct Claims {
@@ -71,14 +71,15 @@ impl Run {
 
     /// An equal physical key is the same object under a new name.
     pub(super) fn claim_by_key(&mut self, id: NodeId, declared: &Declaration, key: &String) {
-        let token = &self.catalog.model[declared.resource].header.token;
+        let header = &self.catalog.model[declared.resource].header;
+        let any_type = (self.factory(header.package)).is_ok_and(|it| it.keys_span_types());
         let is_free = |record: &RecordId| {
             self.claims.node(*record).is_none()
                 && !self.deletions.has(*record)
                 && self
                     .state
                     .get(*record)
-                    .is_some_and(|r| r.token == *token && !r.superseded)
+                    .is_some_and(|r| (any_type || r.token == header.token) && !r.superseded)
         };
         if self.record_of(id).is_none()
             && let Some(record) = self.state.with_key(key).find(is_free)
@@ -149,11 +150,22 @@ impl Run {
         !record.component && kind != Ok(ResourceKind::Provider)
     }
 
-    /// The key under which state indexes the object that these inputs describe.
-    pub(super) fn physical_key(&self, resource: ResourceId, inputs: &Properties) -> Option<String> {
-        let package = self.catalog.package_of(resource);
-        let key = self.factory(package).ok()?.key(resource, inputs)?;
-        Some(format!("{}:{key}", self.catalog.model[package].name))
+    /// The key under which state indexes the object that the record's inputs describe.
+    pub(super) fn physical_key(&self, resource: ResourceId, record: &Record) -> Option<String> {
+        let package = self.catalog.server_of(self.catalog.package_of(resource));
+        let factory = self.factory(package).ok()?;
+        let key = factory.key(resource, &record.values.inputs)?;
+        Some(match &record.provider {
+            Some(provider) if factory.keys_are_per_provider() => format!("{provider}:{key}"),
+            _ => format!("{}:{key}", self.catalog.model[package].name),
+        })
+    }
+
+    /// Whether state has an object under the key that the record asks for.
+    pub(super) fn is_key_held(&self, wanted: &Record) -> bool {
+        let holders = (wanted.values.key.iter()).flat_map(|key| self.state.with_key(key));
+        let mut records = holders.filter_map(|id| self.state.get(id));
+        records.any(|record| record.values.object.is_some())
     }
 
     pub(super) fn subject_of(&self, record: &Record) -> Subject {

@@ -75,6 +75,7 @@ impl Run {
         let Some(node) = explicit else {
             return Ok(Some(self.default_instance(package)?));
         };
+        let package = self.catalog.server_of(package);
         match self.walk.provider_configs.get(&node).cloned() {
             Some(config) if super::is_known(&config) => Ok(Some(self.instance(package, config)?)),
             Some(_) => Ok(None),
@@ -101,10 +102,14 @@ impl Run {
             Err(Fault::Latent(cause)) => return Err(format!("its provider {urn}: {cause}")),
             Err(_) => return Err(format!("its provider {urn} has failed")),
         };
-        self.checked_instance(package, &given)
+        self.checked_instance(self.catalog.server_of(package), &given)
     }
 
     fn default_instance(&mut self, package: PackageId) -> Result<Arc<Instance>, String> {
+        if (self.settings.packages).contains_key(&self.catalog.model[package].name) {
+            self.catalog.require_own_provider(package)?;
+        }
+        let package = self.catalog.server_of(package);
         if let Some(instance) = self.instances.defaults.get(&package) {
             return Ok(instance.clone());
         }

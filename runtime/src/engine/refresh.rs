@@ -182,7 +182,7 @@ impl Run {
                     .extend(input.map(|input| (property.name.clone(), input)));
             }
             step.differences = difference::of_new(&self.catalog, resource, &record.values.inputs);
-            record.values.key = self.physical_key(resource, &record.values.inputs);
+            record.values.key = self.physical_key(resource, &record);
         }
         let config_is_secret = self
             .instance_of(&record)

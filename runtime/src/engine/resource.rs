@@ -31,7 +31,7 @@ impl Run {
         }
         let mut wanted = self.wanted(id, declared)?;
         let package = self.catalog.package_of(declared.resource);
-        wanted.values.key = self.physical_key(declared.resource, &wanted.values.inputs);
+        wanted.values.key = self.physical_key(declared.resource, &wanted);
         if let Some(key) = &wanted.values.key {
             self.reserve_key(id, key)?;
             self.claim_by_key(id, declared, key);
@@ -66,6 +66,7 @@ impl Run {
                 .as_ref()
                 .is_some_and(|record| record.provider != wanted.provider),
             import: declared.import.clone().filter(|_| !was_deleted),
+            is_key_held: self.is_key_held(&wanted),
             prior,
             instance,
             replace_because,
@@ -122,10 +123,14 @@ impl Run {
         let base = self.record_for(id, &declared.identity)?;
         let (given, deps) = self.resolve_inputs(id, &declared.inputs)?;
         let owner = Owner::Inputs(declared.resource);
-        let inputs = check(&self.catalog, owner, &given).map_err(|problems| {
+        let mut inputs = check(&self.catalog, owner, &given).map_err(|problems| {
             self.report_problems(&self.subject(id), owner, &problems);
             Fault::Reported
         })?;
+        let package = self.catalog.package_of(declared.resource);
+        if let Ok(factory) = self.factory(package) {
+            factory.mark_secret_inputs(declared.resource, &mut inputs);
+        }
         inputs.values().for_each(|input| self.masker.learn(input));
         let by_property = deps.iter().filter(|(_, deps)| !deps.is_empty());
         let by_property = by_property.filter_map(|(name, deps)| {
@@ -134,7 +139,6 @@ impl Run {
                 self.urns(deps),
             ))
         });
-        let package = self.catalog.package_of(declared.resource);
         Ok(Record {
             version: self.catalog.model[package].version.clone(),
             provider: declared.provider.and_then(|node| self.urn_in_state(node)),

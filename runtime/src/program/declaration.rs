@@ -120,6 +120,9 @@ impl Declaration {
         if wire.lookup.is_some() && schema.kind != ResourceKind::Custom {
             return Err("it has no id to be looked up by".to_owned());
         }
+        if schema.kind == ResourceKind::Provider {
+            catalog.require_own_provider(schema.header.package)?;
+        }
         let patterns = |option: &str, owner: Owner, texts: &[String]| {
             let bind = |text: &String| {
                 Pattern::bind(catalog, owner, text)
@@ -162,6 +165,7 @@ pub(super) fn provider(
     package: PackageId,
     options: &Options,
 ) -> Result<Option<NodeId>, String> {
+    let package = catalog.server_of(package);
     let found = providers(catalog, graph, options)?.get(&package).copied();
     match options.provider {
         Some(named) if found != Some(named) => {
