@@ -1,10 +1,12 @@
 //! End-to-end tests: the real binary, with real compilers, providers and servers.
 
 mod auto_scaling;
+mod cluster;
 mod conformance;
 mod crash;
 mod engine_options;
 mod interruptions;
+mod kubernetes;
 mod languages;
 mod moto;
 mod new_projects;

@@ -15,7 +15,7 @@ use crate::project::{self, Project, files};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// host, schema:FILE or terraform:[HOST/]NAMESPACE/TYPE[@VERSION]
+    /// host, kubernetes, schema:FILE or terraform:[HOST/]NAMESPACE/TYPE[@VERSION]
     source: Origin,
     /// Generate only these modules, resources and functions, besides those already listed
     #[arg(long, value_name = "ec2,s3.Bucket", value_delimiter = ',')]
@@ -54,7 +54,7 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
 
 fn package_name(manifest: &Manifest, source: &Origin) -> Result<String> {
     Ok(match source {
-        Origin::Host => "host".to_owned(),
+        Origin::Host | Origin::Kubernetes => source.to_string(),
         Origin::Schema(path) => {
             let model = pentaform_schema::load(&[Source::read(path)?], &[]).into_model()?;
             model.packages[0].name.clone()

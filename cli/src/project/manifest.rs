@@ -62,6 +62,7 @@ impl StandIn {
 #[serde(try_from = "String")]
 pub enum Origin {
     Host,
+    Kubernetes,
     Schema(PathBuf),
     /// `[host/]namespace/type`, perhaps with `@version`.
     Terraform(String),
@@ -73,10 +74,11 @@ impl FromStr for Origin {
     fn from_str(text: &str) -> Result<Origin, String> {
         match text.split_once(':').filter(|(_, rest)| !rest.is_empty()) {
             None if text == "host" => Ok(Origin::Host),
+            None if text == "kubernetes" => Ok(Origin::Kubernetes),
             Some(("schema", path)) => Ok(Origin::Schema(path.into())),
             Some(("terraform", requirement)) => Ok(Origin::Terraform(requirement.to_owned())),
             _ => Err(format!(
-                "`{text}` is not a source; write `host`, `schema:FILE` or \
+                "`{text}` is not a source; write `host`, `kubernetes`, `schema:FILE` or \
                  `terraform:NAMESPACE/TYPE[@VERSION]`"
             )),
         }
@@ -95,6 +97,7 @@ impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Origin::Host => f.write_str("host"),
+            Origin::Kubernetes => f.write_str("kubernetes"),
             Origin::Schema(path) => write!(f, "schema:{}", path.display()),
             Origin::Terraform(requirement) => write!(f, "terraform:{requirement}"),
         }

@@ -60,7 +60,7 @@ impl Project {
     }
 
     /// Finds and binds the packages of `manifest`, as the lock file in `dir` pins them.
-    pub fn resolve(dir: &Path, manifest: Manifest) -> Result<Project> {
+    pub fn resolve(dir: &Path, mut manifest: Manifest) -> Result<Project> {
         let mut locked = Lock::read(dir)?;
         let unusable = |name: &str| format!("cannot use the package `{name}`");
         let mut sources = Vec::new();
@@ -80,12 +80,16 @@ impl Project {
             loaded.roots.clone(),
             std::mem::take(&mut loaded.dependencies),
         );
+        let model = loaded.into_model()?;
+        if packages::add_implied(&model, &mut manifest.packages)? {
+            return Project::resolve(dir, manifest);
+        }
         let mut project = Project {
             dir: dir.to_owned(),
             name: manifest.name,
             language: manifest.language,
             main: manifest.main,
-            model: Arc::new(loaded.into_model()?),
+            model: Arc::new(model),
             factories: HashMap::new(),
             only: Only::new(),
             schema_hashes: sources
