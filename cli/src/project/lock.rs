@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use pentaform_codegen::text::GENERATED;
 use serde::{Deserialize, Serialize};
 
@@ -47,7 +47,23 @@ impl Lock {
         let Some(text) = files::read(&dir.join(LOCK))? else {
             return Ok(Lock::new());
         };
-        files::parse(&text, FORMAT).with_context(|| format!("cannot use {LOCK}"))
+        let lock = files::parse(&text, FORMAT).and_then(Lock::checked);
+        lock.with_context(|| format!("cannot use {LOCK}"))
+    }
+
+    /// A damaged hash would otherwise be blamed on the file that it pins.
+    fn checked(self) -> Result<Lock> {
+        let is_digit = |byte: u8| matches!(byte, b'0'..=b'9' | b'a'..=b'f');
+        for (name, pin) in &self.packages {
+            for (key, hash) in &pin.hashes {
+                let digits = hash.strip_prefix("sha256:").unwrap_or_default();
+                ensure!(
+                    digits.len() == 64 && digits.bytes().all(is_digit),
+                    "the `{key}` hash of {name} is not `sha256:` and 64 hexadecimal digits; restore its line, or remove it"
+                );
+            }
+        }
+        Ok(self)
     }
 
     /// The pin of a package, while it has the same source.

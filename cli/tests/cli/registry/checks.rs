@@ -174,7 +174,7 @@ fn a_changed_binary_in_the_cache_is_refused() {
 }
 
 #[test]
-fn a_pin_that_the_source_does_not_allow_is_refused() {
+fn a_damaged_pin_is_named() {
     let registry = Registry::with_a_release();
     let user = User::of(&registry.url);
     user.run(ADD).success();
@@ -184,4 +184,17 @@ fn a_pin_that_the_source_does_not_allow_is_refused() {
             .write("pentaform.lock", lock.replace("3.9.0", version));
         user.fails("install", "which `acme/random@~>3.0` does not allow");
     }
+    user.sandbox.write(
+        "pentaform.lock",
+        lock.replace(&sha256(launcher("first")), ""),
+    );
+    user.fails("install", "hash of random is not `sha256:` and 64");
+
+    user.sandbox.write(
+        "pentaform.lock",
+        format!("\u{feff}{}", lock.replace('\n', "\r\n")),
+    );
+    registry.asked();
+    user.run("install").success();
+    assert_eq!(registry.asked(), [""; 0]);
 }

@@ -40,8 +40,8 @@ patterns! {
         requires\s+replacement\s+if\s+changed
     )";
     POINTER = r"(?x)
-        \s*\(see\ below\ for\ nested\ schema\)|
-        ,?\s+as\ (defined|documented|described|detailed)\ (below|above)|
+        \s*\([Ss]ee\s[^()]{0,80}\b(below|above)\b[^()]{0,30}\)|
+        ,?\s+as\ (defined|documented|described|detailed|specified)\ (below|above)|
         \s*\b(See|Defined|Detailed|Documented|Described|Structure\ is)\s
             [^.]{0,80}\b(below|above)\b[^.]{0,30}(\.|\z)";
 }

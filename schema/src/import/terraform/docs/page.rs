@@ -111,12 +111,14 @@ impl Reader<'_> {
             headings.last().map(|it| it.1.clone()).unwrap_or_default()
         };
         let (mut subject, mut is_introduction) = (Subject::Other, true);
-        let mut introduction = Vec::new();
+        let (mut introduction, mut has_title) = (Vec::new(), false);
         for node in outline(markdown) {
             let text = markdown[node.range.clone()].trim();
             match node.tag {
-                Some(Tag::Heading { level, .. })
-                    if level == HeadingLevel::H1 && is_introduction => {}
+                Some(Tag::Heading {
+                    level: HeadingLevel::H1,
+                    ..
+                }) if is_introduction && !has_title => has_title = true,
                 Some(Tag::Heading { level, .. }) => {
                     headings.retain(|(outer, _)| *outer < level.max(HeadingLevel::H2));
                     subject = self.under_heading(text, level, innermost(&headings));
