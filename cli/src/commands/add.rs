@@ -1,9 +1,9 @@
 //! `pentaform add`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use pentaform_schema::Source;
 use pentaform_schema::import::terraform::Docs;
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
@@ -12,11 +12,18 @@ use super::install;
 use crate::args::Global;
 use crate::project::manifest::{MANIFEST, Manifest, Origin, StandIn};
 use crate::project::{self, Project, files};
+use crate::report;
+
+/// The built-in package that serves custom resources, and its source.
+const KUBERNETES: &str = "kubernetes";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// host, kubernetes, schema:FILE or terraform:[HOST/]NAMESPACE/TYPE[@VERSION]
+    /// host, kubernetes, schema:FILE, crd:FILE or terraform:[HOST/]NAMESPACE/TYPE[@VERSION]
     source: Origin,
+    /// What to call the package, unless its source decides that
+    #[arg(long)]
+    name: Option<String>,
     /// Generate only these modules, resources and functions, besides those already listed
     #[arg(long, value_name = "ec2,s3.Bucket", value_delimiter = ',')]
     only: Vec<String>,
@@ -35,8 +42,10 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
     let dir = project::current_dir()?;
     let before = Manifest::text(&dir)?;
     let manifest = Manifest::parse(&before)?;
-    let name = package_name(&manifest, &args.source)?;
-    let after = edited(&before, &name, &args)?;
+    let name = package_name(&manifest, &args)?;
+    let needs_kubernetes =
+        matches!(args.source, Origin::Crd(_)) && !manifest.packages.contains_key(KUBERNETES);
+    let after = edited(&before, &name, &args, needs_kubernetes)?;
 
     // The file changes last, so that it never holds a package that does not work.
     let project = Project::resolve(&dir, Manifest::parse(&after)?)?;
@@ -52,13 +61,15 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
     install::finish(&project, global, &message)
 }
 
-fn package_name(manifest: &Manifest, source: &Origin) -> Result<String> {
-    Ok(match source {
+fn package_name(manifest: &Manifest, args: &Args) -> Result<String> {
+    let (source, given) = (&args.source, args.name.as_deref());
+    let name = match source {
         Origin::Host | Origin::Kubernetes => source.to_string(),
         Origin::Schema(path) => {
             let model = pentaform_schema::load(&[Source::read(path)?], &[]).into_model()?;
             model.packages[0].name.clone()
         }
+        Origin::Crd(path) => crd_name(manifest, path, given)?,
         Origin::Terraform(requirement) => {
             let address = without_version(requirement);
             let is_same = |source: &Origin| matches!(source, Origin::Terraform(it) if without_version(it) == address);
@@ -67,9 +78,38 @@ fn package_name(manifest: &Manifest, source: &Origin) -> Result<String> {
                 .iter()
                 .find(|(_, entry)| is_same(&entry.source));
             let kind = address.rsplit('/').next().unwrap_or_default();
-            known.map_or(kind, |(name, _)| name).to_owned()
+            given
+                .unwrap_or(known.map_or(kind, |(name, _)| name))
+                .to_owned()
         }
-    })
+    };
+    ensure!(
+        given.is_none_or(|given| given == name),
+        "`{source}` is the package `{name}`, and takes no other name"
+    );
+    Ok(name)
+}
+
+/// Also says what the files hold besides definitions, which later commands do not repeat.
+fn crd_name(manifest: &Manifest, path: &Path, given: Option<&str>) -> Result<String> {
+    let source = Origin::Crd(path.to_owned());
+    let known = manifest.packages.iter().find(|(_, it)| it.source == source);
+    let chosen = given.or(known.map(|(name, _)| name.as_str()));
+    let imported = project::crd::import(path, chosen)?;
+    let name = imported.name;
+    ensure!(
+        name != KUBERNETES,
+        "`{KUBERNETES}` is the built-in package; give another name with --name"
+    );
+    // Many definitions suggest the same name, and the earlier package's resources would be lost.
+    if let (None, Some(other)) = (chosen, manifest.packages.get(&name)) {
+        bail!(
+            "the package `{name}` is `{}`; give another name with --name, or replace it with --name {name}",
+            other.source
+        );
+    }
+    report::notes(&imported.notes);
+    Ok(name)
 }
 
 fn without_version(requirement: &str) -> &str {
@@ -77,19 +117,12 @@ fn without_version(requirement: &str) -> &str {
 }
 
 /// The project file with the package's entry added or changed, and all else as it was typed.
-fn edited(text: &str, name: &str, args: &Args) -> Result<String> {
+fn edited(text: &str, name: &str, args: &Args, with_kubernetes: bool) -> Result<String> {
     let mut document: DocumentMut = text.parse()?;
-    let mut implicit = Table::new();
-    implicit.set_implicit(true);
-    let packages = document.entry("packages").or_insert(Item::Table(implicit));
-    let empty = match packages.is_inline_table() {
-        true => toml_edit::value(toml_edit::InlineTable::new()),
-        false => toml_edit::table(),
-    };
-    let entry = (packages.as_table_like_mut())
-        .and_then(|packages| packages.entry(name).or_insert(empty).as_table_like_mut())
-        .with_context(|| format!("`packages.{name}` in {MANIFEST} is not a table"))?;
-
+    if with_kubernetes {
+        set(entry_of(&mut document, KUBERNETES)?, "source", KUBERNETES);
+    }
+    let entry = entry_of(&mut document, name)?;
     set(entry, "source", &args.source.to_string());
     if !matches!(args.source, Origin::Schema(_)) {
         entry.remove("deps");
@@ -125,6 +158,20 @@ fn edited(text: &str, name: &str, args: &Args) -> Result<String> {
         true => edited.lines().flat_map(|line| [line, "\r\n"]).collect(),
         false => edited,
     })
+}
+
+/// The table of a package, which is made if it is missing.
+fn entry_of<'a>(document: &'a mut DocumentMut, name: &str) -> Result<&'a mut dyn TableLike> {
+    let mut implicit = Table::new();
+    implicit.set_implicit(true);
+    let packages = document.entry("packages").or_insert(Item::Table(implicit));
+    let empty = match packages.is_inline_table() {
+        true => toml_edit::value(toml_edit::InlineTable::new()),
+        false => toml_edit::table(),
+    };
+    (packages.as_table_like_mut())
+        .and_then(|packages| packages.entry(name).or_insert(empty).as_table_like_mut())
+        .with_context(|| format!("`packages.{name}` in {MANIFEST} is not a table"))
 }
 
 /// Keeps the comments around the value that it replaces.

@@ -64,6 +64,8 @@ pub enum Origin {
     Host,
     Kubernetes,
     Schema(PathBuf),
+    /// A file or folder of CustomResourceDefinitions.
+    Crd(PathBuf),
     /// `[host/]namespace/type`, perhaps with `@version`.
     Terraform(String),
 }
@@ -76,10 +78,11 @@ impl FromStr for Origin {
             None if text == "host" => Ok(Origin::Host),
             None if text == "kubernetes" => Ok(Origin::Kubernetes),
             Some(("schema", path)) => Ok(Origin::Schema(path.into())),
+            Some(("crd", path)) => Ok(Origin::Crd(path.into())),
             Some(("terraform", requirement)) => Ok(Origin::Terraform(requirement.to_owned())),
             _ => Err(format!(
-                "`{text}` is not a source; write `host`, `kubernetes`, `schema:FILE` or \
-                 `terraform:NAMESPACE/TYPE[@VERSION]`"
+                "`{text}` is not a source; write `host`, `kubernetes`, `schema:FILE`, \
+                 `crd:FILE` or `terraform:NAMESPACE/TYPE[@VERSION]`"
             )),
         }
     }
@@ -99,6 +102,7 @@ impl fmt::Display for Origin {
             Origin::Host => f.write_str("host"),
             Origin::Kubernetes => f.write_str("kubernetes"),
             Origin::Schema(path) => write!(f, "schema:{}", path.display()),
+            Origin::Crd(path) => write!(f, "crd:{}", path.display()),
             Origin::Terraform(requirement) => write!(f, "terraform:{requirement}"),
         }
     }

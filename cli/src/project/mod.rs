@@ -1,5 +1,6 @@
 //! A project: a folder with a `pentaform.toml`, a program, and the packages that it uses.
 
+pub mod crd;
 pub mod files;
 pub mod home;
 mod language;
@@ -119,7 +120,7 @@ impl Project {
                     .map(|pin| pin.hashes.clone())
                     .unwrap_or_default(),
             };
-            if let Origin::Schema(_) = entry.source {
+            if let Origin::Schema(_) | Origin::Crd(_) = entry.source {
                 (pin.hashes).insert("schema".to_owned(), project.schema_hashes[position].clone());
             }
             if let Some(served) = served {

@@ -47,6 +47,13 @@ pub fn schema(dir: &Path, name: &str, entry: &Entry, pin: Option<&Pin>) -> Resul
             pentaform_provider_kubernetes::SCHEMA,
         )),
         Origin::Schema(path) => Ok(Source::read(&dir.join(path))?),
+        Origin::Crd(path) => {
+            let imported = super::crd::import(&dir.join(path), Some(name))?;
+            Ok(Source::new(
+                entry.source.to_string() + " as JSON",
+                imported.schema,
+            ))
+        }
         Origin::Terraform(requirement) => terraform::schema(dir, name, requirement, entry, pin),
     }
 }

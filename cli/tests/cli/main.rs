@@ -2,6 +2,7 @@
 
 mod all_of_aws;
 mod config;
+mod crd;
 mod csharp;
 mod declarative;
 mod generate;

@@ -292,7 +292,8 @@ fn lists_copies_and_encodings_make_no_difference() {
     }
     let windows = format!("\u{feff}{}", BAKERY.replace('\n', "\r\n"));
     let utf16 = Vec::from_iter(windows.encode_utf16().flat_map(u16::to_le_bytes));
-    for bytes in [windows.into_bytes(), utf16] {
+    let with_point = BAKERY.replace("minLength: 2", "minLength: 2.0");
+    for bytes in [windows.into_bytes(), utf16, with_point.into_bytes()] {
         assert_eq!(
             checked(try_import("b.yml", bytes)),
             checked(try_import("b.yaml", BAKERY))

@@ -66,6 +66,9 @@ impl<'a> Reader<'a> {
         for (theirs, ours) in [(least, "minLength"), (most, "maxLength")] {
             match self.holder(theirs).get(theirs) {
                 Some(Node::Int(length @ 0..)) => self.put(ours, (*length).into()),
+                Some(Node::Number(length @ 0.0..)) if length.fract() == 0.0 => {
+                    self.put(ours, (*length as u64).into());
+                }
                 Some(other) => self.document.wrong_kind(other, "a whole number, 0 or more"),
                 None => {}
             }
