@@ -23,6 +23,9 @@ enum Chore {
         /// Also run the corpus check on these schemas, from the repository's folder
         #[arg(long, value_name = "PATH")]
         corpus: Vec<PathBuf>,
+        /// Also import these CRDs and check their schema, without compiling its SDKs
+        #[arg(long, value_name = "PATH")]
+        crds: Vec<PathBuf>,
     },
     /// Run only the formatters, linters and type checkers
     Lint,
@@ -42,7 +45,7 @@ fn main() -> ExitCode {
         Chore::Tools => tools::install().map(|_| println!("To use them: . .tools/env.sh")),
         Chore::Lint => tools::install().and_then(|tools| lint::all(&tools)),
         Chore::Sdks => tools::install().and_then(|tools| sdks::generate(&tools, false)),
-        Chore::Test { corpus } => test::run(&corpus),
+        Chore::Test { corpus, crds } => test::run(&corpus, &crds),
         Chore::Corpus { args } => corpus_launch::chore(&args).map(|code| status = code),
     };
     match done {
