@@ -7,6 +7,7 @@
 
 use std::any::Any;
 use std::collections::BTreeSet;
+use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
 use pentaform_schema::ResourceId;
@@ -37,6 +38,12 @@ pub trait ProviderFactory: Send + Sync {
 
     /// Marks the inputs that are secret for a reason that the schema cannot give.
     fn mark_secret_inputs(&self, _resource: ResourceId, _inputs: &mut Properties) {}
+
+    /// Whether its providers keep the promise of [`Provider::create`], so that an interrupted
+    /// create can be made again without asking the user.
+    fn honours_tickets(&self) -> bool {
+        false
+    }
 }
 
 /// Where a provider sends its warnings. Secrets in them are masked.
@@ -49,6 +56,17 @@ pub trait Provider: Send + Sync {
     /// Creates the object (`request.prior` is `None`, also for the new half of a replacement) or
     /// updates it. Inputs are known, and are the ones that `planned` was made from.
     fn apply(&self, request: &Request, planned: &Planned) -> Result<Object, Failure>;
+
+    /// What the engine calls to create an object. A provider that honours tickets makes at most one
+    /// for a ticket, whichever runs ask, and brings the one that it finds to these inputs.
+    fn create(
+        &self,
+        request: &Request,
+        planned: &Planned,
+        _ticket: &Ticket,
+    ) -> Result<Object, Failure> {
+        self.apply(request, planned)
+    }
 
     /// Succeeds if the object is already gone. `timeout` is in seconds.
     fn delete(
@@ -118,6 +136,24 @@ impl Request {
             Some(_) if changed.is_empty() => Change::None,
             Some(_) if forced_by.is_empty() => Change::Update { changed },
             Some(_) => Change::Replace { changed, forced_by },
+        }
+    }
+}
+
+/// Stands for one object from before its creation. It is in state before the provider sees it.
+#[derive(Debug, Clone)]
+pub struct Ticket {
+    /// 16 random hexadecimal digits.
+    pub text: String,
+    /// An earlier run was interrupted while it held this ticket.
+    pub is_resumed: bool,
+}
+
+impl Ticket {
+    pub fn fresh() -> Ticket {
+        Ticket {
+            text: format!("{:016x}", RandomState::new().hash_one(())),
+            is_resumed: false,
         }
     }
 }

@@ -8,7 +8,7 @@ use super::run::{Run, Stopped};
 use super::walk::{Pass, Walk};
 use crate::Diagnostic;
 use crate::program::NodeId;
-use crate::provider::{Failure, Object, Outcome};
+use crate::provider::{Failure, Object, Outcome, Ticket};
 use crate::report::{Action, Event, Plan, Progress, Step};
 use crate::state::{Operation, Record};
 
@@ -121,8 +121,15 @@ impl Run {
             let again = move |run: &mut Run| run.queue(move |run| run.create(id, wanted, decision));
             return self.after_deleting(vec![going], again);
         }
+        let earlier = self.record_of(id).and_then(|(_, r)| r.ticket.clone());
+        let ticket = earlier.map_or_else(Ticket::fresh, |text| Ticket {
+            text,
+            is_resumed: true,
+        });
+        let is_honoured = decision.question.instance.honours_tickets();
         let intent = Record {
             intent: Some(Operation::Create),
+            ticket: is_honoured.then(|| ticket.text.clone()),
             ..wanted.clone()
         };
         // With the old object still there, both stay in state until it is deleted.
@@ -149,7 +156,7 @@ impl Run {
             None => self.write_record(id, intent),
         };
         self.walk.created.push(new);
-        self.call_apply(id, Operation::Create, wanted, decision, move |run| {
+        self.call_apply(id, Some(ticket), wanted, decision, move |run| {
             if let Some(old) = old {
                 run.state.update(old, |record| record.superseded = false);
             }
@@ -168,20 +175,24 @@ impl Run {
         before.secret |= wanted.secret;
         before.intent = Some(Operation::Update);
         let record = self.write_record(id, before);
-        self.call_apply(id, Operation::Update, wanted, decision, move |run| {
+        self.call_apply(id, None, wanted, decision, move |run| {
             run.state.update(record, |record| record.intent = None);
         });
     }
 
-    /// `undo` takes the intent back, for a failure that left the world as it was.
+    /// A create has a ticket. `undo` takes the intent back, for a failure that left the world as it was.
     fn call_apply(
         &mut self,
         id: NodeId,
-        operation: Operation,
+        ticket: Option<Ticket>,
         mut wanted: Record,
         decision: Decision,
         undo: impl FnOnce(&mut Run) + Send + 'static,
     ) {
+        let operation = match ticket {
+            Some(_) => Operation::Create,
+            None => Operation::Update,
+        };
         let progress = Progress {
             operation,
             urn: wanted.urn.clone(),
@@ -192,11 +203,11 @@ impl Run {
         let call = {
             let decision = decision.clone();
             move || {
-                decision
-                    .question
-                    .instance
-                    .provider()?
-                    .apply(&decision.request, &decision.planned)
+                let provider = decision.question.instance.provider()?;
+                match &ticket {
+                    Some(ticket) => provider.create(&decision.request, &decision.planned, ticket),
+                    None => provider.apply(&decision.request, &decision.planned),
+                }
             }
         };
         self.launch(call, move |run, result: Result<Object, Failure>| {

@@ -24,6 +24,10 @@ pub(super) struct Instance {
 }
 
 impl Instance {
+    pub(super) fn honours_tickets(&self) -> bool {
+        self.factory.honours_tickets()
+    }
+
     /// Blocks while the provider starts, so it is for workers.
     pub(super) fn provider(&self) -> Result<&dyn Provider, Failure> {
         let start = || {

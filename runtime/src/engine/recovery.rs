@@ -20,7 +20,8 @@ pub enum Resolution {
 
 impl Run {
     /// Going on could make a second copy, or lose the first. With a physical key it cannot, as long
-    /// as the program still asks for that key: the create is then simply made again.
+    /// as the program still asks for that key: the create is then simply made again. Likewise with
+    /// a ticket, while the program declares the resource.
     pub(super) fn refuse_interrupted_creates(&mut self) -> Result<(), Stopped> {
         let is_asked_for = |id: RecordId, record: &Record| {
             let holder = record
@@ -28,7 +29,8 @@ impl Run {
                 .key
                 .as_ref()
                 .and_then(|key| self.walk.keys.get(key));
-            holder.is_some() && holder.copied() == self.claims.node(id)
+            let declared = self.claims.node(id);
+            declared.is_some() && (record.ticket.is_some() || holder.copied() == declared)
         };
         let open = self.state.records().filter(|(id, record)| {
             record.intent == Some(Operation::Create) && !is_asked_for(*id, record)

@@ -92,6 +92,7 @@ impl Run {
             record.secret |= has_secret(&object.outputs);
             record.values.object = Some(Arc::new(object));
             record.intent = None;
+            record.ticket = None;
         });
     }
 

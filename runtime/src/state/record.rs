@@ -57,6 +57,9 @@ pub struct Record {
     /// Set before a provider is called and cleared with the result.
     #[serde(default, skip_serializing_if = "is_default")]
     pub intent: Option<Operation>,
+    /// Of a create in progress, where its provider honours tickets.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ticket: Option<String>,
     /// It touches a secret, so `values` is stored sealed.
     #[serde(skip)]
     pub secret: bool,
@@ -116,6 +119,7 @@ impl Record {
             tainted: false,
             superseded: false,
             intent: None,
+            ticket: None,
             secret: false,
             values: Values::default(),
         }
@@ -147,6 +151,7 @@ impl Record {
     pub(crate) fn vacate(&mut self) {
         self.values = Values::default();
         self.intent = None;
+        self.ticket = None;
         self.tainted = false;
         self.secret = false;
     }
