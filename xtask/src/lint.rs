@@ -31,6 +31,8 @@ pub fn all(tools: &Tools) -> Result<()> {
         run(&mut line("ruff format --check ."))?;
         run(&mut line("ruff check ."))?;
         run(&mut line("mypy --strict sdks/python/pentaform/pentaform"))?;
+        let stand_in = "mypy --strict tests/e2e/ros_stand_in/server.py";
+        run(&mut line(stand_in))?;
         let installer = "mypy --strict xtask/src/conda_install.py --python-executable";
         run(line(installer).arg(tools.dir.join("rattler/bin/python")))
     })?;

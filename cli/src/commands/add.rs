@@ -19,7 +19,7 @@ const KUBERNETES: &str = "kubernetes";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// host, kubernetes, schema:FILE, crd:FILE or terraform:[HOST/]NAMESPACE/TYPE[@VERSION]
+    /// host, kubernetes, schema:FILE, crd:FILE, ros:FILE or terraform:[HOST/]NAMESPACE/TYPE[@VERSION]
     source: Origin,
     /// What to call the package, unless its source decides that
     #[arg(long)]
@@ -65,6 +65,7 @@ fn package_name(manifest: &Manifest, args: &Args) -> Result<String> {
     let (source, given) = (&args.source, args.name.as_deref());
     let name = match source {
         Origin::Host | Origin::Kubernetes => source.to_string(),
+        Origin::Ros(_) => pentaform_schema::import::ros::DEFAULT_NAME.to_owned(),
         Origin::Schema(path) => {
             let model = pentaform_schema::load(&[Source::read(path)?], &[]).into_model()?;
             model.packages[0].name.clone()

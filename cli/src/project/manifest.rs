@@ -68,6 +68,8 @@ pub enum Origin {
     Crd(PathBuf),
     /// `[host/]namespace/type`, perhaps with `@version`.
     Terraform(String),
+    /// A file of ROS resource types.
+    Ros(PathBuf),
 }
 
 impl FromStr for Origin {
@@ -80,9 +82,10 @@ impl FromStr for Origin {
             Some(("schema", path)) => Ok(Origin::Schema(path.into())),
             Some(("crd", path)) => Ok(Origin::Crd(path.into())),
             Some(("terraform", requirement)) => Ok(Origin::Terraform(requirement.to_owned())),
+            Some(("ros", path)) => Ok(Origin::Ros(path.into())),
             _ => Err(format!(
                 "`{text}` is not a source; write `host`, `kubernetes`, `schema:FILE`, \
-                 `crd:FILE` or `terraform:NAMESPACE/TYPE[@VERSION]`"
+                 `crd:FILE`, `ros:FILE` or `terraform:NAMESPACE/TYPE[@VERSION]`"
             )),
         }
     }
@@ -99,6 +102,7 @@ impl TryFrom<String> for Origin {
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
+            Origin::Ros(path) => write!(f, "ros:{}", path.display()),
             Origin::Host => f.write_str("host"),
             Origin::Kubernetes => f.write_str("kubernetes"),
             Origin::Schema(path) => write!(f, "schema:{}", path.display()),

@@ -7,6 +7,7 @@ mod language;
 mod lock;
 pub mod manifest;
 mod packages;
+pub mod ros;
 mod sdks;
 pub mod terraform;
 
@@ -120,7 +121,7 @@ impl Project {
                     .map(|pin| pin.hashes.clone())
                     .unwrap_or_default(),
             };
-            if let Origin::Schema(_) | Origin::Crd(_) = entry.source {
+            if let Origin::Schema(_) | Origin::Crd(_) | Origin::Ros(_) = entry.source {
                 (pin.hashes).insert("schema".to_owned(), project.schema_hashes[position].clone());
             }
             if let Some(served) = served {

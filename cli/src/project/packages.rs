@@ -8,6 +8,7 @@ use anyhow::{Result, bail, ensure};
 use pentaform_provider_echo::Echo;
 use pentaform_provider_host::Host;
 use pentaform_provider_kubernetes::Kubernetes;
+use pentaform_provider_ros::Ros;
 use pentaform_runtime::provider::ProviderFactory;
 use pentaform_schema::{Model, PackageId, Source};
 
@@ -55,6 +56,13 @@ pub fn schema(dir: &Path, name: &str, entry: &Entry, pin: Option<&Pin>) -> Resul
             ))
         }
         Origin::Terraform(requirement) => terraform::schema(dir, name, requirement, entry, pin),
+        Origin::Ros(path) => {
+            let imported = super::ros::import(&dir.join(path), name)?;
+            Ok(Source::new(
+                format!("{} as JSON", entry.source),
+                imported.schema,
+            ))
+        }
     }
 }
 
@@ -102,6 +110,7 @@ pub fn serve(
         // The engine finds the built-in package for those that it serves.
         KUBERNETES if entry.source != Origin::Kubernetes => return Ok(None),
         KUBERNETES => Served::built_in(Kubernetes::new(Arc::clone(model), dir.to_owned())),
+        "ros" => Served::built_in(Ros::new(Arc::clone(model))),
         "terraform" => terraform::serve(dir, model, package, pin)?,
         _ => {
             bail!("its schema names the provider kind `{kind}`, which this pentaform does not have")

@@ -180,7 +180,7 @@ impl Run {
         });
     }
 
-    /// A create has a ticket. `undo` takes the intent back, for a failure that left the world as it was.
+    /// A create has a ticket. `undo` takes the intent back, for a failure that changed nothing.
     fn call_apply(
         &mut self,
         id: NodeId,

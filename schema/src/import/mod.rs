@@ -3,6 +3,7 @@
 pub mod crd;
 mod nested;
 mod options;
+pub mod ros;
 mod scope;
 pub mod terraform;
 mod words;

@@ -5,6 +5,7 @@ mod crd;
 mod diagnostics;
 mod input;
 mod limits;
+mod ros;
 mod terraform_docs;
 
 use pentaform_schema::{Source, load};

@@ -1,6 +1,7 @@
 //! `pentaform schema import`.
 
 mod crd;
+mod ros;
 mod terraform;
 
 use std::fs;
@@ -21,6 +22,8 @@ pub enum Format {
     Terraform(terraform::Args),
     /// From Kubernetes CustomResourceDefinitions
     Crd(crd::Args),
+    /// From Alibaba Cloud ROS resource types
+    Ros(ros::Args),
 }
 
 /// What every format is told about the schema to make.
@@ -41,6 +44,7 @@ impl Format {
     pub fn run(self, global: &Global) -> Result<ExitCode> {
         let (text, Target { out, .. }) = match self {
             Format::Terraform(args) => (terraform::import(&args)?, args.target),
+            Format::Ros(args) => (ros::import(&args)?, args.target),
             Format::Crd(args) => (crd::import(&args)?, args.target),
         };
         let source = Source::new(out.display().to_string(), text.as_str());
