@@ -68,7 +68,7 @@ impl Project {
         let mut sources = Vec::new();
         for (name, entry) in &manifest.packages {
             if let Origin::Terraform(requirement) = &entry.source {
-                let pin = terraform::pin(requirement, entry, locked.pin(name, &entry.source));
+                let pin = terraform::pin(requirement, entry, locked.packages.get(name));
                 let pin = pin.with_context(|| unusable(name))?;
                 locked.packages.insert(name.clone(), pin);
             }

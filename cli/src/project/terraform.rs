@@ -43,9 +43,19 @@ pub fn install(wanted: &Requirement, pinned: &Hashes) -> Result<Installed> {
 
 /// Installs a package's provider, and gives the pin that finds it from then on without a registry.
 pub(super) fn pin(requirement: &str, entry: &Entry, earlier: Option<&Pin>) -> Result<Pin> {
-    let Installed { binary, hashes } = as_pinned(requirement, earlier)?;
+    let source = entry.source.to_string();
+    let mut installed = as_pinned(requirement, earlier.filter(|pin| pin.source == source))?;
+    // Another constraint is resolved afresh, but the same release has to be the same files.
+    let is_same_release = |pin: &&Pin| {
+        let [before, now] = [&pin.source, &source].map(|source| source.split('@').next());
+        pin.source != source && before == now && pin.version == installed.binary.version
+    };
+    if let Some(pin) = earlier.filter(is_same_release) {
+        installed = as_pinned(requirement, Some(pin))?;
+    }
+    let Installed { binary, hashes } = installed;
     Ok(Pin {
-        source: entry.source.to_string(),
+        source,
         version: binary.version,
         hashes,
     })

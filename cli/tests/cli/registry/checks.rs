@@ -198,3 +198,17 @@ fn a_damaged_pin_is_named() {
     user.run("install").success();
     assert_eq!(registry.asked(), [""; 0]);
 }
+
+#[test]
+fn another_constraint_keeps_the_hashes_of_the_same_release() {
+    let registry = Registry::with_a_release();
+    let user = User::of(&registry.url);
+    user.run(ADD).success();
+    let lock = user.sandbox.read("pentaform.lock");
+    let lock = lock.replace(&sha256(launcher("first")), &sha256(launcher("other")));
+    user.sandbox.write("pentaform.lock", lock);
+    user.fails(
+        "add terraform:acme/random@>=3",
+        "is not the one that pentaform.lock pins",
+    );
+}

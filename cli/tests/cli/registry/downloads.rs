@@ -194,3 +194,24 @@ fn what_a_registry_lacks_is_named() {
     user.fails(ADD, "has no provider registry");
     assert!(!user.sandbox.read("pentaform.toml").contains("acme"));
 }
+
+#[test]
+fn a_token_does_not_follow_redirects_to_another_host() {
+    let registry = Registry::with_a_release();
+    let elsewhere = registry.url.replace("127.0.0.1", "localhost");
+    let discovery = "/.well-known/terraform.json";
+    let hops = [
+        (discovery, format!("{elsewhere}/first")),
+        ("/first", "/second".to_owned()),
+    ];
+    let hops = hops.map(|(from, to)| (from.to_owned(), to));
+    registry.site().redirects.extend(hops);
+    registry.put("/second", r#"{"providers.v1": "/v1/providers/"}"#);
+    let user = User::of(&registry.url);
+    let mut add = user.command(ADD);
+    let added = user.sandbox.finish(add.env("TF_TOKEN_127_0_0_1", "sesame"));
+    added.success();
+    let mut requests = std::mem::take(&mut registry.site().requests);
+    requests.retain(|(_, has_token)| *has_token);
+    assert_eq!(requests, [(discovery.to_owned(), true)]);
+}

@@ -1,11 +1,13 @@
 //! Requests to a registry and to wherever it keeps its files.
 
+use std::env;
 use std::error::Error as _;
 use std::fmt::Display;
 use std::io::Read;
 use std::net::IpAddr;
 
 use reqwest::blocking::{Client, Response};
+use reqwest::header::LOCATION;
 use reqwest::redirect::Policy;
 use reqwest::{StatusCode, Url};
 use serde::de::DeserializeOwned;
@@ -14,6 +16,7 @@ use crate::Error;
 
 /// Of any answer but an archive.
 const MAX_DOCUMENT: u64 = 32 << 20;
+const MAX_REDIRECTS: usize = 10;
 const NEEDS_TLS: &str = "only HTTPS is used, or plain HTTP with a registry on loopback";
 
 #[derive(Clone, Copy)]
@@ -36,54 +39,67 @@ impl Http {
         }
     }
 
-    /// `None` if there is nothing at `url`.
-    pub(super) fn find(self, url: &Url, token: Option<&str>) -> Result<Option<Response>, Error> {
-        self.check(url).map_err(|cause| failure(url, cause))?;
-        let send = || {
-            let request = self.client(url)?.get(url.clone());
-            match token {
-                Some(token) => request.bearer_auth(token).send(),
-                None => request.send(),
-            }
-        };
-        let response = send().map_err(|error| {
-            let error = error.without_url();
-            let causes = std::iter::successors(error.source(), |&it| it.source());
-            failure(url, causes.last().unwrap_or(&error))
-        })?;
-        match response.status() {
-            StatusCode::OK => Ok(Some(response)),
-            StatusCode::NOT_FOUND => Ok(None),
-            status @ (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN) => {
-                let variable = token_variable(url);
-                let cause = format!("{status}; a private registry's token goes in {variable}");
-                Err(failure(url, cause))
-            }
-            status => Err(failure(url, status)),
-        }
+    /// A request to a registry's API, which carries the host's token. `None` if nothing is there.
+    pub(super) fn ask(self, url: &Url) -> Result<Option<Response>, Error> {
+        self.follow(url.clone(), true)
     }
 
+    /// A file, which may lie with a third party.
     pub(super) fn get(self, url: &Url) -> Result<Response, Error> {
-        (self.find(url, None)?).ok_or_else(|| failure(url, StatusCode::NOT_FOUND))
+        (self.follow(url.clone(), false)?).ok_or_else(|| failure(url, StatusCode::NOT_FOUND))
     }
 
-    fn client(self, url: &Url) -> reqwest::Result<Client> {
-        #[allow(
-            deprecated,
-            reason = "ring has no post-quantum key exchange; aws-lc has, and is far slower to build"
-        )]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let redirects = Policy::custom(move |attempt| match self.check(attempt.url()) {
-            Ok(()) => Policy::default().redirect(attempt),
-            Err(cause) => attempt.error(format!("it redirects, and {cause}")),
-        });
-        let client = Client::builder()
-            .user_agent(concat!("pentaform/", env!("CARGO_PKG_VERSION")))
-            .redirect(redirects);
-        match is_loopback(url) {
-            true => client.no_proxy().build(),
-            false => client.build(),
+    /// Redirects are followed here, so that each host gets no token but its own.
+    fn follow(self, mut url: Url, with_token: bool) -> Result<Option<Response>, Error> {
+        self.check(&url).map_err(|cause| failure(&url, cause))?;
+        for _ in 0..=MAX_REDIRECTS {
+            let variable = token_variable(&url);
+            let response = send(&url, env::var(&variable).ok().filter(|_| with_token))?;
+            let location = response.headers().get(LOCATION);
+            match (response.status(), location.and_then(|it| it.to_str().ok())) {
+                (StatusCode::OK, _) => return Ok(Some(response)),
+                (StatusCode::NOT_FOUND, _) => return Ok(None),
+                (status, Some(location)) if status.is_redirection() => {
+                    let next = join(&url, location)?;
+                    let refused = |cause| failure(&url, format!("it redirects, and {cause}"));
+                    self.check(&next).map_err(refused)?;
+                    url = next;
+                }
+                (status @ (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN), _) if with_token => {
+                    let cause = format!("{status}; a private registry's token goes in {variable}");
+                    return Err(failure(&url, cause));
+                }
+                (status, _) => return Err(failure(&url, status)),
+            }
         }
+        Err(failure(&url, "too many redirects"))
+    }
+}
+
+fn send(url: &Url, token: Option<String>) -> Result<Response, Error> {
+    let sent = client(url).and_then(|client| match token {
+        Some(token) => client.get(url.clone()).bearer_auth(token).send(),
+        None => client.get(url.clone()).send(),
+    });
+    sent.map_err(|error| {
+        let error = error.without_url();
+        let causes = std::iter::successors(error.source(), |&it| it.source());
+        failure(url, causes.last().unwrap_or(&error))
+    })
+}
+
+fn client(url: &Url) -> reqwest::Result<Client> {
+    #[allow(
+        deprecated,
+        reason = "ring has no post-quantum key exchange; aws-lc has, and is far slower to build"
+    )]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let client = Client::builder()
+        .user_agent(concat!("pentaform/", env!("CARGO_PKG_VERSION")))
+        .redirect(Policy::none());
+    match is_loopback(url) {
+        true => client.no_proxy().build(),
+        false => client.build(),
     }
 }
 
@@ -114,7 +130,7 @@ pub(super) fn join(base: &Url, reference: &str) -> Result<Url, Error> {
 }
 
 /// As Terraform names it: `TF_TOKEN_my__registry_example` for `my-registry.example`.
-pub(super) fn token_variable(url: &Url) -> String {
+fn token_variable(url: &Url) -> String {
     let host = url.host_str().unwrap_or_default();
     format!("TF_TOKEN_{}", host.replace('-', "__").replace('.', "_"))
 }

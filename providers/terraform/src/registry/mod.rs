@@ -126,10 +126,8 @@ impl Registry {
         Ok(release)
     }
 
-    /// Only these requests carry the token; files may lie with a third party.
     fn ask<T: DeserializeOwned>(&self, base: &Url, path: &str) -> Result<Option<(T, Url)>, Error> {
-        let token = env::var(http::token_variable(&self.url)).ok();
-        let found = Http::to(&self.url).find(&http::join(base, path)?, token.as_deref())?;
+        let found = Http::to(&self.url).ask(&http::join(base, path)?)?;
         found.map(http::json).transpose()
     }
 }
