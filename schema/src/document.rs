@@ -38,7 +38,15 @@ impl<'s> Document<'s> {
     /// For files that may hold several documents: the root is the list of those that are not empty.
     /// A YAML tag becomes an object, so `!Ref x` is `{"!Ref": "x"}`.
     pub fn parse_stream(source: &'s Source) -> Result<Document<'s>, Diagnostic> {
-        Document::parse_as(source, Syntax::of(&source.label).stream())
+        Document::parse_as(source, Syntax::of(&source.label).stream(Syntax::YamlStream))
+    }
+
+    /// As [`Document::parse_stream`], with each scalar of the type that kubectl gives it.
+    pub fn parse_manifests(source: &'s Source) -> Result<Document<'s>, Diagnostic> {
+        Document::parse_as(
+            source,
+            Syntax::of(&source.label).stream(Syntax::KubectlStream),
+        )
     }
 
     fn parse_as(source: &'s Source, syntax: Syntax) -> Result<Document<'s>, Diagnostic> {

@@ -49,9 +49,10 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, SyntaxError> {
 pub enum Syntax {
     Json,
     Yaml,
-    /// These two give a list of documents.
+    /// These give a list of documents.
     JsonStream,
     YamlStream,
+    KubectlStream,
 }
 
 impl Syntax {
@@ -63,16 +64,17 @@ impl Syntax {
         }
     }
 
-    pub fn stream(self) -> Syntax {
+    /// For JSON, its stream; and otherwise `yaml`.
+    pub fn stream(self, yaml: Syntax) -> Syntax {
         match self {
-            Syntax::Json | Syntax::JsonStream => Syntax::JsonStream,
-            Syntax::Yaml | Syntax::YamlStream => Syntax::YamlStream,
+            Syntax::Json => Syntax::JsonStream,
+            _ => yaml,
         }
     }
 
     /// A JSON pointer within the path's own document.
     pub fn pointer(self, path: &[Step]) -> String {
-        let outer = usize::from(matches!(self, Syntax::JsonStream | Syntax::YamlStream));
+        let outer = usize::from(!matches!(self, Syntax::Json | Syntax::Yaml));
         path.iter().skip(outer).map(Step::to_string).collect()
     }
 
@@ -82,6 +84,7 @@ impl Syntax {
             Syntax::Yaml => yaml::parse(text),
             Syntax::JsonStream => Ok(Node::List([json::parse(text)?].into())),
             Syntax::YamlStream => yaml::parse_stream(text),
+            Syntax::KubectlStream => yaml::parse_as_kubectl(text),
         }
     }
 
@@ -94,7 +97,7 @@ impl Syntax {
                 let inner = |path: &Vec<_>| path.iter().skip(1).copied().collect();
                 json::lines(text, &paths.iter().map(inner).collect::<Vec<_>>())
             }
-            Syntax::YamlStream => yaml::stream_lines(text, paths),
+            Syntax::YamlStream | Syntax::KubectlStream => yaml::stream_lines(text, paths),
         }
     }
 }

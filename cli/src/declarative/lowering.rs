@@ -60,6 +60,10 @@ pub fn script(
         let context = || format!("{file}: cannot decide the condition `{}`", condition.name);
         lowering.conditions.push(holds.with_context(context)?);
     }
+    for choice in &template.choices {
+        let context = || format!("{file}: cannot decide a condition");
+        lowering.value(choice).with_context(context)?;
+    }
     for step in &program.steps {
         lowering.at = json!({"file": file, "line": step.line});
         let node = lowering.holds(step.condition).then(|| lowering.step(step));

@@ -10,7 +10,7 @@ use std::path::Path;
 use std::thread;
 
 use anyhow::{Context, Result};
-use pentaform_codegen::declarative;
+use pentaform_codegen::declarative::{self, Parameter, STACK};
 use pentaform_runtime::{Program, Settings};
 use pentaform_schema::{Model, Source};
 use serde_json::{Value, json};
@@ -23,7 +23,8 @@ pub fn source(dir: &Path, path: &Path) -> Result<Source> {
 }
 
 pub fn program(model: &Model, source: &Source, settings: &Settings) -> Result<Program> {
-    let template = declarative::read(model, source)?;
+    let mut template = declarative::read(model, source)?;
+    template.parameters.push(Parameter::text(STACK.to_owned()));
     let given = parameters::given(&template.parameters, settings)?;
     let script = lowering::script(model, &template, &source.label, settings, &given)?;
     let (ours, engines) = UnixStream::pair().context("cannot open a socket for the program")?;

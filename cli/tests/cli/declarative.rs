@@ -164,15 +164,15 @@ fn parameters_are_checked_before_any_change() {
 #[test]
 fn manifests_are_data() {
     let order = |name| {
-        let metadata = format!("metadata: {{name: {name}, namespace: n}}");
+        let metadata = format!("metadata: {{name: {name}, namespace: east}}");
         format!(
             "{{apiVersion: shop.example/v1, kind: Order, {metadata}, status: {{}}, spec: {{row: 1, note: '${{a}}'}}}}"
         )
     };
     let list = format!("apiVersion: v1\nkind: List\nitems: [{}]", order("b"));
     let sent = up(&project(format!("---\n{}\n---\n---\n{list}\n", order("a"))));
-    assert_eq!(sent["n/a"]["spec"], json!({"row": 1, "note": "${a}"}));
-    assert_eq!(sent["n/b"]["metadata"]["name"], "b");
+    assert_eq!(sent["east/a"]["spec"], json!({"row": 1, "note": "${a}"}));
+    assert_eq!(sent["east/b"]["metadata"]["name"], "b");
 }
 
 #[test]
@@ -212,6 +212,49 @@ fn variables_cannot_expand_without_bound() {
     assert!(doubled.contains("has over 1000000 values"), "{doubled}");
     let doubled = chain(60, &|n| format!("${{v{n}}}${{v{n}}}"));
     assert!(doubled.contains("has over 1000000 values"), "{doubled}");
+    let long = chain(17, &|n| match n {
+        0 => "x".repeat(100_000),
+        _ => format!("['${{v{n}}}', '${{v{n}}}']"),
+    });
+    assert!(long.contains("has over 1000000 values"), "{long}");
     let deep = chain(5000, &|n| format!("${{v{n}}}"));
     assert!(deep.contains("nested over 150 deep"), "{deep}");
+}
+
+#[test]
+fn the_stacks_name_chooses_and_a_null_entry_is_unset() {
+    let program = r#"
+resources:
+  a:
+    type: shop.stock.Crate
+    condition: {fn::equals: ["${pentaform.stack}", dev]}
+    properties:
+      label: {fn::select: ["${pentaform.stack}", {dev: 010, live: other}]}
+      count: {fn::select: ["${pentaform.stack}", {dev: null, live: 3}]}
+"#;
+    assert_eq!(up(&project(program)), json!({"a": {"label": "010"}}));
+}
+
+#[test]
+fn waiting_for_a_data_source_is_waiting_for_what_it_needs() {
+    let program = r#"
+Parameters: {Rows: {Type: CommaDelimitedList, Default: '1,2', AllowedValues: [1, 2, 3]}}
+Resources:
+  Last: {Type: "ALIYUN::Stock::Crate", DependsOn: Found, Properties: {Label: x, Marks: !Ref Rows}}
+  Found: {Type: "DATASOURCE::Stock::Crate", Properties: {Label: !Ref First}}
+  First: {Type: "ALIYUN::Stock::Crate", Properties: {Label: x}}
+"#;
+    let sandbox = project(program);
+    assert_eq!(up(&sandbox)["Last"]["marks"], json!(["1", "2"]));
+    let failure = sandbox.run("destroy --yes --target First").failure();
+    assert!(failure.contains("Last"), "{failure}");
+}
+
+#[test]
+fn manifests_have_the_scalars_of_kubectl() {
+    let order = "apiVersion: shop.example/v1\nkind: Order\nmetadata: {name: a}\n";
+    let sent = up(&project(format!(
+        "{order}spec: {{row: 0644, note: '0644'}}\n"
+    )));
+    assert_eq!(sent["a"]["spec"], json!({"row": 420, "note": "0644"}));
 }

@@ -141,6 +141,9 @@ pub trait Shapes {
     /// Whether `node` is an object. Any key but the `known` is an error: none may go unheeded.
     fn has_only(&self, node: &Node, known: &[&str]) -> bool;
 
+    /// Read as a program with no resources, a file that was cut short would delete them all.
+    fn require_resources(&self, root: &Node, sections: [&str; 2]);
+
     /// A function's arguments, when it takes a list of `N`.
     fn arguments<'d, const N: usize>(&self, node: &'d Node, usage: &str) -> Option<&'d [Node; N]>;
 
@@ -160,6 +163,14 @@ impl Shapes for Document<'_> {
             self.error(value, format!("`{key}` is not supported here"), hint);
         }
         true
+    }
+
+    fn require_resources(&self, root: &Node, [resources, outputs]: [&str; 2]) {
+        let is_named = root.entries().iter().any(|(key, _)| &**key == resources);
+        if root.get(resources).is_none() && (is_named || root.get(outputs).is_none()) {
+            let hint = format!("write `{resources}: {{}}` if that is meant");
+            self.error(root, "the program has no resources", hint);
+        }
     }
 
     fn arguments<'d, const N: usize>(&self, node: &'d Node, usage: &str) -> Option<&'d [Node; N]> {

@@ -117,7 +117,10 @@ impl<'d> Object<'d> {
             (Some(typed), _) => (typed, name, without(&["apiVersion", "kind", "status"])),
             (None, Some(untyped)) => {
                 let inputs = Kind::Map(vec![("manifest", without(&["status"]))]);
-                let name = format!("{}/{name}", self.kind);
+                let name = match self.api_version.split_once('/') {
+                    Some((group, _)) => format!("{}.{group}/{name}", self.kind),
+                    None => format!("{}/{name}", self.kind),
+                };
                 (untyped, name, Term::new(self.node, inputs))
             }
             (None, None) => {

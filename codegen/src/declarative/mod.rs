@@ -14,10 +14,10 @@ use std::fmt;
 use pentaform_schema::document::{Document, Node};
 use pentaform_schema::{Diagnostic, Model, Severity, Source};
 
-use crate::program::Program;
+use crate::program::{Expr, Program};
 use lookup::Lookup;
 pub use lookup::type_name;
-pub use parameter::{Parameter, ParameterKind, as_type};
+pub use parameter::{Parameter, ParameterKind, STACK, as_type};
 
 #[derive(Debug)]
 pub struct Template {
@@ -25,6 +25,8 @@ pub struct Template {
     pub program: Program,
     /// The settings that it declares, used or not. A [`Program`] does not hold their limits.
     pub parameters: Vec<Parameter>,
+    /// The look-ups in conditions. Each must have an entry, or its condition would only be false.
+    pub choices: Vec<Expr>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,19 +49,22 @@ impl fmt::Display for Invalid {
 
 /// `source` is YAML or JSON, as its label says.
 pub fn read(model: &Model, source: &Source) -> Result<Template, Invalid> {
-    let document = Document::parse_stream(source).map_err(|error| Invalid(vec![error]))?;
+    let unreadable = |error| Invalid(vec![error]);
+    let mut document = Document::parse_stream(source).map_err(unreadable)?;
+    let dialect = Dialect::of_roots(roots(&document));
+    if dialect == Dialect::Kubernetes {
+        document = Document::parse_manifests(source).map_err(unreadable)?;
+    }
     let checked = || {
         let errors = document.diagnostics(Severity::Error);
         errors.is_empty().then_some(()).ok_or(Invalid(errors))
     };
     checked()?;
     let (lookup, roots) = (Lookup::new(model), roots(&document));
-    let dialect = Dialect::of_roots(roots);
     let draft = match (dialect, roots) {
         (Dialect::Kubernetes, _) => manifests::draft(&document, &lookup, roots),
         (Dialect::Ros, [root]) => ros::draft(&document, &lookup, root),
         (Dialect::Pentaform, [root]) => own::draft(&document, &lookup, root),
-        // Read as a program with no resources, a file that was cut short would delete them all.
         (_, []) => {
             let hint = "write `resources: {}` for a program that declares nothing";
             document.error(&document.root, "the file is empty", hint);
@@ -72,12 +77,13 @@ pub fn read(model: &Model, source: &Source) -> Result<Template, Invalid> {
         }
     };
     checked()?;
-    let program = bind::program(&document, model, dialect, &draft);
+    let (program, choices) = bind::program(&document, model, dialect, &draft);
     checked()?;
     Ok(Template {
         dialect,
         program,
         parameters: draft.parameters,
+        choices,
     })
 }
 

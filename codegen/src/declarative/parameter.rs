@@ -5,6 +5,11 @@ use pentaform_schema::{Limits, Literal, Pattern, Type, Unit};
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::program::Setting;
+
+/// The setting that every stack has.
+pub const STACK: &str = "pentaform.stack";
+
 #[derive(Debug, Clone)]
 pub struct Parameter {
     pub key: String,
@@ -112,7 +117,8 @@ pub(super) fn literal(value: &Value) -> Option<Literal> {
 }
 
 impl Parameter {
-    pub(super) fn text(key: String) -> Parameter {
+    /// A required string.
+    pub fn text(key: String) -> Parameter {
         Parameter {
             key,
             kind: ParameterKind::Text,
@@ -127,6 +133,17 @@ impl Parameter {
         }
     }
 
+    pub(super) fn setting(&self, ty: Type, default: Option<Value>) -> Setting {
+        Setting {
+            key: self.key.clone(),
+            ty,
+            default: default.filter(|default| !default.is_null()),
+            required: self.required,
+            secret: self.secret,
+            description: self.description.clone(),
+        }
+    }
+
     /// `given` as its kind, if that is within its limits. Fails with words that follow "expected".
     pub fn accept(&self, given: &Value) -> Result<Value, String> {
         let value = self.kind.read(given)?;
@@ -136,7 +153,7 @@ impl Parameter {
                 let mut of_each = self.limits.clone();
                 (of_each.min_length, of_each.max_length) = (None, None);
                 for scalar in items.iter().filter_map(literal) {
-                    let broken = |limit| format!("each element to be {limit}");
+                    let broken = |limit| format!("a list in which each element is {limit}");
                     of_each.check_scalar(&scalar).map_err(broken)?;
                 }
             }
@@ -212,7 +229,14 @@ impl Declared<'_> {
             Type::Any => Some(node.to_json()),
             _ => read(document, node, self.kind),
         };
-        values.filter_map(value).collect()
+        let values = values.filter_map(value);
+        // Split from text, a list's elements are strings.
+        let as_text = |value: &Value| {
+            let is_listed = self.kind == ParameterKind::List && !value.is_string();
+            as_type(value, &Type::String).filter(|_| is_listed)
+        };
+        let spellings = |value| [as_text(&value), Some(value)];
+        values.flat_map(spellings).flatten().collect()
     }
 }
 

@@ -13,6 +13,9 @@ fn options() -> Options {
     serde_saphyr::options! {
         // `on` and `no` are fine names and enum values.
         strict_booleans: true,
+        // Readers differ on what number `010` and `1_000` are, if any.
+        leading_zero_numbers_as_strings: true,
+        allow_numeric_underscores: false,
         duplicate_keys: DuplicateKeyPolicy::PassThrough,
         with_snippet: false,
         alias_limits: serde_saphyr::alias_limits! {
@@ -36,8 +39,22 @@ pub fn parse(text: &str) -> Result<Node, SyntaxError> {
 }
 
 pub fn parse_stream(text: &str) -> Result<Node, SyntaxError> {
+    parse_stream_with(text, options())
+}
+
+/// By YAML 1.1, in which `0644` is octal and `yes` is a boolean.
+pub fn parse_as_kubectl(text: &str) -> Result<Node, SyntaxError> {
+    let mut options = options();
+    options.strict_booleans = false;
+    options.leading_zero_numbers_as_strings = false;
+    options.legacy_octal_numbers = true;
+    options.allow_numeric_underscores = true;
+    parse_stream_with(text, options)
+}
+
+fn parse_stream_with(text: &str, options: Options) -> Result<Node, SyntaxError> {
     let documents: Vec<Tagged<TaggedChildren>> =
-        serde_saphyr::from_multiple_with_options(text, options()).map_err(locate)?;
+        serde_saphyr::from_multiple_with_options(text, options).map_err(locate)?;
     Ok(Node::List(documents.into_iter().map(Node::from).collect()))
 }
 

@@ -6,7 +6,7 @@ use pentaform_schema::{Literal, Type};
 use super::literals::typed_literal;
 use super::{Binder, Bound, every, fault};
 use crate::declarative::draft::Check;
-use crate::program::{Condition, ConditionId, Expr, Form, SettingId, Test};
+use crate::program::{Condition, ConditionId, Expr, Form, Setting, SettingId, Test};
 
 impl<'d> Binder<'_, 'd> {
     pub(super) fn condition(&mut self, check: &Check<'d>) -> Bound<'d, ConditionId> {
@@ -32,7 +32,7 @@ impl<'d> Binder<'_, 'd> {
         Ok(self.push_condition(name, test))
     }
 
-    fn push_condition(&mut self, name: &str, test: Test) -> ConditionId {
+    pub(super) fn push_condition(&mut self, name: &str, test: Test) -> ConditionId {
         let name = name.to_owned();
         self.program.conditions.push(Condition { name, test });
         ConditionId(self.program.conditions.len() - 1)
@@ -52,7 +52,12 @@ impl<'d> Binder<'_, 'd> {
             Check::Any(each) => joined(false, every(each.iter().map(|it| self.test(it)))?),
             Check::Equals(sides) => {
                 let (left, right) = (self.natural(&sides.0)?, self.natural(&sides.1)?);
-                self.equality(sides.0.at, &left, &right)?
+                let [left, right] = [left, right].map(|side| self.as_choice(side));
+                let test = self.equality(sides.0.at, &left, &right)?;
+                let is_choice = |side: &Expr| matches!(side.form, Form::If(..) | Form::Match(..));
+                self.choices
+                    .extend([left, right].into_iter().filter(is_choice));
+                test
             }
         })
     }
@@ -90,8 +95,20 @@ impl<'d> Binder<'_, 'd> {
             | (Form::Literal(value), Form::Setting(id), ..)
                 if is_scalar(id) =>
             {
-                let value = typed_literal(&json(value), &settings[id.0].ty);
-                value.map_or(Test::Always(false), |value| Test::Is(*id, value))
+                // As text, `true` would not be the `True` that a stack may have.
+                let Setting { key, ty, .. } = &settings[id.0];
+                let is_flag_as_text = *ty == Type::String && matches!(value, Literal::Bool(_));
+                match typed_literal(&json(value), ty).filter(|_| !is_flag_as_text) {
+                    Some(value) => Test::Is(*id, value),
+                    None => {
+                        let message = format!("`{key}` is compared with {value}, of another type");
+                        return fault(
+                            at,
+                            message,
+                            "give the setting that type, or quote the value",
+                        );
+                    }
+                }
             }
             (Form::Setting(a), Form::Setting(b), ..)
                 if is_scalar(a) && is_scalar(b) && left.ty == right.ty =>
@@ -138,7 +155,7 @@ fn not(test: Test) -> Test {
 }
 
 /// All of `tests` or any of them, without those that are settled.
-fn joined(all: bool, mut tests: Vec<Test>) -> Test {
+pub(super) fn joined(all: bool, mut tests: Vec<Test>) -> Test {
     tests.retain(|test| !matches!(test, Test::Always(holds) if *holds == all));
     match &tests[..] {
         _ if tests.iter().any(|test| matches!(test, Test::Always(_))) => Test::Always(!all),

@@ -19,6 +19,9 @@ impl<'d> Binder<'_, 'd> {
             _ => Type::Any,
         };
         let ty = place.unwrap_or(&own);
+        if let Kind::Scalar(Value::String(text)) = &term.kind {
+            self.values += text.len() / 64;
+        }
         let form = match (ty, &term.kind) {
             (Type::Union(id), _) => return self.variant(term, *id),
             (Type::Any, Kind::Scalar(value)) => Form::Untyped(value.clone()),
@@ -163,7 +166,7 @@ impl<'d> Binder<'_, 'd> {
                     return Ok(expr(&Type::Union(id), form));
                 }
                 // With the limit reached, no other variant can do better.
-                Err(faults) if self.values >= super::MAX_VALUES => return Err(faults),
+                Err(faults) if self.excess.is_some() => return Err(faults),
                 Err(faults) => {
                     nearest = nearest.into_iter().chain([faults]).min_by_key(Vec::len);
                 }

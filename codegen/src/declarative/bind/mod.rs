@@ -42,14 +42,17 @@ fn fault<'d, T>(at: &'d Node, message: impl ToString, hint: impl ToString) -> Bo
 
 /// All the results, or the faults of all.
 fn every<'d, T>(results: impl IntoIterator<Item = Bound<'d, T>>) -> Bound<'d, Vec<T>> {
-    let (mut values, mut faults) = (Vec::new(), Vec::new());
+    let (mut values, mut faults, mut is_sound) = (Vec::new(), Vec::new(), true);
     for result in results {
         match result {
             Ok(value) => values.push(value),
-            Err(more) => faults.extend(more),
+            Err(more) => {
+                faults.extend(more);
+                is_sound = false;
+            }
         }
     }
-    faults.is_empty().then_some(values).ok_or(faults)
+    is_sound.then_some(values).ok_or(faults)
 }
 
 struct Binder<'b, 'd> {
@@ -62,18 +65,27 @@ struct Binder<'b, 'd> {
     settings: HashMap<(usize, Type), SettingId>,
     /// By position in the draft; `None` while it is being bound.
     conditions: HashMap<usize, Option<ConditionId>>,
+    choices: Vec<Expr>,
+    /// Long text counts as several.
     values: usize,
     depth: usize,
+    /// Where a limit was passed, and which. From then on every value fails at once.
+    excess: Option<(&'d Node, String)>,
 }
 
 /// What it gives is of no use once it has reported an error.
-pub fn program(document: &Document, model: &Model, dialect: Dialect, draft: &Draft) -> Program {
+pub fn program(
+    document: &Document,
+    model: &Model,
+    dialect: Dialect,
+    draft: &Draft,
+) -> (Program, Vec<Expr>) {
     let places = (draft.steps.iter().map(|step| step.at))
         .chain(draft.outputs.iter().map(|output| output.value.at));
     let mut lines = document.lines(&Vec::from_iter(places));
     let output_lines = lines.split_off(draft.steps.len());
     let Some(order) = order::steps(document, draft, &lines) else {
-        return Program::default();
+        return Default::default();
     };
     let mut binder = Binder {
         model,
@@ -85,6 +97,8 @@ pub fn program(document: &Document, model: &Model, dialect: Dialect, draft: &Dra
         conditions: HashMap::new(),
         values: 0,
         depth: 0,
+        choices: Vec::new(),
+        excess: None,
     };
     for (position, &step) in order.iter().enumerate() {
         binder.positions[step] = StepId(position);
@@ -100,12 +114,16 @@ pub fn program(document: &Document, model: &Model, dialect: Dialect, draft: &Dra
     for fault in faults.into_iter().flatten().flatten() {
         document.error(fault.at, &fault.message, &fault.hint);
     }
+    if let Some((at, message)) = binder.excess {
+        document.error(at, message, "use fewer or smaller variables");
+    }
     report_twins(document, draft);
-    Program {
+    let program = Program {
         steps: steps.unwrap_or_default(),
         outputs: outputs.into_iter().flatten().flatten().collect(),
         ..binder.program
-    }
+    };
+    (program, binder.choices)
 }
 
 /// Those under a condition may share a name, if only one of them is made.
@@ -143,7 +161,7 @@ impl<'d> Binder<'_, 'd> {
             parent: given.parent.map(placed),
             provider: given.provider.map(placed),
             deleted_with: given.deleted_with.map(placed),
-            depends_on: given.depends_on.iter().copied().map(placed).collect(),
+            depends_on: self.awaited(&given.depends_on),
             ..given.clone()
         };
         let condition = step.condition.as_ref().map(|it| self.condition(it));
@@ -204,27 +222,42 @@ impl<'d> Binder<'_, 'd> {
         work: impl FnOnce(&mut Self) -> Bound<'d, T>,
     ) -> Bound<'d, T> {
         self.values += 1;
-        let (message, hint) = match (self.values, self.depth) {
-            // Said once, and then all that is left fails quickly.
-            (values, _) if values > MAX_VALUES => return Err(Vec::new()),
-            (MAX_VALUES, _) => (
-                format!("with its variables written out, the program has over {MAX_VALUES} values"),
-                "use large variables less often",
-            ),
-            (_, MAX_DEPTH) => (
-                format!("values, variables and conditions are nested over {MAX_DEPTH} deep"),
-                "nest them less",
-            ),
-            _ => {
-                self.depth += 1;
-                let result = work(self);
-                self.depth -= 1;
-                return result;
+        if self.excess.is_none() && self.values > MAX_VALUES {
+            let message = "with its variables written out, the program has over";
+            self.excess = Some((at, format!("{message} {MAX_VALUES} values")));
+        } else if self.excess.is_none() && self.depth == MAX_DEPTH {
+            let message = "values, variables and conditions are nested over";
+            self.excess = Some((at, format!("{message} {MAX_DEPTH} deep")));
+        }
+        if self.excess.is_some() {
+            return Err(Vec::new());
+        }
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        result
+    }
+
+    /// Nothing can wait for a call itself, so it waits for the resources that the call does.
+    fn awaited(&self, steps: &[StepId]) -> Vec<StepId> {
+        let mut pending = Vec::from_iter(steps.iter().rev().map(|step| step.0));
+        let (mut seen, mut resources) = (HashSet::new(), Vec::new());
+        while let Some(position) = pending.pop() {
+            let step = &self.draft.steps[position];
+            match (seen.insert(position), &step.action) {
+                (false, _) => {}
+                (true, draft::Action::Call(_)) => {
+                    pending.extend(step.options.depends_on.iter().map(|step| step.0));
+                    step.inputs.walk(&mut |term| {
+                        if let Kind::Step(used) | Kind::Id(used) = term.kind {
+                            pending.push(used);
+                        }
+                    });
+                }
+                (true, _) => resources.push(self.positions[position]),
             }
-        };
-        // Ending the work here keeps one deep variable from being reported at each of its uses.
-        self.values = MAX_VALUES;
-        fault(at, message, hint)
+        }
+        resources
     }
 }
 

@@ -3,11 +3,12 @@
 use pentaform_schema::document::{Node, did_you_mean};
 use pentaform_schema::{Literal, Owner, Type};
 
-use super::values::{Place, Selector, common_type, may_be_unset};
+use super::conditions::joined;
+use super::values::{Place, Selector, absent, common_type, may_be_unset};
 use super::{Binder, Bound, Fault, expr, fault};
 use crate::declarative::draft::{Action, Kind, Term};
-use crate::declarative::{ParameterKind, as_type};
-use crate::program::{Access, Expr, Form, Key, Read, Setting, SettingId};
+use crate::declarative::{Parameter, ParameterKind, STACK, as_type};
+use crate::program::{Access, Expr, Form, Key, Read, SettingId, Test};
 
 const FIXED_KEYS: &str = "a key or an index can depend only on settings that are not secret";
 
@@ -19,8 +20,25 @@ impl<'d> Binder<'_, 'd> {
                 let key = Form::Literal(Literal::String(key.to_string()));
                 Ok(expr(&Type::String, key))
             }
-            _ => self.present(term, &Type::String),
+            _ => {
+                let key = self.present(term, &Type::String)?;
+                Ok(self.as_choice(key))
+            }
         }
+    }
+
+    /// Choices are made by settings, and the stack's name is also one of those.
+    pub(super) fn as_choice(&mut self, value: Expr) -> Expr {
+        if !matches!(value.form, Form::StackName) {
+            return value;
+        }
+        let settings = &mut self.program.settings;
+        let position = settings.iter().position(|it| it.key == STACK);
+        let position = position.unwrap_or_else(|| {
+            settings.push(Parameter::text(STACK.to_owned()).setting(Type::String, None));
+            settings.len() - 1
+        });
+        expr(&Type::String, Form::Setting(SettingId(position)))
     }
 
     /// A part of a list or a map that is written out.
@@ -84,10 +102,16 @@ impl<'d> Binder<'_, 'd> {
         place: Place,
         arm: &dyn Fn(&mut Self, &T, Place) -> Bound<'d, Expr>,
     ) -> Bound<'d, Expr> {
-        let (mut arms, mut faults) = (Vec::new(), Vec::new());
+        let (mut arms, mut unset, mut faults) = (Vec::new(), Vec::new(), Vec::new());
         for (key, case) in cases {
             match arm(self, case, place) {
-                Ok(value) if may_be_unset(&value) => {}
+                Ok(value) if matches!(value.form, Form::Absent) => {
+                    unset.push(Test::Is(setting, Literal::String(key.clone())));
+                }
+                Ok(value) if may_be_unset(&value) => {
+                    let message = "an entry that a setting chooses cannot be unset by a condition";
+                    return fault(at, message, "put the condition around the whole choice");
+                }
                 Ok(value) => arms.push((key.clone(), value)),
                 Err(more) if more.iter().all(|it| it.is_missing_key) => faults.extend(more),
                 Err(more) => return Err(more),
@@ -95,8 +119,15 @@ impl<'d> Binder<'_, 'd> {
         }
         match common_type(arms.iter().map(|(_, value)| value)) {
             _ if arms.is_empty() && !faults.is_empty() => Err(faults),
+            _ if arms.is_empty() && !unset.is_empty() => Ok(absent(place)),
             _ if arms.is_empty() => fault(at, "there is nothing to choose from", "add an entry"),
-            Some(ty) => Ok(expr(&ty, Form::Match(setting, arms))),
+            Some(ty) if unset.is_empty() => Ok(expr(&ty, Form::Match(setting, arms))),
+            Some(ty) => {
+                let condition = self.push_condition("isUnset", joined(false, unset));
+                let [unset, chosen] = [Form::Absent, Form::Match(setting, arms)];
+                let [unset, chosen] = [unset, chosen].map(|form| Box::new(expr(&ty, form)));
+                Ok(expr(&ty, Form::If(condition, unset, chosen)))
+            }
             None => self.arms(at, setting, cases, Some(&Type::Any), arm),
         }
     }
@@ -148,14 +179,8 @@ impl<'d> Binder<'_, 'd> {
             None => None,
         };
         let id = SettingId(self.program.settings.len());
-        self.program.settings.push(Setting {
-            key: parameter.key.clone(),
-            ty: ty.clone(),
-            default: default.filter(|default| !default.is_null()),
-            required: parameter.required,
-            secret: parameter.secret,
-            description: parameter.description.clone(),
-        });
+        let setting = parameter.setting(ty.clone(), default);
+        self.program.settings.push(setting);
         self.settings.insert((of, ty.clone()), id);
         Ok(id)
     }

@@ -160,7 +160,6 @@ impl<'d> Binder<'_, 'd> {
                 }
             }
         }
-        self.values += pending.len() / 64;
         if !pending.is_empty() || parts.is_empty() {
             parts.push(literal(pending));
         }
@@ -174,6 +173,9 @@ impl<'d> Binder<'_, 'd> {
         let value = require_present(term, self.natural(term)?)?;
         let is_structure = matches!(value.form, Form::List(_) | Form::Map(_) | Form::Untyped(_));
         match &value.ty {
+            Type::Number if matches!(value.form, Form::Literal(_)) => {
+                self.mismatch(term.at, &Type::String, &Type::Number)
+            }
             // As it was typed, since each language has its own way to write 1.0.
             Type::Number if matches!(value.form, Form::Setting(_)) => {
                 self.present(term, &Type::String)

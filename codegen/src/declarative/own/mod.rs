@@ -35,6 +35,7 @@ struct Reader<'r, 'd> {
 
 pub fn draft<'d>(document: &Document, lookup: &Lookup, root: &'d Node) -> Draft<'d> {
     document.has_only(root, &SECTIONS);
+    document.require_resources(root, ["resources", "outputs"]);
     let [config, conditions, variables, resources, outputs] =
         ["config", "conditions", "variables", "resources", "outputs"]
             .map(|section| document.entries(root, section));

@@ -37,6 +37,7 @@ struct Reader<'r, 'd> {
 
 pub fn draft<'d>(document: &Document, lookup: &Lookup, root: &'d Node) -> Draft<'d> {
     document.has_only(root, &SECTIONS);
+    document.require_resources(root, ["Resources", "Outputs"]);
     let section = |name| document.entries(root, name);
     let reader = Reader {
         document,
@@ -98,7 +99,7 @@ impl<'d> Reader<'_, 'd> {
         };
         let depends_on = depends_on.iter().filter_map(|node| {
             let step = self.resource_named(node, document.as_text(node)?)?;
-            Some(StepId(step)).filter(|_| !self.is_data_source(step))
+            Some(StepId(step))
         });
         let options = Options {
             depends_on: depends_on.collect(),
