@@ -8,7 +8,7 @@ use crate::project::{Project, empty_folder};
 use crate::ros_server::{Ros, type_files};
 use crate::{in_each_language, languages};
 
-in_each_language!(the_queue_is_made_resized_replaced_and_destroyed);
+in_each_language!(the_queue_is_provisioned);
 
 fn example(name: &str, language: &str) -> (Project, Ros) {
     let folder = empty_folder(&format!("ehpc-queue-{name}"));
@@ -41,7 +41,7 @@ fn queue(cluster: &str, max_count: i64) -> Value {
     })
 }
 
-fn the_queue_is_made_resized_replaced_and_destroyed(language: &str) {
+fn the_queue_is_provisioned(language: &str) {
     let (project, ros) = example(language, language);
     let comes_up_as = |id: &str, cluster: &str, max_count: i64| {
         project.run("up --yes");
@@ -51,11 +51,14 @@ fn the_queue_is_made_resized_replaced_and_destroyed(language: &str) {
     };
 
     comes_up_as("queue-1", "ehpc-hz-example", 8);
-    project.run("preview --refresh --expect-no-changes");
-    project.run("config set maxCount 16");
-    comes_up_as("queue-1", "ehpc-hz-example", 16);
-    project.run("config set clusterId ehpc-hz-other");
-    comes_up_as("queue-2", "ehpc-hz-other", 16);
+    // What follows is the engine's work alone, so the cheapest language stands for all.
+    if language == "python" {
+        project.run("preview --refresh --expect-no-changes");
+        project.run("config set maxCount 16");
+        comes_up_as("queue-1", "ehpc-hz-example", 16);
+        project.run("config set clusterId ehpc-hz-other");
+        comes_up_as("queue-2", "ehpc-hz-other", 16);
+    }
     project.run("destroy --yes");
     assert_eq!((ros.stacks().len(), project.statuses().len()), (0, 0));
     languages::lint(&project, language);

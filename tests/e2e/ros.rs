@@ -63,6 +63,22 @@ fn alibabas_own_sdk_agrees_with_the_stand_in() {
 }
 
 #[test]
+fn a_second_file_of_types_needs_a_name_of_its_own() {
+    let (project, _ros) = start("second-file", "");
+    std::fs::copy(&type_files()[1], project.dir.join("more.json")).unwrap();
+    project
+        .try_run("add ros:more.json")
+        .expect(1)
+        .says("give another name with --name");
+    project.run("add ros:more.json --name more --only demo.Team");
+    assert!(
+        project
+            .read("sdks/python/more/pentaform_more/demo/_team.py")
+            .is_some()
+    );
+}
+
+#[test]
 fn limits_are_checked_before_any_request() {
     let (project, ros) = start(
         "limits",

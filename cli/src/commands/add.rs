@@ -1,11 +1,11 @@
 //! `pentaform add`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
-use pentaform_schema::Source;
 use pentaform_schema::import::terraform::Docs;
+use pentaform_schema::{Diagnostic, Source};
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
 
 use super::install;
@@ -65,12 +65,18 @@ fn package_name(manifest: &Manifest, args: &Args) -> Result<String> {
     let (source, given) = (&args.source, args.name.as_deref());
     let name = match source {
         Origin::Host | Origin::Kubernetes => source.to_string(),
-        Origin::Ros(_) => pentaform_schema::import::ros::DEFAULT_NAME.to_owned(),
+        Origin::Ros(path) => imported_name(manifest, args, |chosen| {
+            let name = chosen.unwrap_or(pentaform_schema::import::ros::DEFAULT_NAME);
+            Ok((name.to_owned(), project::ros::import(path, name)?.notes))
+        })?,
         Origin::Schema(path) => {
             let model = pentaform_schema::load(&[Source::read(path)?], &[]).into_model()?;
             model.packages[0].name.clone()
         }
-        Origin::Crd(path) => crd_name(manifest, path, given)?,
+        Origin::Crd(path) => imported_name(manifest, args, |chosen| {
+            let imported = project::crd::import(path, chosen)?;
+            Ok((imported.name, imported.notes))
+        })?,
         Origin::Terraform(requirement) => {
             let address = without_version(requirement);
             let is_same = |source: &Origin| matches!(source, Origin::Terraform(it) if without_version(it) == address);
@@ -91,25 +97,31 @@ fn package_name(manifest: &Manifest, args: &Args) -> Result<String> {
     Ok(name)
 }
 
-/// Also says what the files hold besides definitions, which later commands do not repeat.
-fn crd_name(manifest: &Manifest, path: &Path, given: Option<&str>) -> Result<String> {
-    let source = Origin::Crd(path.to_owned());
-    let known = manifest.packages.iter().find(|(_, it)| it.source == source);
+/// Also says what the import passes over, which later commands do not repeat.
+fn imported_name(
+    manifest: &Manifest,
+    args: &Args,
+    import: impl Fn(Option<&str>) -> Result<(String, Vec<Diagnostic>)>,
+) -> Result<String> {
+    let (source, given) = (&args.source, args.name.as_deref());
+    let known = manifest
+        .packages
+        .iter()
+        .find(|(_, it)| it.source == *source);
     let chosen = given.or(known.map(|(name, _)| name.as_str()));
-    let imported = project::crd::import(path, chosen)?;
-    let name = imported.name;
+    let (name, notes) = import(chosen)?;
     ensure!(
         name != KUBERNETES,
         "`{KUBERNETES}` is the built-in package; give another name with --name"
     );
-    // Many definitions suggest the same name, and the earlier package's resources would be lost.
+    // Many files suggest the same name, and the earlier package's resources would be lost.
     if let (None, Some(other)) = (chosen, manifest.packages.get(&name)) {
         bail!(
             "the package `{name}` is `{}`; give another name with --name, or replace it with --name {name}",
             other.source
         );
     }
-    report::notes(&imported.notes);
+    report::notes(&notes);
     Ok(name)
 }
 

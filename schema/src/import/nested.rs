@@ -150,3 +150,14 @@ impl<'a> Namer<'a> {
         token
     }
 }
+
+pub(super) fn describe(declaration: &mut Json, description: &str) {
+    if !description.is_empty() {
+        declaration["description"] = description.into();
+    }
+}
+
+pub(super) fn string_enum<T: serde::Serialize>(values: &[T]) -> Json {
+    let members = Json::from_iter(values.iter().map(|value| json!({"value": value})));
+    json!({"type": "string", "enum": members})
+}

@@ -64,6 +64,13 @@ pub(super) fn survives_recasing(snake: &str) -> bool {
     snake.split('_').all(is_plain)
 }
 
+/// `hostAliases` as `host_aliases`, so that its last word can be made singular.
+pub(super) fn last_word_apart(camel: &str) -> String {
+    let at = camel.rfind(|c: char| c.is_ascii_uppercase()).unwrap_or(0);
+    let (start, last) = camel.split_at(at);
+    format!("{start}_{}", last.to_ascii_lowercase())
+}
+
 pub(super) fn plural(snake: &str) -> String {
     inflect(snake, |word| {
         if let Some((_, plural)) = IRREGULAR.iter().find(|(one, _)| *one == word) {

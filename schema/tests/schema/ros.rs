@@ -151,6 +151,11 @@ fn constraints_are_converted_or_left_to_the_server_with_a_note() {
     };
     let allowed = json!({"AllowedValues": ["1", 1, 2]});
     assert_eq!(limited("integer", allowed).0, json!({"allowed": [1, 2]}));
+    let length = json!({"Length": {"Min": "1", "Max": 4.0}});
+    assert_eq!(
+        limited("string", length).0,
+        json!({"minLength": 1, "maxLength": 4})
+    );
     let allowed = json!({"AllowedValues": ["a"]});
     assert_eq!(
         limited("list", allowed).0,

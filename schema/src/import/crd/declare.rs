@@ -3,7 +3,8 @@
 use serde_json::{Map, Value as Json, json};
 
 use super::shape::{Member, Nested};
-use crate::import::nested::{Home, Interner, Namer, Use};
+use crate::import::nested::{Home, Interner, Namer, Use, describe, string_enum};
+use crate::import::words::last_word_apart;
 
 /// The provider fills in the first two, and a controller the last.
 const NOT_INPUTS: [&str; 3] = ["apiVersion", "kind", "status"];
@@ -30,10 +31,7 @@ pub(super) fn resource(
     while let Some(named) = namer.next_pending() {
         let mut ty = match &nested[named.position] {
             Nested::Object(members) => object(&mut namer, members, &named.path),
-            Nested::Enum(values) => {
-                let members = Json::from_iter(values.iter().map(|value| json!({"value": value})));
-                json!({"type": "string", "enum": members})
-            }
+            Nested::Enum(values) => string_enum(values),
         };
         describe(&mut ty, named.description);
         types.insert(named.token, ty);
@@ -70,17 +68,4 @@ fn object<'a>(namer: &mut Namer<'a>, members: &'a [Member], parent: &str) -> Jso
 fn required<'a>(members: impl Iterator<Item = &'a Member>) -> Vec<&'a str> {
     let members = members.filter(|member| member.required);
     members.map(|member| member.name.as_str()).collect()
-}
-
-fn describe(declaration: &mut Json, description: &str) {
-    if !description.is_empty() {
-        declaration["description"] = description.into();
-    }
-}
-
-/// `hostAliases` as `host_aliases`, so that its last word can be made singular.
-fn last_word_apart(camel: &str) -> String {
-    let at = camel.rfind(|c: char| c.is_ascii_uppercase()).unwrap_or(0);
-    let (start, last) = camel.split_at(at);
-    format!("{start}_{}", last.to_ascii_lowercase())
 }

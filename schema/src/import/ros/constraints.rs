@@ -29,7 +29,8 @@ pub(super) fn limits(document: &Document, property: &Node, kind: &str) -> Map<St
 fn limit(name: &str, node: &Node, kind: &str) -> Result<Vec<(&'static str, Json)>, String> {
     let bounds = |least, most| {
         let keys = [(least, "Min"), (most, "Max")].into_iter();
-        Vec::from_iter(keys.filter_map(|(key, own)| Some((key, node.get(own)?.to_json()))))
+        let bound = |it: &Node| as_kind(it, "number").unwrap_or_else(|| it.to_json());
+        Vec::from_iter(keys.filter_map(|(key, own)| Some((key, bound(node.get(own)?)))))
     };
     let found = match (name, kind, node) {
         // Neither can be acted on: the first is prose, and the second names a check of the server's.
@@ -75,6 +76,9 @@ fn as_kind(value: &Node, kind: &str) -> Option<Json> {
             serde_json::from_str(&text.to_ascii_lowercase()).ok()?
         }
         Node::Null | Node::List(_) | Node::Map(_) => return None,
+        Node::Number(number) if kind != "string" && *number == f64::from(*number as i32) => {
+            (*number as i32).into()
+        }
         other => other.to_json(),
     };
     match kind {

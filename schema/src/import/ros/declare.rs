@@ -2,9 +2,10 @@
 
 use serde_json::{Map, Value as Json, json};
 
+use super::Item;
 use super::member::{Member, Nested, Reader};
-use super::{Item, names};
-use crate::import::nested::{Home, Interner, Namer, Use};
+use crate::import::nested::{Home, Interner, Namer, Use, describe, string_enum};
+use crate::import::words::last_word_apart;
 
 /// The resource or function, and its types by token.
 pub(super) fn item(item: &Item, home: Home) -> (Json, Map<String, Json>) {
@@ -44,10 +45,7 @@ pub(super) fn item(item: &Item, home: Home) -> (Json, Map<String, Json>) {
     while let Some(named) = namer.next_pending() {
         let mut ty = match &nested[named.position] {
             Nested::Object(members) => object(&mut namer, members, &named.path),
-            Nested::Enum(values) => {
-                let members = Json::from_iter(values.iter().map(|value| json!({"value": value})));
-                json!({"type": "string", "enum": members})
-            }
+            Nested::Enum(values) => string_enum(values),
         };
         describe(&mut ty, named.description);
         types.insert(named.token, ty);
@@ -70,7 +68,7 @@ fn object<'a>(namer: &mut Namer<'a>, members: &'a [Member], parent: &str) -> Jso
 fn reference<'a>(namer: &mut Namer<'a>, member: &'a Member, parent: &str) -> Json {
     let at = Use {
         parent,
-        name: &names::last_word_apart(&member.wire_name),
+        name: &last_word_apart(&member.wire_name),
         description: &member.description,
     };
     namer.reference(&member.shape, at)
@@ -109,10 +107,4 @@ fn annotated(mut property: Json, member: &Member) -> Json {
         }
     }
     property
-}
-
-fn describe(declaration: &mut Json, description: &str) {
-    if !description.is_empty() {
-        declaration["description"] = description.into();
-    }
 }

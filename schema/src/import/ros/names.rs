@@ -31,13 +31,6 @@ pub(super) fn camel(wire: &str) -> String {
     format!("{}{rest}", first.to_ascii_lowercase())
 }
 
-/// `ComputeNodes` as `Compute_nodes`, so that its last word can be made singular.
-pub(super) fn last_word_apart(wire: &str) -> String {
-    let at = wire.rfind(|c: char| c.is_ascii_uppercase()).unwrap_or(0);
-    let (start, last) = wire.split_at(at);
-    format!("{start}_{}", last.to_ascii_lowercase())
-}
-
 pub(super) fn is_secret(wire: &str) -> bool {
     let name = wire.to_ascii_lowercase();
     SECRET_ENDINGS.iter().any(|ending| name.ends_with(ending))
