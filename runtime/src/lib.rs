@@ -7,6 +7,7 @@ mod check;
 mod encoding;
 mod engine;
 mod error;
+pub mod foreign;
 mod mask;
 mod path;
 mod pattern;

@@ -23,12 +23,18 @@ impl Path {
         Path(vec![Step::Key(name.to_owned())])
     }
 
+    /// The reverse of its `Display`.
+    pub fn parse(text: &str) -> Option<Path> {
+        let steps = crate::pattern::parse(text)?.into_iter();
+        steps.collect::<Option<_>>().map(Path)
+    }
+
     pub(crate) fn child(&self, step: Step) -> Path {
         Path(self.0.iter().cloned().chain([step]).collect())
     }
 
     /// The top-level property that it lies in.
-    pub(crate) fn root(&self) -> Option<&str> {
+    pub fn root(&self) -> Option<&str> {
         match self.0.first()? {
             Step::Key(name) => Some(name),
             Step::Index(_) => None,

@@ -74,7 +74,7 @@ fn children(properties: &Properties, path: &Path) -> Vec<Step> {
     }
 }
 
-fn parse(mut text: &str) -> Option<Vec<Option<Step>>> {
+pub(crate) fn parse(mut text: &str) -> Option<Vec<Option<Step>>> {
     let mut steps = Vec::new();
     while !text.is_empty() {
         if let Some(rest) = text.strip_prefix('[') {

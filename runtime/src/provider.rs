@@ -44,6 +44,12 @@ pub trait ProviderFactory: Send + Sync {
     fn honours_tickets(&self) -> bool {
         false
     }
+
+    /// Gives each asset and archive in an input the `hash` of what it holds now, if the provider
+    /// reads them. With `is_pending` the run may yet write their files, so those hashes are unknown.
+    fn hash_assets(&self, _input: &mut Value, _is_pending: bool) -> Result<(), String> {
+        Ok(())
+    }
 }
 
 /// Where a provider sends its warnings. Secrets in them are masked.
@@ -52,6 +58,11 @@ pub type Log = Arc<dyn Fn(String) + Send + Sync>;
 pub trait Provider: Send + Sync {
     /// Says what applying `request` would do, and changes nothing. Inputs may be unknown.
     fn plan(&self, request: &Request) -> Result<Planned, Failure>;
+
+    /// Whether the provider wants this replacement made before the old object is deleted.
+    fn creates_first(&self, _planned: &Planned) -> bool {
+        false
+    }
 
     /// Creates the object (`request.prior` is `None`, also for the new half of a replacement) or
     /// updates it. Inputs are known, and are the ones that `planned` was made from.
@@ -90,6 +101,15 @@ pub trait Provider: Send + Sync {
     /// The object that is already where a create would put one. The engine then refuses the create.
     fn occupant(&self, _request: &Request) -> Result<Option<Occupant>, Failure> {
         Ok(None)
+    }
+
+    /// Takes over an object from another tool's state. It has that state in the provider's own form
+    /// as `private`, or else only an id and the outputs that were last seen.
+    fn adopt(&self, resource: ResourceId, object: &Object) -> Result<Option<Object>, Failure> {
+        match &object.id {
+            Some(id) if object.private.is_null() => self.find(resource, id, &Properties::new()),
+            _ => self.read(resource, object),
+        }
     }
 
     /// Calls a function with known arguments. A method's receiver is the argument `__self__`.
@@ -175,6 +195,15 @@ pub struct Object {
     /// Whatever else the provider needs, in its own form. The engine only stores it.
     #[serde(default, skip_serializing_if = "serde_json::Value::is_null")]
     pub private: serde_json::Value,
+}
+
+impl Object {
+    /// A key of `private`, set to `true` if it holds a secret that the inputs and outputs may not.
+    pub const SECRET: &str = "secret";
+
+    pub(crate) fn has_secret(&self) -> bool {
+        self.outputs.values().any(Value::has_secret) || self.private[Object::SECRET] == true
+    }
 }
 
 pub struct Occupant {

@@ -101,6 +101,12 @@ pub struct Step {
     /// Why, and in what order, where the differences do not say.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// Inputs of an import that another tool made up and the program must now give, in its spelling.
+    #[serde(
+        serialize_with = "shown_fields",
+        skip_serializing_if = "Properties::is_empty"
+    )]
+    pub generated: Properties,
     /// By schema names, for a saved plan.
     #[serde(skip)]
     pub inputs: Properties,

@@ -41,6 +41,12 @@ impl Urn {
         (rest.is_empty() || rest.starts_with("::")).then(|| Urn(format!("{new}{rest}").into()))
     }
 
+    /// The logical name in the text of a URN.
+    pub fn name_in(urn: &str) -> String {
+        let name = urn.rsplit(':').next().unwrap_or(urn);
+        name.replace("%3A", ":").replace("%25", "%")
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -50,11 +56,11 @@ fn selects(selector: &str, urn: &str) -> bool {
     if selector.starts_with(PREFIX) {
         return fits(selector, urn);
     }
-    let name = urn.rsplit(':').next().unwrap_or(urn);
-    fits(selector, &name.replace("%3A", ":").replace("%25", "%"))
+    fits(selector, &Urn::name_in(urn))
 }
 
-fn fits(pattern: &str, text: &str) -> bool {
+/// Whether the text is the pattern, in which `*` stands for any text.
+pub(crate) fn fits(pattern: &str, text: &str) -> bool {
     let Some((first, rest)) = pattern.split_once('*') else {
         return pattern == text;
     };

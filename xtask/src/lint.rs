@@ -33,6 +33,8 @@ pub fn all(tools: &Tools) -> Result<()> {
         run(&mut line("mypy --strict sdks/python/pentaform/pentaform"))?;
         let stand_in = "mypy --strict tests/e2e/ros_stand_in/server.py";
         run(&mut line(stand_in))?;
+        let plugin = "mypy --strict tests/e2e/pulumi/depot.py --python-executable";
+        run(line(plugin).arg(tools.dir.join("pulumi/bin/python")))?;
         let installer = "mypy --strict xtask/src/conda_install.py --python-executable";
         run(line(installer).arg(tools.dir.join("rattler/bin/python")))
     })?;

@@ -19,7 +19,8 @@ const KUBERNETES: &str = "kubernetes";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// host, kubernetes, schema:FILE, crd:FILE, ros:FILE or terraform:[HOST/]NAMESPACE/TYPE[@VERSION]
+    /// host, kubernetes, schema:FILE, crd:FILE, ros:FILE, pulumi:PLUGIN or
+    /// terraform:[HOST/]NAMESPACE/TYPE[@VERSION]
     source: Origin,
     /// What to call the package, unless its source decides that
     #[arg(long)]
@@ -77,6 +78,9 @@ fn package_name(manifest: &Manifest, args: &Args) -> Result<String> {
             let imported = project::crd::import(path, chosen)?;
             Ok((imported.name, imported.notes))
         })?,
+        Origin::Pulumi(plugin) => {
+            project::pulumi::package_name(&project::current_dir()?, manifest, plugin)?
+        }
         Origin::Terraform(requirement) => {
             let address = without_version(requirement);
             let is_same = |source: &Origin| matches!(source, Origin::Terraform(it) if without_version(it) == address);
@@ -137,8 +141,10 @@ fn edited(text: &str, name: &str, args: &Args, with_kubernetes: bool) -> Result<
     }
     let entry = entry_of(&mut document, name)?;
     set(entry, "source", &args.source.to_string());
-    if !matches!(args.source, Origin::Schema(_)) {
+    if !args.source.takes_deps() {
         entry.remove("deps");
+    }
+    if !matches!(args.source, Origin::Schema(_)) {
         entry.remove("provider");
     }
     if !matches!(args.source, Origin::Terraform(_)) {

@@ -1,6 +1,7 @@
 //! `pentaform.lock`: the version and hashes that each package resolved to.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -34,6 +35,13 @@ pub struct Pin {
 /// `sha256:HEX` of a schema file under `schema`, of a provider binary under its platform, and of a
 /// provider's archive under `PLATFORM.zip`.
 pub type Hashes = BTreeMap<String, String>;
+
+/// For a file whose hash is not the one under `key`.
+pub fn changed(what: impl Display, key: &str) -> anyhow::Error {
+    anyhow::anyhow!(
+        "{what} is not the one that {LOCK} pins; put that one back or, if you trust this one, remove the `{key}` hash from {LOCK}"
+    )
+}
 
 impl Lock {
     pub fn new() -> Lock {

@@ -66,10 +66,19 @@ pub enum Origin {
     Schema(PathBuf),
     /// A file or folder of CustomResourceDefinitions.
     Crd(PathBuf),
+    /// A path, or a name perhaps with `@version`.
+    Pulumi(String),
     /// `[host/]namespace/type`, perhaps with `@version`.
     Terraform(String),
     /// A file of ROS resource types.
     Ros(PathBuf),
+}
+
+impl Origin {
+    /// Whether its schema may refer to other packages.
+    pub fn takes_deps(&self) -> bool {
+        matches!(self, Origin::Schema(_) | Origin::Pulumi(_))
+    }
 }
 
 impl FromStr for Origin {
@@ -81,11 +90,12 @@ impl FromStr for Origin {
             None if text == "kubernetes" => Ok(Origin::Kubernetes),
             Some(("schema", path)) => Ok(Origin::Schema(path.into())),
             Some(("crd", path)) => Ok(Origin::Crd(path.into())),
+            Some(("pulumi", plugin)) => Ok(Origin::Pulumi(plugin.to_owned())),
             Some(("terraform", requirement)) => Ok(Origin::Terraform(requirement.to_owned())),
             Some(("ros", path)) => Ok(Origin::Ros(path.into())),
             _ => Err(format!(
                 "`{text}` is not a source; write `host`, `kubernetes`, `schema:FILE`, \
-                 `crd:FILE`, `ros:FILE` or `terraform:NAMESPACE/TYPE[@VERSION]`"
+                 `crd:FILE`, `ros:FILE`, `pulumi:PLUGIN` or `terraform:NAMESPACE/TYPE[@VERSION]`"
             )),
         }
     }
@@ -107,6 +117,7 @@ impl fmt::Display for Origin {
             Origin::Kubernetes => f.write_str("kubernetes"),
             Origin::Schema(path) => write!(f, "schema:{}", path.display()),
             Origin::Crd(path) => write!(f, "crd:{}", path.display()),
+            Origin::Pulumi(plugin) => write!(f, "pulumi:{plugin}"),
             Origin::Terraform(requirement) => write!(f, "terraform:{requirement}"),
         }
     }
@@ -150,9 +161,12 @@ impl Manifest {
                 "{name:?} is not a package name; start with a letter, then use letters, digits, `-` and `_`"
             );
             ensure!(
-                matches!(entry.source, Origin::Schema(_))
-                    || (entry.deps.is_none() && entry.provider.is_none()),
-                "[packages.{name}] can have `deps` or `provider` only with a `schema:` source"
+                entry.deps.is_none() || entry.source.takes_deps(),
+                "[packages.{name}] can have `deps` only with a `schema:` or `pulumi:` source"
+            );
+            ensure!(
+                entry.provider.is_none() || matches!(entry.source, Origin::Schema(_)),
+                "[packages.{name}] can have `provider` only with a `schema:` source"
             );
             ensure!(
                 matches!(entry.source, Origin::Terraform(_)) || entry.docs.is_none(),

@@ -7,6 +7,7 @@ mod language;
 mod lock;
 pub mod manifest;
 mod packages;
+pub mod pulumi;
 pub mod ros;
 mod sdks;
 pub mod terraform;

@@ -14,7 +14,7 @@ use pentaform_schema::{Model, PackageId, Source};
 
 use super::lock::{Hashes, Pin};
 use super::manifest::{Entry, Origin, StandIn};
-use super::terraform;
+use super::{pulumi, terraform};
 
 const KUBERNETES: &str = "kubernetes";
 
@@ -55,6 +55,7 @@ pub fn schema(dir: &Path, name: &str, entry: &Entry, pin: Option<&Pin>) -> Resul
                 imported.schema,
             ))
         }
+        Origin::Pulumi(plugin) => pulumi::schema(dir, plugin, pin),
         Origin::Terraform(requirement) => terraform::schema(dir, name, requirement, entry, pin),
         Origin::Ros(path) => {
             let imported = super::ros::import(&dir.join(path), name)?;
@@ -110,6 +111,7 @@ pub fn serve(
         // The engine finds the built-in package for those that it serves.
         KUBERNETES if entry.source != Origin::Kubernetes => return Ok(None),
         KUBERNETES => Served::built_in(Kubernetes::new(Arc::clone(model), dir.to_owned())),
+        "pulumi" => pulumi::serve(dir, model, package, &entry.source, pin)?,
         "ros" => Served::built_in(Ros::new(Arc::clone(model))),
         "terraform" => terraform::serve(dir, model, package, pin)?,
         _ => {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use pentaform_provider_terraform::{
     Cache, Error, Factory, Installed, Installer, Registry, Requirement, plugin_path,
 };
@@ -11,7 +11,7 @@ use pentaform_schema::import::terraform::Docs;
 use pentaform_schema::{Model, PackageId, Source};
 
 use super::home;
-use super::lock::{Hashes, LOCK, Pin};
+use super::lock::{self, Hashes, LOCK, Pin};
 use super::manifest::Entry;
 use super::packages::Served;
 use crate::display::download::Progress;
@@ -33,12 +33,12 @@ pub fn install(wanted: &Requirement, pinned: &Hashes) -> Result<Installed> {
         registry: Registry::from_env()?,
         report: &|event| progress.show(event),
     };
-    installer.install(wanted, pinned).map_err(|error| match error {
-        Error::Changed { what, key } => anyhow!(
-            "{what} is not the one that {LOCK} pins; put that one back or, if you trust this one, remove the `{key}` hash from {LOCK}"
-        ),
-        other => other.into(),
-    })
+    installer
+        .install(wanted, pinned)
+        .map_err(|error| match error {
+            Error::Changed { what, key } => lock::changed(what, &key),
+            other => other.into(),
+        })
 }
 
 /// Installs a package's provider, and gives the pin that finds it from then on without a registry.

@@ -13,6 +13,7 @@ mod locate;
 mod plugin;
 mod registry;
 mod requirement;
+mod state_file;
 mod unpack;
 
 use std::io;
@@ -27,6 +28,7 @@ pub use lifecycle::Factory;
 pub use locate::{Binary, plugin_path, target};
 pub use registry::Registry;
 pub use requirement::Requirement;
+pub use state_file::read_state_file;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

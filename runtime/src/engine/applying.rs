@@ -104,8 +104,7 @@ impl Run {
             }
             (Action::Update, Some(_)) => self.queue(move |run| run.update(id, wanted, decision)),
             _ => {
-                let deletes_first = !decision.question.declared.create_before_delete;
-                let first = prior.filter(|_| was_deleted || (is_replace && deletes_first));
+                let first = prior.filter(|_| was_deleted || (is_replace && decision.deletes_first));
                 self.after_deleting(first.into_iter().collect(), move |run| {
                     let (token, key) = (wanted.token.clone(), wanted.values.key.clone());
                     run.after_clearing_way(token, key, move |run| {
@@ -255,7 +254,7 @@ impl Run {
             .outputs
             .values()
             .for_each(|output| self.masker.learn(output));
-        wanted.secret |= has_secret(&object.outputs);
+        wanted.secret |= object.has_secret();
         wanted.values.object = Some(object.clone());
         self.write_record(id, wanted);
         if !is_partial {

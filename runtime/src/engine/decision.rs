@@ -38,6 +38,8 @@ pub(super) struct Decision {
     /// The object that is there: the stored one, or the one that was read or imported.
     pub existing: Option<Arc<Object>>,
     pub imported: bool,
+    /// The order of a replacement's halves.
+    pub deletes_first: bool,
     /// Top-level properties.
     pub changed: Vec<String>,
     pub forced_by: Vec<String>,
@@ -77,6 +79,7 @@ pub(super) fn decide(catalog: &Catalog, question: Question) -> Result<Decision, 
         };
     }
     let (mut changed, mut forced_by) = (Vec::new(), Vec::new());
+    let mut deletes_first = !declared.create_before_delete;
     let (action, request, planned) = match &existing {
         None => (Action::Create, fresh.clone(), provider.plan(&fresh)?),
         Some(_)
@@ -103,6 +106,7 @@ pub(super) fn decide(catalog: &Catalog, question: Question) -> Result<Decision, 
                 } => (changed, forced_by) = (names, forcing),
             }
             let provider_replaces = matches!(planned.change, Change::Replace { .. });
+            deletes_first &= !(provider_replaces && provider.creates_first(&planned));
             for name in replacing_changes(declared, &request) {
                 for names in [&mut changed, &mut forced_by] {
                     if !names.contains(&name) {
@@ -143,6 +147,7 @@ pub(super) fn decide(catalog: &Catalog, question: Question) -> Result<Decision, 
         planned,
         existing,
         imported,
+        deletes_first,
         changed,
         forced_by,
     })

@@ -3,6 +3,7 @@
 //! A run walks the program's graph twice, first with planned outputs and then with real ones. One
 //! thread owns everything; provider calls go to workers and come back as continuations.
 
+mod adoption;
 mod applying;
 mod callbacks;
 mod component;
@@ -33,6 +34,7 @@ use run::Run;
 pub use saved_plan::SavedPlan;
 pub use scope::Scope;
 
+use crate::foreign::Foreign;
 use crate::report::{Frontend, Plan};
 use crate::state::{Keyring, State};
 use crate::{Catalog, Error, Program, Properties, Settings, Urn};
@@ -110,6 +112,11 @@ impl Engine {
 
     pub fn import(self, state: &mut State, import: Import) -> Result<Plan, Error> {
         Run::conduct(self, state, |run| run.import(import))
+    }
+
+    /// Imports the resources of another tool's state: all of them, or none.
+    pub fn adopt(self, state: &mut State, foreign: Foreign, protect: bool) -> Result<Plan, Error> {
+        Run::conduct(self, state, |run| run.adopt(foreign, protect))
     }
 
     /// Settles a create that was interrupted.

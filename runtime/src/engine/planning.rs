@@ -93,7 +93,7 @@ impl Run {
             let is_settled = |name: &String| question.inputs.get(name).is_none_or(Value::is_known);
             let replacement = Replacement {
                 node: id,
-                deletes_first: !question.declared.create_before_delete,
+                deletes_first: decision.deletes_first,
                 forced_through: sources.flatten().cloned().collect(),
                 is_certain: prior.tainted
                     || question.replace_because.is_some()

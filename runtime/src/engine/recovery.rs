@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use pentaform_schema::Owner;
+use pentaform_schema::{Owner, ResourceId};
 
 use super::run::{Run, Stopped, Subject};
-use crate::provider::Object;
+use crate::provider::{Failure, Object, Provider};
 use crate::secrecy::Confidences;
 use crate::state::{Operation, Record, RecordId};
 use crate::{Diagnostic, Urn};
@@ -85,6 +85,22 @@ impl Run {
         id: Option<String>,
         then: impl FnOnce(&mut Run, Subject, Option<Object>) + Send + 'static,
     ) {
+        let stored = record.values.object.clone();
+        let read = move |provider: &dyn Provider, resource| match (id, stored) {
+            (Some(id), _) => provider.find(resource, &id, &Default::default()),
+            (None, Some(object)) => provider.read(resource, &object),
+            (None, None) => Ok(None),
+        };
+        self.fetch_by(record, read, then);
+    }
+
+    /// Has `read` ask the record's provider for its object, and marks the secrets in that.
+    pub(super) fn fetch_by(
+        &mut self,
+        record: &Arc<Record>,
+        read: impl FnOnce(&dyn Provider, ResourceId) -> Result<Option<Object>, Failure> + Send + 'static,
+        then: impl FnOnce(&mut Run, Subject, Option<Object>) + Send + 'static,
+    ) {
         let subject = self.subject_of(record);
         let found = self.catalog.resource(&record.token);
         let (resource, instance) = match found.and_then(|r| Ok((r, self.instance_of(record)?))) {
@@ -93,12 +109,7 @@ impl Run {
         };
         let (catalog, record) = (self.catalog.clone(), record.clone());
         let call = move || {
-            let provider = instance.provider()?;
-            let mut found = match (id, &record.values.object) {
-                (Some(id), _) => provider.find(resource, &id, &Default::default())?,
-                (None, Some(object)) => provider.read(resource, object)?,
-                (None, None) => None,
-            };
+            let mut found = read(instance.provider()?, resource)?;
             if let Some(object) = &mut found {
                 let confidences = Confidences::new(&record.values.inputs, &instance.config);
                 confidences.mark_outputs(

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use pentaform_schema::{Owner, ResourceKind};
+use pentaform_schema::{Owner, Property, ResourceKind};
 
 use super::resource::step_of;
 use super::run::{Run, Stopped, Subject};
@@ -89,7 +89,7 @@ impl Run {
             .values()
             .for_each(|output| self.masker.learn(output));
         self.state.update(id, |record| {
-            record.secret |= has_secret(&object.outputs);
+            record.secret |= object.has_secret();
             record.values.object = Some(Arc::new(object));
             record.intent = None;
             record.ticket = None;
@@ -102,7 +102,7 @@ impl Run {
         self.store_if_approved(steps)
     }
 
-    fn store_if_approved(&mut self, steps: Vec<Step>) -> Result<Plan, Stopped> {
+    pub(super) fn store_if_approved(&mut self, steps: Vec<Step>) -> Result<Plan, Stopped> {
         let plan = Plan {
             steps,
             outputs: self.state.outputs().clone(),
@@ -126,7 +126,10 @@ impl Run {
             &record.clone(),
             Some(import.id),
             move |run, subject, found| match found {
-                Some(object) => run.adopt(Record::clone(&record), subject, object),
+                Some(object) => {
+                    let step = run.take_in(Record::clone(&record), subject, object, |_| true);
+                    run.walk.removals.push(step);
+                }
                 None => run.report(subject.diagnostic(absent)),
             },
         );
@@ -170,12 +173,20 @@ impl Run {
         })
     }
 
-    /// The object's outputs stand in for the inputs that no program has given yet.
-    fn adopt(&mut self, mut record: Record, subject: Subject, object: Object) {
+    /// The object's outputs stand in for the inputs that the record lacks and that `is_input` picks.
+    pub(super) fn take_in(
+        &mut self,
+        mut record: Record,
+        subject: Subject,
+        object: Object,
+        is_input: impl Fn(&Property) -> bool,
+    ) -> Step {
         let mut step = step_of(&record, Action::Import, subject.label);
         if let Ok(resource) = self.catalog.resource(&record.token) {
             for property in self.catalog.model.properties(Owner::Inputs(resource)) {
-                let output = object.outputs.get(&property.name);
+                let is_wanted =
+                    is_input(property) && !record.values.inputs.contains_key(&property.name);
+                let output = object.outputs.get(&property.name).filter(|_| is_wanted);
                 let input = output.and_then(|output| as_input(&self.catalog, &property.ty, output));
                 record
                     .values
@@ -193,14 +204,19 @@ impl Run {
             step.notes
                 .push("protected, so that an `up` that does not declare it keeps it".to_owned());
         }
-        let id = match self.state.current(&record.urn) {
+        let id = self.put_imported(record);
+        self.store_object(id, object);
+        step
+    }
+
+    /// A record with the same URN can only be vacant.
+    pub(super) fn put_imported(&mut self, record: Record) -> RecordId {
+        match self.state.current(&record.urn) {
             Some(vacant) => {
                 self.state.update(vacant, |stored| *stored = record);
                 vacant
             }
             None => self.state.insert(record),
-        };
-        self.store_object(id, object);
-        self.walk.removals.push(step);
+        }
     }
 }

@@ -11,11 +11,11 @@ use super::walk::Pass;
 use super::{difference, has_secret};
 use crate::check::check;
 use crate::program::{Declaration, Deps, Fault, Identity, NodeId, Resolved};
-use crate::provider::{Failure, Object};
+use crate::provider::{Failure, Object, Problem};
 use crate::report::{Action, Step};
 use crate::secrecy::{Confidences, marked_id};
 use crate::state::{Record, Values};
-use crate::{Properties, Urn, Value};
+use crate::{Path, Properties, Urn, Value};
 
 impl Run {
     pub(super) fn visit_resource(
@@ -123,15 +123,19 @@ impl Run {
         let base = self.record_for(id, &declared.identity)?;
         let (given, deps) = self.resolve_inputs(id, &declared.inputs)?;
         let owner = Owner::Inputs(declared.resource);
-        let mut inputs = check(&self.catalog, owner, &given).map_err(|problems| {
+        let package = self.catalog.package_of(declared.resource);
+        let complete = |mut inputs: Properties| {
+            if let Ok(factory) = self.factory(package) {
+                factory.mark_secret_inputs(declared.resource, &mut inputs);
+            }
+            inputs.values().for_each(|input| self.masker.learn(input));
+            self.with_hashes(id, declared, inputs, &deps)
+        };
+        let inputs = check(&self.catalog, owner, &given).and_then(complete);
+        let inputs = inputs.map_err(|problems| {
             self.report_problems(&self.subject(id), owner, &problems);
             Fault::Reported
         })?;
-        let package = self.catalog.package_of(declared.resource);
-        if let Ok(factory) = self.factory(package) {
-            factory.mark_secret_inputs(declared.resource, &mut inputs);
-        }
-        inputs.values().for_each(|input| self.masker.learn(input));
         let by_property = deps.iter().filter(|(_, deps)| !deps.is_empty());
         let by_property = by_property.filter_map(|(name, deps)| {
             Some((
@@ -155,6 +159,34 @@ impl Run {
             },
             ..base
         })
+    }
+
+    /// The hashes make an asset's contents part of the inputs, so that a changed file is a change.
+    fn with_hashes(
+        &self,
+        id: NodeId,
+        declared: &Declaration,
+        mut inputs: Properties,
+        sources: &BTreeMap<String, Arc<Deps>>,
+    ) -> Result<Properties, Vec<Problem>> {
+        let Ok(factory) = self.factory(self.catalog.package_of(declared.resource)) else {
+            return Ok(inputs);
+        };
+        let owner = Owner::Inputs(declared.resource);
+        let will_change = |deps: &Deps| deps.iter().any(|dep| self.walk.changing.contains(dep));
+        let pending = sources.iter().filter(|(_, deps)| will_change(deps));
+        let pending =
+            pending.filter_map(|(name, _)| Some(&self.catalog.find_property(owner, name)?.name));
+        let pending: BTreeSet<&String> = pending.collect();
+        for (name, input) in &mut inputs {
+            let mut hashed = factory.hash_assets(input, pending.contains(name));
+            // What it is only said to depend on may yet make the file.
+            if hashed.is_err() && self.dependencies(id).is_ok_and(|deps| will_change(&deps)) {
+                hashed = factory.hash_assets(input, true);
+            }
+            hashed.map_err(|message| Failure::at(Path::property(name), message).problems)?;
+        }
+        Ok(inputs)
     }
 
     /// A vacant record for the node, in its place among the others.
@@ -325,6 +357,7 @@ pub(super) fn step_of(record: &Record, action: Action, label: String) -> Step {
         moved_from: None,
         differences: Vec::new(),
         notes: Vec::new(),
+        generated: Properties::new(),
         inputs: Properties::new(),
     }
 }

@@ -29,7 +29,7 @@ pub struct Process {
     child: Mutex<Child>,
     pub output: Arc<LastOutput>,
     stderr_reader: JoinHandle<()>,
-    _group: ProcessGroup,
+    group: Option<ProcessGroup>,
     _scratch: Option<TempDir>,
 }
 
@@ -73,7 +73,7 @@ impl Process {
             child: Mutex::new(child),
             output,
             stderr_reader,
-            _group: group,
+            group: Some(group),
             _scratch: scratch,
         };
         let handshake = match first_line.recv_timeout(HANDSHAKE_PATIENCE) {
@@ -102,6 +102,12 @@ impl Process {
             }
         }
         message
+    }
+
+    /// Kills the plugin with all that it has started, as a launcher script does.
+    pub fn kill_group(&mut self) {
+        // It fails only if they are gone already.
+        let _ = self.group.take().map(ProcessGroup::kill);
     }
 
     pub fn await_exit(&self) -> Option<ExitStatus> {

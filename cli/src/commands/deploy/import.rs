@@ -1,49 +1,111 @@
 //! `pentaform import`.
 
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Error, Result, ensure};
 use pentaform_runtime::Import;
+use pentaform_runtime::foreign::Foreign;
 use pentaform_runtime::state::Access;
+use pentaform_schema::Model;
 
 use super::{Selection, Session};
 use crate::args::Global;
 use crate::commands::state::find;
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("file").conflicts_with("One"))]
 pub struct Args {
+    #[command(flatten)]
+    one: One,
+    /// Import the resources of a Terraform or OpenTofu state file instead
+    #[arg(long, value_name = "FILE", group = "file")]
+    terraform_state: Option<PathBuf>,
+    /// Import the resources of a `pulumi stack export` instead
+    #[arg(long, value_name = "FILE", group = "file")]
+    pulumi_state: Option<PathBuf>,
+    /// Leave this resource of the file out, with its children: its address there or its logical
+    /// name, with `*` for any text
+    #[arg(long = "exclude", value_name = "RESOURCE", conflicts_with = "One")]
+    excludes: Vec<String>,
+    /// Do not protect what is imported against an `up` that does not declare it
+    #[arg(long)]
+    no_protect: bool,
+}
+
+#[derive(clap::Args)]
+struct One {
     /// The resource type: its token, or its name as a preview shows it
-    #[arg(value_name = "TYPE")]
-    kind: String,
+    #[arg(value_name = "TYPE", required_unless_present = "file")]
+    kind: Option<String>,
     /// The logical name that the program will give it
-    name: String,
+    #[arg(required_unless_present = "file")]
+    name: Option<String>,
     /// The provider's id of the object
-    id: String,
+    #[arg(required_unless_present = "file")]
+    id: Option<String>,
     /// Its parent in state: a URN or a logical name
     #[arg(long, value_name = "RESOURCE")]
     parent: Option<String>,
     /// The explicit provider in state that reads it
     #[arg(long, value_name = "RESOURCE")]
     provider: Option<String>,
-    /// Do not protect it against an `up` that does not declare it
-    #[arg(long)]
-    no_protect: bool,
 }
 
 pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
     let mut session = Session::open(global, Access::Write)?;
-    let urn =
-        |selector: String| find(&session.state, &selector).map(|(_, record)| record.urn.clone());
-    let import = Import {
-        kind: args.kind,
-        name: args.name,
-        id: args.id,
-        parent: args.parent.map(urn).transpose()?,
-        provider: args.provider.map(urn).transpose()?,
-        protect: !args.no_protect,
+    let model = &session.project.model;
+    let foreign = match (&args.terraform_state, &args.pulumi_state) {
+        (Some(path), _) => Some(read(
+            path,
+            model,
+            pentaform_provider_terraform::read_state_file,
+        )?),
+        (_, Some(path)) => Some(read(path, model, pentaform_provider_pulumi::read_export)?),
+        _ => None,
     };
-    let result = session
-        .engine(Selection::default())?
-        .import(&mut session.state, import);
+    let engine = session.engine(Selection {
+        excludes: args.excludes,
+        ..Selection::default()
+    })?;
+    let protect = !args.no_protect;
+    let result = match foreign {
+        Some(foreign) => engine.adopt(&mut session.state, foreign, protect),
+        None => {
+            let import = args.one.into_import(&session, protect)?;
+            engine.import(&mut session.state, import)
+        }
+    };
     Ok(session.close(result))
+}
+
+impl One {
+    fn into_import(self, session: &Session, protect: bool) -> Result<Import> {
+        let urn = |selector: String| {
+            find(&session.state, &selector).map(|(_, record)| record.urn.clone())
+        };
+        Ok(Import {
+            kind: self.kind.unwrap_or_default(),
+            name: self.name.unwrap_or_default(),
+            id: self.id.unwrap_or_default(),
+            parent: self.parent.map(urn).transpose()?,
+            provider: self.provider.map(urn).transpose()?,
+            protect,
+        })
+    }
+}
+
+fn read(
+    path: &Path,
+    model: &Model,
+    reader: fn(&str, &Model) -> Result<Foreign, String>,
+) -> Result<Foreign> {
+    let read = || {
+        let bytes = fs::read(path)?;
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        ensure!(!is_malformed, "it is not UTF-8 text");
+        reader(&text, model).map_err(Error::msg)
+    };
+    read().with_context(|| format!("cannot import {}", path.display()))
 }

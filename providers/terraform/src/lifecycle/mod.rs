@@ -1,5 +1,6 @@
 //! The engine's provider, made of calls to a plugin.
 
+mod adopt;
 mod apply;
 mod blocks;
 mod contract;
@@ -27,6 +28,7 @@ use crate::edge::{Edge, wire_name};
 use crate::plugin::{Plugin, Schemas, TypeSchema, locked, proto};
 use crate::{Binary, Cache};
 pub(crate) use blocks::with_empty_blocks;
+pub(crate) use state::foreign_object;
 use subject::Subject;
 
 /// The Terraform that we behave like. Providers turn features on by it.
@@ -185,6 +187,10 @@ impl Provider for Driver {
         {
             (self.log)(format!("the provider cannot stop: {}", reply.error));
         }
+    }
+
+    fn adopt(&self, resource: ResourceId, object: &Object) -> Result<Option<Object>, Failure> {
+        self.resource(resource, object.id.as_deref())?.adopt(object)
     }
 
     fn invoke(&self, function: FunctionId, arguments: &Properties) -> Result<Value, Failure> {

@@ -6,6 +6,7 @@ use pentaform_runtime::provider::{Failure, Object};
 use pentaform_schema::import::terraform::Type;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use serde_json::value::RawValue;
 
 use super::{Subject, blocks};
 use crate::cty::{Cty, json};
@@ -174,6 +175,29 @@ impl Subject<'_> {
             private: stub.private,
             identity: self.identity(&stub.identity, &Cty::Null)?,
         })
+    }
+}
+
+/// An object of Terraform's own state, from its attributes and identity, each with its version.
+pub(crate) fn foreign_object(
+    state: (i64, &RawValue),
+    private: String,
+    identity: Option<(i64, &RawValue)>,
+) -> Object {
+    let versioned = |(version, json): (i64, &RawValue)| Versioned {
+        version,
+        json: json.get().to_owned(),
+    };
+    let attributes: serde_json::Value = state.1.get().parse().unwrap_or_default();
+    let stored = Stored {
+        state: versioned(state),
+        private,
+        identity: identity.map(versioned),
+    };
+    Object {
+        id: attributes["id"].as_str().map(str::to_owned),
+        private: json!(stored),
+        ..Object::default()
     }
 }
 

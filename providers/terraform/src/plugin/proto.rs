@@ -4,20 +4,8 @@
 
 use std::collections::BTreeMap;
 
+use pentaform_runtime::messages;
 use prost::Message;
-
-/// Declares messages as `number name: Type = (how prost encodes it)`.
-macro_rules! messages {
-    ($($(#[$doc:meta])* $name:ident {
-        $($tag:literal $field:ident: $ty:ty = ($($encoding:tt)*),)*
-    })*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, PartialEq, Message)]
-        pub struct $name {
-            $(#[prost($($encoding)*, tag = $tag)] pub $field: $ty,)*
-        }
-    )*};
-}
 
 /// A call's names in versions 5 and 6.
 pub trait Call: Message + 'static {
