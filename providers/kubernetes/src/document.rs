@@ -81,8 +81,12 @@ pub fn is_terminating(document: &Value) -> bool {
 pub fn plain(document: &Value) -> Value {
     let mut plain = document.revealed();
     drop_nulls(&mut plain);
-    if let Some(annotations) = fields_mut(&mut plain, &["metadata", "annotations"]) {
-        annotations.remove(LAST_APPLIED);
+    if let Some(metadata) = fields_mut(&mut plain, &["metadata"])
+        && let Some(Value::Object(annotations)) = metadata.get_mut("annotations")
+        && annotations.remove(LAST_APPLIED).is_some()
+        && annotations.is_empty()
+    {
+        metadata.remove("annotations");
     }
     plain
 }

@@ -25,6 +25,8 @@ enum Trial {
     Accepted {
         live: Value,
         applied: Value,
+        /// What `up` will meet. The plan still shows the change, which is how drift is seen.
+        conflict: Option<Error>,
     },
     /// Only a new object can be so. It has the inputs at fault.
     OnlyAsNew(Vec<String>),
@@ -69,22 +71,42 @@ impl Cluster {
             Some(address) => self.try_update(request, desired, &stored, &address)?,
             None => Trial::Untried,
         };
-        match trial {
+        let mut repairing = None;
+        match &trial {
             Trial::OnlyAsNew(forced_by) => {
+                let forced_by = forced_by.clone();
                 return self.plan_new(request, desired, Change::Replace { changed, forced_by });
             }
-            Trial::Accepted { live, applied } if is_settled => {
-                let is_no_op = document::content(&live) == document::content(&applied);
+            Trial::Accepted { live, applied, .. } if is_settled => {
+                let is_no_op = document::content(live) == document::content(applied);
                 // An imported object's prior inputs are all that it has, not what a program gave.
-                if is_no_op && (changed.is_empty() || !has_our_fields(&live)) {
+                if is_no_op && (changed.is_empty() || !has_our_fields(live)) {
                     return Ok(same());
                 }
                 if changed.is_empty() {
-                    let after = document::repaired(&before, &wanted, &document::plain(&applied));
-                    return Ok(repair(desired, prior, [&before, &after], id).unwrap_or_else(same));
+                    let after = document::repaired(&before, &wanted, &document::plain(applied));
+                    // State is trusted, so drift that no refresh has seen is no change.
+                    if after == before {
+                        return Ok(same());
+                    }
+                    repairing = Some(after);
                 }
             }
             _ => {}
+        }
+        if let Trial::Accepted {
+            conflict: Some(error),
+            ..
+        } = trial
+        {
+            (self.log)(format!(
+                "{} cannot be applied: {}",
+                stored.address,
+                error.describe()
+            ));
+        }
+        if let Some(after) = repairing {
+            return Ok(repair(desired, prior, &after, id));
         }
         if stored.is_unready {
             changed.push("status".to_owned());
@@ -197,18 +219,19 @@ impl Cluster {
                 },
             )
         };
-        let answer = match dry_run(is_on(&body, FORCE_CONFLICTS, self.forces_conflicts)) {
-            // The plan still shows the change, which is how drift is seen.
-            Err(error) if error.is_field_conflict() => {
-                (self.log)(format!("{address} cannot be applied: {}", error.describe()));
-                dry_run(true)
-            }
-            answer => answer,
+        let (answer, conflict) = match dry_run(is_on(&body, FORCE_CONFLICTS, self.forces_conflicts))
+        {
+            Err(error) if error.is_field_conflict() => (dry_run(true), Some(error)),
+            answer => (answer, None),
         };
         let error = match answer {
             Ok(applied) => {
                 let live = live.unwrap_or_default();
-                return Ok(Trial::Accepted { live, applied });
+                return Ok(Trial::Accepted {
+                    live,
+                    applied,
+                    conflict,
+                });
             }
             Err(error) if self.may_pass_later(&error, address) => return Ok(Trial::Untried),
             Err(error) => error,
@@ -246,16 +269,8 @@ impl Cluster {
     }
 }
 
-/// The update that undoes drift, with outputs that show it. `None` if state has not seen any.
-fn repair(
-    desired: &Desired,
-    prior: &Object,
-    [before, after]: [&Value; 2],
-    id: Value,
-) -> Option<Planned> {
-    if before == after {
-        return None;
-    }
+/// The update that undoes drift, with outputs that show it.
+fn repair(desired: &Desired, prior: &Object, after: &Value, id: Value) -> Planned {
     let mut outputs = prior.outputs.clone();
     outputs.extend(desired.form.outputs(after, &desired.marked));
     let differs = |name: &&String| {
@@ -271,7 +286,7 @@ fn repair(
             ["generation", "resourceVersion"].map(|name| (name.to_owned(), Value::Unknown)),
         );
     }
-    Some(planned(Change::Update { changed }, id, outputs))
+    planned(Change::Update { changed }, id, outputs)
 }
 
 fn planned(change: Change, id: Value, outputs: Properties) -> Planned {
