@@ -89,6 +89,12 @@ impl Cluster {
         )
     }
 
+    /// An administrator's client certificate and its key, as PEM.
+    pub fn client_identity(&self) -> [String; 2] {
+        let read = |name| fs::read_to_string(self.servers.folder.path().join(name)).unwrap();
+        ["client.crt", "sa.key"].map(read)
+    }
+
     /// The answer's status and body. `path` is such as `/api/v1/namespaces/default`.
     pub fn call(&self, method: Method, path: &str, content_type: &str, body: &str) -> (u16, Value) {
         let request = self.client.request(method, self.endpoint.clone() + path);
@@ -186,7 +192,15 @@ impl Servers {
         fs::write(dir.join("tokens.csv"), tokens).unwrap();
         fs::write(dir.join("audit.json"), AUDIT_POLICY).unwrap();
         let key = "ecparam -name prime256v1 -genkey -noout -out sa.key";
-        assert!(command(dir, "openssl", key).status().unwrap().success());
+        let client = "req -x509 -key sa.key -subj /CN=admin/O=system:masters -out client.crt";
+        for arguments in [key, client] {
+            assert!(
+                command(dir, "openssl", arguments)
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+        }
         let [store, peer] = [store, peer].map(|port| format!("http://127.0.0.1:{port}"));
         let etcd = format!(
             "--data-dir etcd --listen-client-urls {store} --advertise-client-urls {store} \
@@ -199,7 +213,7 @@ impl Servers {
              --service-cluster-ip-range=127.1.0.0/24 --token-auth-file=tokens.csv \
              --authorization-mode=RBAC --service-account-issuer=https://127.0.0.1:{secure} \
              --service-account-key-file=sa.key --service-account-signing-key-file=sa.key \
-             --audit-policy-file=audit.json --audit-log-path=audit.log"
+             --client-ca-file=client.crt --audit-policy-file=audit.json --audit-log-path=audit.log"
         );
         let commands = [
             command(dir, "kube-apiserver", &api_server),

@@ -209,3 +209,28 @@ fn an_unreachable_object_is_not_taken_for_deleted() {
     stack.run("state rm c --yes");
     assert!(stack.statuses().is_empty());
 }
+
+#[test]
+fn a_client_certificate_or_a_credential_command_is_enough() {
+    let stack = Stack::new("credentials");
+    stack.program("config_map('c', 'c', {})");
+    let [certificate, key] = stack.cluster.client_identity().map(|pem| json!(pem));
+    let settings = endpoint_settings(&stack, &stack.cluster.endpoint, TOKEN);
+    let identity = format!("clientCertificate = {certificate}\nclientKey = {key}");
+    stack.configure(&settings.replace(&format!("token = '{TOKEN}'"), &identity));
+    stack.run("up --yes");
+    stack.live(&stack.config_map("c"));
+
+    let version = "client.authentication.k8s.io/v1";
+    let answer =
+        json!({"apiVersion": version, "kind": "ExecCredential", "status": {"token": TOKEN}});
+    let command = json!({"apiVersion": version, "command": "echo", "args": [answer.to_string()]});
+    let kubeconfig = stack.cluster.kubeconfig("credentials");
+    stack.write(
+        "kubeconfig",
+        &kubeconfig.replace(&format!("token: {TOKEN}"), &format!("exec: {command}")),
+    );
+    stack.configure("kubeconfigPath = 'kubeconfig'");
+    stack.run("destroy --yes");
+    assert_eq!(stack.cluster.get(&stack.config_map("c")), None);
+}

@@ -2,6 +2,7 @@
 
 mod configuration;
 mod definitions;
+mod example;
 mod identity;
 mod ownership;
 mod readiness;
@@ -15,7 +16,7 @@ use std::thread;
 use serde_json::{Value, json};
 
 use crate::cluster::{Cluster, eventually};
-use crate::project::{Project, Ran, empty_folder};
+use crate::project::{Project, Ran, empty_folder, repository};
 
 const DEFINITIONS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 
@@ -173,6 +174,17 @@ fn install(cluster: &Cluster, path: &str, definition: &str) {
         let is_it = |it: &Value| it["type"] == "Established" && it["status"] == "True";
         conditions.as_array()?.iter().any(is_it).then_some(())
     });
+}
+
+/// Installs one of `examples/kubernetes/crds`.
+fn install_example(cluster: &Cluster, kind: &str, group: &str) {
+    let file = repository().join(format!("examples/kubernetes/crds/{kind}.yaml"));
+    let definition = std::fs::read_to_string(file).unwrap();
+    install(
+        cluster,
+        &format!("{DEFINITIONS}/{kind}s.{group}"),
+        &definition,
+    );
 }
 
 /// Runs a command, and meanwhile lets `controller` look at the cluster again and again.

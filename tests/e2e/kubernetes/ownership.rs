@@ -108,6 +108,17 @@ fn what_the_server_respells_or_others_add_is_no_change() {
     stack.run("preview --expect-no-changes");
     stack.run("refresh --yes");
     stack.run("preview --expect-no-changes");
+
+    // Typed drift shows field by field too.
+    stack
+        .cluster
+        .patch(&stack.widget("w"), json!({"spec": {"parts": ["z"]}}));
+    let step = stack.steps("preview --refresh").remove("w").unwrap();
+    assert_eq!(
+        [&step["action"], &step["differences"][0]["path"]],
+        ["update", "spec.parts[1]"]
+    );
+
     stack.program(&program("['b', 'c', 'a']"));
     let added = json!([{"path": "spec.parts[1]", "new": "c", "forcesReplacement": false}]);
     assert_eq!(stack.steps("preview")["w"]["differences"], added);

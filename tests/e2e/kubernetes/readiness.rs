@@ -3,8 +3,7 @@
 use libc::{SIGINT, SIGKILL};
 use serde_json::json;
 
-use super::{DEFINITIONS, Stack, condition, controlled, eventually, install, reporting};
-use crate::project::repository;
+use super::{Stack, condition, controlled, eventually, install_example, reporting};
 use crate::running::Running;
 
 #[test]
@@ -53,12 +52,10 @@ fn an_object_that_is_not_ready_in_time_is_kept_and_awaited_again() {
 #[test]
 fn ack_terminal_fails_at_once_and_an_old_verdict_is_not_believed() {
     let stack = Stack::new("terminal");
-    let definition = repository().join("examples/kubernetes/crds/autoscalinggroup.yaml");
-    let path = format!("{DEFINITIONS}/autoscalinggroups.autoscaling.services.k8s.aws");
-    install(
+    install_example(
         &stack.cluster,
-        &path,
-        &std::fs::read_to_string(definition).unwrap(),
+        "autoscalinggroup",
+        "autoscaling.services.k8s.aws",
     );
     let path =
         "/apis/autoscaling.services.k8s.aws/v1alpha1/namespaces/terminal/autoscalinggroups/g";
@@ -196,4 +193,45 @@ fn a_delete_waits_for_finalizers() {
     controlled(&stack, "destroy --yes", clean_up).expect(0);
     assert_eq!(stack.cluster.get(&path), None);
     assert!(stack.statuses().is_empty());
+}
+
+#[test]
+fn a_pod_must_be_ready_and_a_job_complete() {
+    let stack = Stack::new("runners");
+    stack.program(
+        "spec = {'restartPolicy': 'Never', 'containers': [{'name': 'c', 'image': 'i'}]}\n\
+         hurry = {'timeouts': pf.Timeouts(create=brief, update=brief)}\n\
+         account = core('account', 'ServiceAccount', 'default')\n\
+         core('pod', 'Pod', 'p', opts={**hurry, 'depends_on': [account]}, spec=spec)\n\
+         k8s.Manifest('job', manifest={'apiVersion': 'batch/v1', 'kind': 'Job', 'metadata': {'name': 'j'}, \
+         'spec': {'template': {'spec': spec}}}, opts=pf.ResourceOptions(**hurry))",
+    );
+    let (pod, job) = (
+        stack.core("pods", "p"),
+        "/apis/batch/v1/namespaces/runners/jobs/j",
+    );
+    let up = || stack.try_run("up --yes --continue-on-error");
+    up().expect(1)
+        .says("Pod runners/p to be ready: no controller has written its status");
+
+    let time = "2030-01-01T00:00:00Z";
+    stack
+        .cluster
+        .write_status(job, json!({"startTime": time, "active": 1}));
+    stack.cluster.write_status(
+        &pod,
+        json!({"conditions": [condition("Ready", "False", "pulling")]}),
+    );
+    let refused = up().expect(1);
+    refused.says("Ready is False: pulling");
+    refused.says("it has no Complete condition yet");
+
+    let conditions = ["SuccessCriteriaMet", "Complete"].map(|name| condition(name, "True", ""));
+    let done =
+        json!({"active": 0, "succeeded": 1, "completionTime": time, "conditions": conditions});
+    stack.cluster.write_status(job, done);
+    stack
+        .cluster
+        .write_status(&pod, json!({"phase": "Succeeded"}));
+    up().expect(0);
 }
