@@ -21,6 +21,7 @@ mod settings;
 pub mod state;
 mod urn;
 mod value;
+mod write_only;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

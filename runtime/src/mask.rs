@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine as _};
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::Value;
 
@@ -37,6 +38,10 @@ impl Masker {
                 }
             }
             Value::String(text) if secret && text.len() >= SHORTEST => {
+                // Terraform providers are given it, and so repeat it, in composed form.
+                if !is_nfc(text) {
+                    self.learn_under(&Value::String(text.nfc().collect()), true);
+                }
                 let quoted = serde_json::Value::from(text.as_str()).to_string();
                 let forms = [
                     quoted[1..quoted.len() - 1].to_owned(),

@@ -79,6 +79,17 @@ pub trait Provider: Send + Sync {
         self.apply(request, planned)
     }
 
+    /// With [`Change::None`]: the prior object in today's form, if it is stored in an older one.
+    fn upgraded(&self, _request: &Request, _planned: &Planned) -> Option<Object> {
+        None
+    }
+
+    /// Fails if `planned` goes back on the `earlier` plan, which the user approved while some
+    /// inputs were unknown.
+    fn confirm(&self, _: &Request, _planned: &Planned, _earlier: &Planned) -> Result<(), Failure> {
+        Ok(())
+    }
+
     /// Succeeds if the object is already gone. `timeout` is in seconds.
     fn delete(
         &self,
@@ -118,6 +129,11 @@ pub trait Provider: Send + Sync {
         function: pentaform_schema::FunctionId,
         arguments: &Properties,
     ) -> Result<Value, Failure>;
+
+    /// What is known of a function's result while it cannot be called yet. Arguments may be unknown.
+    fn foresee(&self, _: pentaform_schema::FunctionId, _: &Properties) -> Result<Value, Failure> {
+        Ok(Value::Unknown)
+    }
 
     /// Asks the running calls to end soon. The engine calls it once, at the first interrupt, and
     /// still waits for them and records their outcomes. It should also hold for a call that was
@@ -258,8 +274,8 @@ pub enum Outcome {
     Unchanged,
     /// The call got part of the way, and left this.
     Partial(Box<Object>),
-    /// The object has its inputs, and was not seen to become ready. It is not tainted: the next run
-    /// reads it and plans it again.
+    /// The object was given its inputs, and was not seen to become ready with them. It is not
+    /// tainted: the next run reads it and plans it again.
     Unready(Box<Object>),
     /// Nobody knows, as when a plugin dies during the call.
     Unknown,

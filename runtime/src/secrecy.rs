@@ -67,7 +67,7 @@ pub(crate) fn marked_id(object: &Object, inputs: &Properties) -> Value {
         value
             .as_str()
             .zip(id.as_str())
-            .is_some_and(|(text, id)| text.ends_with(id))
+            .is_some_and(|(text, id)| !id.is_empty() && text.ends_with(id))
     };
     let is_part = inputs
         .values()

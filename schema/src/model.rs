@@ -227,6 +227,11 @@ impl Property {
         wire_name(&self.language).unwrap_or(&self.name)
     }
 
+    /// An input that its provider never gives back, and that state does not keep.
+    pub fn is_write_only(&self) -> bool {
+        (self.language.get("pentaform")).is_some_and(|ours| ours["writeOnly"] == true)
+    }
+
     /// Whether a program has to set it. The engine fills in constants and defaults.
     pub fn must_be_given(&self) -> bool {
         self.required

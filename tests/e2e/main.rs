@@ -4,6 +4,7 @@ mod auto_scaling;
 mod cluster;
 mod conformance;
 mod crash;
+mod differential;
 mod ehpc_queue;
 mod engine_options;
 mod importing;
@@ -19,8 +20,11 @@ mod ros_server;
 mod running;
 mod secrets;
 mod spot_fleet;
+mod stand_in;
 mod state_commands;
 mod stores;
+mod terraform_kubernetes;
+mod terraform_lifecycle;
 mod terraform_scenarios;
 
 /// One test a language, so that they run side by side and fail by name.

@@ -6,8 +6,9 @@ use pentaform_runtime::provider::Failure;
 use pentaform_runtime::{Path, Properties, Step, Value};
 use pentaform_schema::import::terraform::Type as WireType;
 use pentaform_schema::{Extensions, Model, Owner, Property, Type};
+use unicode_normalization::is_nfc;
 
-use crate::cty::{Cty, Number, item_types, mismatch};
+use crate::cty::{Cty, Number, composed, item_types, mismatch};
 
 #[derive(Clone, Copy)]
 pub struct Edge<'a>(pub &'a Model);
@@ -81,6 +82,15 @@ impl<'a> Edge<'a> {
             (Value::Object(fields), Type::Object(id), _) => {
                 self.object_to_wire(Owner::Object(*id), fields, wire, path)?
             }
+            (Value::Object(entries), ..) if !entries.keys().all(|key| is_nfc(key)) => {
+                let keys = entries.keys().cloned().map(composed);
+                let renamed: Properties = keys.zip(entries.values().cloned()).collect();
+                if renamed.len() < entries.len() {
+                    let message = "two of its keys are the same text in different Unicode forms";
+                    return Err(Failure::at(Path(path.to_vec()), message));
+                }
+                self.to_wire(&Value::Object(renamed), ty, wire, path)?
+            }
             (Value::Object(entries), _, WireType::Map(wire)) => {
                 let entry = |(key, value): (&String, _)| {
                     Ok((key.clone(), child(value, &**wire, Step::Key(key.clone()))?))
@@ -103,7 +113,7 @@ impl<'a> Edge<'a> {
                 Cty::sequence(wire, items.collect::<Result<_, _>>()?)
             }
             (Value::Bool(flag), _, WireType::Bool) => Cty::Bool(*flag),
-            (Value::String(text), _, WireType::String) => Cty::String(text.clone()),
+            (Value::String(text), _, WireType::String) => Cty::string(text.clone()),
             (Value::Int(integer), _, WireType::Number) => Cty::Number((*integer).into()),
             (Value::Float(float), _, WireType::Number) => {
                 Cty::Number(Number::from_float(*float).ok_or_else(wrong)?)
@@ -201,7 +211,10 @@ impl<'a> Edge<'a> {
                     (ty, wire) = (&property.ty, types.get(key)?);
                 }
                 (_, WireType::List(inner) | WireType::Map(inner)) => {
-                    steps.push(step.clone());
+                    steps.push(match step {
+                        Step::Key(key) => Step::Key(composed(key.clone())),
+                        index => index.clone(),
+                    });
                     (ty, wire) = (item(ty), inner);
                 }
                 _ => return None,
@@ -246,7 +259,7 @@ fn type_of(value: &Value) -> WireType {
         Value::List(items) => WireType::Tuple(items.iter().map(type_of).collect()),
         Value::Object(fields) => {
             let types = fields.values().map(type_of);
-            WireType::Object(fields.keys().cloned().zip(types).collect())
+            WireType::Object(fields.keys().cloned().map(composed).zip(types).collect())
         }
         _ => WireType::Dynamic,
     }

@@ -223,6 +223,7 @@ impl Run {
                 Outcome::Unknown => {}
                 Outcome::Unready(object) => {
                     wanted.intent = Some(Operation::Update);
+                    wanted.secret |= has_secret(&decision.request.prior_inputs);
                     run.record_result(id, wanted, &decision, Arc::from(object), true);
                 }
                 Outcome::Partial(object) => {

@@ -49,9 +49,26 @@ impl Decision {
     /// Whether it still holds. A replacement outlives the deletion of its old object.
     pub(super) fn answers(&self, question: &Question) -> bool {
         let object = |question: &Question| question.prior.as_ref()?.values.object.clone();
-        self.question.inputs == question.inputs
+        super::is_known(&self.question.inputs)
+            && self.question.inputs == question.inputs
             && Arc::ptr_eq(&self.question.instance, &question.instance)
             && (self.action == Action::Replace || object(&self.question) == object(question))
+    }
+
+    /// Has the provider hold it to an `earlier` one that it replaces, and upgrade an object that
+    /// stays as it is. For workers.
+    pub(super) fn finished(mut self, earlier: Option<Decision>) -> Result<Decision, Failure> {
+        let instance = self.question.instance.clone();
+        let provider = instance.provider()?;
+        if let Some(earlier) = earlier.filter(|it| Arc::ptr_eq(&it.question.instance, &instance)) {
+            provider.confirm(&self.request, &self.planned, &earlier.planned)?;
+        }
+        if self.action == Action::Same
+            && let Some(object) = provider.upgraded(&self.request, &self.planned)
+        {
+            self.existing = Some(Arc::new(object));
+        }
+        Ok(self)
     }
 }
 
@@ -210,13 +227,14 @@ fn ignore_changes(
     request: &mut Request,
 ) {
     let owner = Owner::Inputs(declared.resource);
-    let mut current = request.prior_inputs.clone();
-    if !declared.ignore_changes.is_empty() {
-        for (name, output) in &object.outputs {
-            let property = catalog.model.property(owner, name);
-            let as_input = property.and_then(|p| as_input(catalog, &p.ty, output));
-            current.extend(as_input.map(|value| (name.clone(), value)));
-        }
+    if declared.ignore_changes.is_empty() {
+        return;
+    }
+    let (given, mut current) = (request.inputs.clone(), request.prior_inputs.clone());
+    for (name, output) in &object.outputs {
+        let property = catalog.model.property(owner, name);
+        let as_input = property.and_then(|p| as_input(catalog, &p.ty, output));
+        current.extend(as_input.map(|value| (name.clone(), value)));
     }
     for pattern in &declared.ignore_changes {
         for path in pattern.matches(&request.inputs, &current) {
@@ -240,6 +258,8 @@ fn ignore_changes(
             request.ignored.push(path);
         }
     }
+    // These have no earlier value to keep.
+    crate::write_only::restore(catalog, declared, &given, &mut request.inputs);
 }
 
 /// The top-level properties in which a `replaceOnChanges` path has changed.

@@ -262,8 +262,16 @@ impl Run {
             };
             run.frontend.event(Event::Failed(&progress));
             // After anything but a clean failure the intent stays, so the next run reads it first.
-            if matches!(failure.outcome, Outcome::Unchanged) {
-                run.state.update(id, |record| record.intent = intent_before);
+            match failure.outcome {
+                Outcome::Unchanged => run.state.update(id, |record| record.intent = intent_before),
+                // That read starts from the provider's own form, and brings new outputs.
+                Outcome::Partial(left) => run.state.update(id, |record| {
+                    record.secret |= left.has_secret();
+                    if let Some(object) = &mut record.values.object {
+                        Arc::make_mut(object).private = left.private;
+                    }
+                }),
+                Outcome::Unready(_) | Outcome::Unknown => {}
             }
             run.report_problems(&subject, Owner::Inputs(resource), &failure.problems);
         });

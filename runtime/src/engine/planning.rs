@@ -3,10 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::decision::Decision;
+use super::difference;
 use super::resource::{PROTECTED, step_of};
 use super::run::{Run, Stopped};
 use super::walk::Pass;
-use super::{difference, is_known};
 use crate::program::{Declaration, NodeId};
 use crate::report::{Action, Event, Plan, Step};
 use crate::secrecy::Confidences;
@@ -120,9 +120,7 @@ impl Run {
                 );
             }
         }
-        if is_known(&question.inputs) {
-            self.decisions.insert(id, decision);
-        }
+        self.decisions.insert(id, decision);
     }
 
     /// A provider whose configuration is unknown is not started.

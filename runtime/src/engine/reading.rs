@@ -48,8 +48,14 @@ impl Run {
         self.read(
             id,
             query,
-            move |catalog, provider, arguments, confidences| {
-                let mut result = provider.invoke(function, arguments)?;
+            move |catalog, provider, arguments, confidences, is_due| {
+                let mut result = match is_due {
+                    true => provider.invoke(function, arguments)?,
+                    false => provider.foresee(function, arguments)?,
+                };
+                if result == Value::Unknown {
+                    return Ok((Value::Unknown, result));
+                }
                 match (&catalog.model[function].result, &mut result) {
                     (Some(Type::Object(object)), Value::Object(fields)) => {
                         confidences.mark_outputs(catalog, Owner::Object(*object), &[], fields);
@@ -92,7 +98,10 @@ impl Run {
         self.read(
             id,
             query,
-            move |catalog, provider, arguments, confidences| {
+            move |catalog, provider, arguments, confidences, is_due| {
+                if !is_due {
+                    return Ok((Value::Unknown, Value::Unknown));
+                }
                 let mut hints = arguments.clone();
                 let sought = hints.remove(ID).unwrap_or_default();
                 let no_id = || Failure::new(format!("expected an id, found {}", sought.kind()));
@@ -135,6 +144,7 @@ impl Run {
     }
 
     /// Reads once the arguments are known and nothing that they come from has a change to come.
+    /// Until then `fetch` is told that the read is not due, and gives what it can foresee.
     fn read(
         &mut self,
         node: NodeId,
@@ -144,6 +154,7 @@ impl Run {
             &dyn Provider,
             &Properties,
             &Confidences,
+            bool,
         ) -> Result<(Value, Value), Failure>
         + Send
         + 'static,
@@ -166,14 +177,21 @@ impl Run {
         let is_awaited = self.walk.watchers.contains_key(&node);
         let is_early = !is_awaited && deps.iter().any(|dep| self.walk.changing.contains(dep));
         let instance: Option<Arc<Instance>> = self.instance_for(query.package, query.provider)?;
-        let Some(instance) = instance.filter(|_| is_known(&arguments) && !is_early) else {
+        let is_due = is_known(&arguments) && !is_early;
+        let Some(instance) = instance else {
             self.settle_reading(node, Value::Unknown, Value::Unknown, deps);
             return Ok(());
         };
         let catalog = self.catalog.clone();
         let call = move || {
             let confidences = Confidences::new(&arguments, &instance.config);
-            let (id, value) = fetch(&catalog, instance.provider()?, &arguments, &confidences)?;
+            let (id, value) = fetch(
+                &catalog,
+                instance.provider()?,
+                &arguments,
+                &confidences,
+                is_due,
+            )?;
             Ok(Reading {
                 arguments,
                 id,
@@ -183,7 +201,9 @@ impl Run {
         self.consult(call, move |run, reading| match reading {
             Ok(reading) => {
                 run.settle_reading(node, reading.id.clone(), reading.value.clone(), deps);
-                run.readings.insert(node, reading);
+                if is_due {
+                    run.readings.insert(node, reading);
+                }
             }
             Err(failure) => run.fail(node, run.fault(owner, &failure.problems)),
         });

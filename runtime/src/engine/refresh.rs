@@ -122,10 +122,14 @@ impl Run {
             .map_err(|cause| self.halt(Diagnostic::new(cause)))?;
         let record = Arc::new(record);
         let absent = format!("there is no object with the id {:?}", import.id);
+        let by_identity = super::identity::is_identity(&import.id);
         self.fetch(
             &record.clone(),
             Some(import.id),
             move |run, subject, found| match found {
+                Some(object) if by_identity && run.holds(&record.token, &object) => {
+                    run.report(subject.diagnostic("its object is in state already"));
+                }
                 Some(object) => {
                     let step = run.take_in(Record::clone(&record), subject, object, |_| true);
                     run.walk.removals.push(step);
@@ -136,6 +140,12 @@ impl Run {
         self.drive()?;
         let steps = std::mem::take(&mut self.walk.removals);
         self.store_if_approved(steps)
+    }
+
+    fn holds(&self, token: &str, object: &Object) -> bool {
+        let id = object.id.as_deref();
+        let mut records = self.state.records();
+        id.is_some() && records.any(|(_, it)| it.token == token && it.id() == id)
     }
 
     fn record_to_import(&self, import: &Import) -> Result<Record, String> {

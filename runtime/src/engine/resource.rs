@@ -71,12 +71,13 @@ impl Run {
             instance,
             replace_because,
         };
-        if let Some(decision) = self.decisions.remove(&id).filter(|d| d.answers(&question)) {
+        let mut earlier = self.decisions.remove(&id);
+        if let Some(decision) = earlier.take_if(|d| d.answers(&question)) {
             return self.decided(id, wanted, decision);
         }
         let catalog = self.catalog.clone();
         self.consult(
-            move || decide(&catalog, question),
+            move || decide(&catalog, question)?.finished(earlier),
             move |run, decision| match decision {
                 Ok(decision) => run
                     .decided(id, wanted, decision)
@@ -238,7 +239,13 @@ impl Run {
             self.mark_secrets(question, &mut Arc::make_mut(object).outputs);
         }
         wanted.secret |= has_secret(&planned.outputs) || has_secret(&decision.request.inputs);
-        wanted.values.inputs.clone_from(&decision.request.inputs);
+        let (declared, inputs) = (&decision.question.declared, &decision.request.inputs);
+        wanted.values.inputs = crate::write_only::stored(&self.catalog, declared, inputs);
+        let by_identity = (declared.import.as_deref()).is_some_and(super::identity::is_identity);
+        let found = decision.existing.as_ref().filter(|_| by_identity);
+        if let Some(found) = found.and_then(|object| object.id.as_ref()) {
+            self.note_named_by_id(declared, found);
+        }
         let step = self.step_for(id, &wanted, &decision);
         match self.walk.pass {
             Pass::Plan => self.plan_step(id, step, &wanted, decision),
@@ -267,7 +274,8 @@ impl Run {
         };
         let mut step = self.step(id, action, wanted, prior);
         let Some(existing) = &decision.existing else {
-            step.differences = difference::of_new(&self.catalog, resource, &wanted.values.inputs);
+            step.differences =
+                difference::of_new(&self.catalog, resource, &decision.request.inputs);
             return step;
         };
         for name in &decision.changed {

@@ -53,7 +53,7 @@ pub(super) struct Run {
     pub walk: Walk,
     pub claims: Claims,
     pub deletions: Deletions,
-    /// From the plan: decisions whose inputs were known, which need not be made again.
+    /// From the plan: its decisions. Those whose inputs were known need not be made again.
     pub decisions: HashMap<NodeId, Decision>,
     pub readings: HashMap<NodeId, Reading>,
     /// The most that the user has allowed for each resource, and the records that may go.

@@ -54,7 +54,7 @@ fn read_raw(raw: &RawValue, ty: &Type) -> Result<Cty, String> {
     match ty {
         _ if text == "null" => Ok(Cty::Null),
         Type::Bool => parse(text, ty).map(Cty::Bool),
-        Type::String => parse(text, ty).map(Cty::String),
+        Type::String => parse(text, ty).map(Cty::string),
         Type::Number => {
             let number = Number::parse(text.trim_matches('"'));
             number.map(Cty::Number).ok_or_else(|| mismatch(ty))

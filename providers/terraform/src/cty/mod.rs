@@ -1,5 +1,6 @@
 //! Values in Terraform's own form and names, and their two encodings.
 
+mod dynamic;
 pub mod json;
 pub mod msgpack;
 mod number;
@@ -10,9 +11,11 @@ use std::collections::BTreeMap;
 
 use pentaform_runtime::Step;
 use pentaform_schema::import::terraform::Type;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::Error;
 use crate::plugin::proto::DynamicValue;
+pub use dynamic::has_dynamic;
 pub use number::Number;
 
 /// `==` takes two unknowns as equal; [`Cty::is_same`] does not.
@@ -23,6 +26,7 @@ pub enum Cty {
     Unknown,
     Bool(bool),
     Number(Number),
+    /// Build it with [`Cty::string`].
     String(String),
     /// A list or a tuple.
     List(Vec<Cty>),
@@ -50,11 +54,8 @@ impl Cty {
         }
     }
 
-    pub fn dynamic(ty: Type, value: Cty) -> Cty {
-        match value {
-            Cty::Null | Cty::Unknown | Cty::Dynamic(..) => value,
-            _ => Cty::Dynamic(ty, value.into()),
-        }
+    pub fn string(text: String) -> Cty {
+        Cty::String(composed(text))
     }
 
     pub fn is_null(&self) -> bool {
@@ -161,6 +162,14 @@ impl Cty {
     }
 }
 
+/// Terraform holds all text, keys too, in Unicode's form NFC.
+pub fn composed(text: String) -> String {
+    match is_nfc(&text) {
+        true => text,
+        false => text.nfc().collect(),
+    }
+}
+
 /// The type of each item of a list, set or tuple of this length.
 pub fn item_types(ty: &Type, length: usize) -> Option<Vec<&Type>> {
     match ty {
@@ -186,7 +195,7 @@ fn read_entries<Raw>(
         Type::Map(item) => {
             let entries = entries.into_iter();
             entries
-                .map(|(key, raw)| entry(key, Some(raw), item))
+                .map(|(key, raw)| entry(composed(key), Some(raw), item))
                 .collect()
         }
         Type::Object(types) => types

@@ -45,7 +45,7 @@ fn unpack(packed: Pack, ty: &Type) -> Result<Cty, String> {
         // Other extensions say more about an unknown, such as that it is not null.
         (Pack::Ext(..), _) => Some(Cty::Unknown),
         (Pack::Boolean(flag), Type::Bool) => Some(Cty::Bool(flag)),
-        (Pack::String(text), Type::String) => text.into_str().map(Cty::String),
+        (Pack::String(text), Type::String) => text.into_str().map(Cty::string),
         (packed, Type::Number) => number(&packed).map(Cty::Number),
         (Pack::Array(pair), Type::Dynamic) => {
             let [actual, value]: [Pack; 2] = pair.try_into().map_err(|_| mismatch(ty))?;

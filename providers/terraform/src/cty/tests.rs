@@ -80,3 +80,25 @@ fn an_object_gets_exactly_its_types_keys() {
     let wrong = json::read(br#"{"kept": "hunter2"}"#, &ty);
     assert_eq!(wrong, Err("kept: expected a boolean".to_owned()));
 }
+
+#[test]
+fn a_dynamic_value_states_its_type_once() {
+    let read =
+        |json: serde_json::Value| json::read(json.to_string().as_bytes(), &Type::Dynamic).unwrap();
+    let typed = |ty, value| json!({"type": ty, "value": value});
+    let (text, one) = (
+        typed(json!("string"), json!("a")),
+        typed(json!("number"), json!(1)),
+    );
+    let divided = typed(
+        json!(["object", {"a": "dynamic", "b": ["list", "dynamic"]}]),
+        json!({"a": text, "b": [one, one]}),
+    );
+    let whole = typed(
+        json!(["object", {"a": "string", "b": ["list", "number"]}]),
+        json!({"a": "a", "b": [1, 1]}),
+    );
+    assert_eq!(read(divided), read(whole));
+    let mixed = typed(json!(["list", "dynamic"]), json!([text, one]));
+    assert_eq!(json::write(&read(mixed.clone())), mixed.to_string());
+}

@@ -1,5 +1,7 @@
 //! Carries out a plan, and says what is left when that fails.
 
+use std::sync::atomic::Ordering;
+
 use pentaform_runtime::provider::{Failure, Object, Outcome};
 
 use super::state::State;
@@ -16,6 +18,12 @@ pub(super) struct Transition {
 
 impl Subject<'_> {
     pub fn apply(&self, transition: &Transition) -> Result<Object, Failure> {
+        // The old object's private data has no part in the plan that makes its replacement.
+        if transition.prior.value.is_null() && !transition.prior.private.is_empty() {
+            let (afresh, _) = self.transition(State::default(), transition.config.clone(), &[])?;
+            self.confirm(&afresh, transition)?;
+            return self.apply(&afresh);
+        }
         let (state, is_legacy) = self.carry_out(transition)?;
         let planned = &transition.planned.value;
         let bug = if state.value.is_null() {
@@ -30,7 +38,7 @@ impl Subject<'_> {
         } else {
             return Ok(self.store(&state));
         };
-        Err(self.leaving(bug, &state))
+        Err(self.leaving(bug, transition, &state))
     }
 
     pub fn delete(&self, prior: State) -> Result<(), Failure> {
@@ -45,27 +53,33 @@ impl Subject<'_> {
             }
             planned.private = reply.private;
         }
-        let (state, _) = self.carry_out(&Transition {
+        let transition = Transition {
             prior,
             config: Cty::Null,
             planned,
-        })?;
-        match state.value {
-            Cty::Null => Ok(()),
-            _ => Err(self.leaving(self.bug(&[], "kept what it was to delete"), &state)),
+        };
+        let (state, _) = self.carry_out(&transition)?;
+        if state.value.is_null() {
+            return Ok(());
         }
+        let bug = self.bug(&[], "kept what it was to delete");
+        Err(self.leaving(bug, &transition, &state))
     }
 
     /// The new state, and whether it comes from the legacy SDK.
     fn carry_out(&self, transition: &Transition) -> Result<(State, bool), Failure> {
         let (plugin, planned) = (&self.driver.plugin, &transition.planned);
         let unknown = |failure: Failure| failure.with_outcome(Outcome::Unknown);
+        // `Stop` reaches only the calls that are running.
+        if self.driver.is_cancelled.load(Ordering::SeqCst) {
+            return Err(Failure::new("interrupted before the provider began"));
+        }
         let was_running = !plugin.has_exited();
         let reply = plugin.call(proto::Apply {
             type_name: self.schema.name.clone(),
-            prior: transition.prior.value.encode(),
-            planned: planned.value.encode(),
-            config: transition.config.encode(),
+            prior: self.encode(&transition.prior.value),
+            planned: self.encode(&planned.value),
+            config: self.encode(&transition.config),
             private: planned.private.clone(),
             meta: self.driver.meta(),
             identity: planned.encoded_identity(),
@@ -84,16 +98,20 @@ impl Subject<'_> {
         });
         match (verdict, state) {
             (Ok(()), Ok(state)) => Ok((state, reply.legacy)),
-            (Err(failure), Ok(state)) => Err(self.leaving(failure, &state)),
+            (Err(failure), Ok(state)) => Err(self.leaving(failure, transition, &state)),
             (Err(failure), Err(_)) | (Ok(()), Err(failure)) => Err(unknown(failure)),
         }
     }
 
-    /// With an error, a null state means that nothing happened.
-    fn leaving(&self, failure: Failure, state: &State) -> Failure {
+    /// With an error, a null state means that nothing happened. After a failed update the legacy
+    /// SDK reports the planned values, and counts on the next refresh to put that right.
+    fn leaving(&self, failure: Failure, transition: &Transition, state: &State) -> Failure {
+        let left = || self.store(state).into();
+        let is_update = !transition.prior.value.is_null() && !transition.planned.value.is_null();
         match state.value {
             Cty::Null => failure,
-            _ => failure.with_outcome(Outcome::Partial(self.store(state).into())),
+            _ if is_update => failure.with_outcome(Outcome::Unready(left())),
+            _ => failure.with_outcome(Outcome::Partial(left())),
         }
     }
 }

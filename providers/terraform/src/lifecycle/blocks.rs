@@ -10,7 +10,7 @@ use crate::edge::joined;
 pub type Fault = (Vec<Step>, String);
 
 /// `object` with `change` applied to each field, innermost first.
-fn rewrite(block: &Block, object: &Cty, change: &impl Fn(&Field, Cty) -> Cty) -> Cty {
+pub fn rewrite(block: &Block, object: &Cty, change: &impl Fn(&Field, Cty) -> Cty) -> Cty {
     if !matches!(object, Cty::Map(_)) {
         return object.clone();
     }
@@ -37,6 +37,37 @@ pub fn with_empty_blocks(block: &Block, object: &Cty) -> Cty {
             Nesting::Group => with_empty_blocks(block, &Cty::Map(Default::default())),
         },
         _ => value,
+    })
+}
+
+/// Terraform sends a list of blocks as unknown, but never one block in it.
+pub fn without_unknown_blocks(block: &Block, object: &Cty) -> Cty {
+    rewrite(
+        block,
+        object,
+        &|field, value| match has_unknown_block(field, &value) {
+            true => Cty::Unknown,
+            false => value,
+        },
+    )
+}
+
+pub fn has_unknown_block(field: &Field, value: &Cty) -> bool {
+    let Content::Blocks { nesting, .. } = field.content else {
+        return false;
+    };
+    !matches!(nesting, Nesting::Single | Nesting::Group)
+        && value.children().iter().any(|(_, it)| **it == Cty::Unknown)
+}
+
+/// Even where the schema does not say so, the legacy SDK may fill in what is not configured.
+pub fn with_unset_unknown(block: &Block, object: &Cty) -> Cty {
+    rewrite(block, object, &|field, value| {
+        let is_blocks = matches!(field.content, Content::Blocks { .. });
+        match value.is_null() || is_blocks && value.children().is_empty() {
+            true => Cty::Unknown,
+            false => value,
+        }
     })
 }
 

@@ -3,6 +3,7 @@
 use pentaform_runtime::Step;
 use pentaform_schema::import::terraform::{Block, Content, Field, Nesting};
 
+use super::blocks::has_unknown_block;
 use crate::cty::Cty;
 use crate::edge::joined;
 
@@ -36,8 +37,12 @@ fn field_departure(field: &Field, values: [&Cty; 3], path: Vec<Step>) -> Option<
             departure_from_config(block, values, &path)
         }
         Some(_) if is_opaque(config) || is_opaque(planned) => Some(path),
-        // The items of sets cannot be paired.
-        Some((Nesting::Set, _)) => None,
+        Some(_) if has_unknown_block(field, planned) => Some(path),
+        // The items of sets cannot be paired, and those with unknowns cannot be counted.
+        Some((Nesting::Set, _)) => {
+            let can_count = is_attribute && config.is_known() && planned.is_known();
+            (can_count && config.children().len() != planned.children().len()).then_some(path)
+        }
         Some(_) if config.children().len() != planned.children().len() => Some(path),
         Some((_, block)) => config.children().into_iter().find_map(|(step, config)| {
             let [prior, planned] = [prior, planned].map(|it| it.child(&step).unwrap_or(&Cty::Null));

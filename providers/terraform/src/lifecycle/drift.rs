@@ -3,6 +3,8 @@
 use pentaform_runtime::{Properties, Value};
 use pentaform_schema::{Model, Owner, Type};
 
+use crate::cty::Cty;
+
 /// `now`, except that a property which only went between unset and an empty list or map, at any
 /// depth, stays as it was `before`.
 pub fn without_noise(
@@ -22,6 +24,23 @@ pub fn without_noise(
         Some((property.name.clone(), kept?.clone()))
     });
     entries.collect()
+}
+
+/// Whether two states differ at most between null and an empty collection.
+pub fn is_only_blurred(before: &Cty, after: &Cty) -> bool {
+    let is_collection = |it: &Cty| matches!(it, Cty::List(_) | Cty::Set(_) | Cty::Map(_));
+    match (before, after) {
+        (Cty::Null, other) | (other, Cty::Null) if is_collection(other) => {
+            other.children().is_empty()
+        }
+        _ if is_collection(before) && is_collection(after) => {
+            let (before, after) = (before.children(), after.children());
+            let mut pairs = before.iter().zip(&after);
+            before.len() == after.len()
+                && pairs.all(|(old, new)| old.0 == new.0 && is_only_blurred(old.1, new.1))
+        }
+        _ => before == after,
+    }
 }
 
 fn is_alike(model: &Model, ty: &Type, old: Option<&Value>, new: Option<&Value>) -> bool {

@@ -4,7 +4,10 @@ mod adopt;
 mod apply;
 mod blocks;
 mod contract;
+mod data;
 mod drift;
+mod import;
+mod loose;
 mod plan;
 mod proposed;
 mod state;
@@ -15,6 +18,7 @@ mod timeouts;
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use pentaform_runtime::provider::{
@@ -27,6 +31,7 @@ use crate::cty::Cty;
 use crate::edge::{Edge, wire_name};
 use crate::plugin::{Plugin, Schemas, TypeSchema, locked, proto};
 use crate::{Binary, Cache};
+use apply::Transition;
 pub(crate) use blocks::with_empty_blocks;
 pub(crate) use state::foreign_object;
 use subject::Subject;
@@ -54,6 +59,7 @@ struct Driver {
     log: Log,
     /// A resource can be validated and planned several times, but warns once.
     warned: Mutex<HashSet<String>>,
+    is_cancelled: AtomicBool,
 }
 
 impl ProviderFactory for Factory {
@@ -65,6 +71,7 @@ impl ProviderFactory for Factory {
             resources: Mutex::default(),
             log,
             warned: Mutex::default(),
+            is_cancelled: AtomicBool::new(false),
         };
         // Some providers set themselves up in this call.
         if !driver.schemas.reply.capabilities.schema_call_is_optional {
@@ -85,7 +92,7 @@ impl Driver {
             outputs: Owner::Inputs(package.provider),
             label: package.name.clone(),
         };
-        let config = subject.config(config)?.encode();
+        let config = subject.encode(&subject.config(config)?);
         let verdict = self.plugin.call(proto::ValidateProvider {
             config: config.clone(),
         })?;
@@ -122,6 +129,32 @@ impl Driver {
         })
     }
 
+    /// A function's result, from what `ask` gets of its data source.
+    fn data(
+        &self,
+        function: FunctionId,
+        ask: impl FnOnce(&Subject) -> Result<Cty, Failure>,
+    ) -> Result<Value, Failure> {
+        let header = &self.model[function].header;
+        let wire_type = wire_name(&header.name, &header.language);
+        let result = ask(&Subject {
+            driver: self,
+            schema: Arc::new(self.schemas.data_source(wire_type)?),
+            inputs: Owner::Arguments(function),
+            outputs: Owner::Arguments(function),
+            label: header.name.clone(),
+        })?;
+        let ty = self.model[function].result.as_ref();
+        Ok(ty.map_or(Value::Null, |ty| self.edge().for_program(&result, ty)))
+    }
+
+    /// `now`, with what has only been blurred since `before` as it was.
+    fn without_noise(&self, resource: ResourceId, before: &Object, now: Object) -> Object {
+        let owner = Owner::Outputs(resource);
+        let outputs = drift::without_noise(&self.model, owner, &before.outputs, &now.outputs);
+        Object { outputs, ..now }
+    }
+
     fn edge(&self) -> Edge<'_> {
         Edge(&self.model)
     }
@@ -140,10 +173,20 @@ impl Provider for Driver {
     }
 
     fn apply(&self, request: &Request, planned: &Planned) -> Result<Object, Failure> {
-        let foreign = || Failure::new("this plan was not made by a Terraform provider");
-        let step = planned.private.downcast_ref().ok_or_else(foreign)?;
         let subject = self.resource(request.resource, Some(&request.name))?;
-        subject.apply(step)
+        subject.apply(transition(planned)?)
+    }
+
+    fn upgraded(&self, request: &Request, planned: &Planned) -> Option<Object> {
+        let subject = self.resource(request.resource, None).ok()?;
+        let now = subject.store(&transition(planned).ok()?.prior);
+        let before = request.prior.as_ref()?;
+        (now.private != before.private).then(|| self.without_noise(request.resource, before, now))
+    }
+
+    fn confirm(&self, request: &Request, now: &Planned, earlier: &Planned) -> Result<(), Failure> {
+        let subject = self.resource(request.resource, Some(&request.name))?;
+        subject.confirm(transition(now)?, transition(earlier)?)
     }
 
     /// The timeout is already in the state, where the last plan put it.
@@ -160,15 +203,7 @@ impl Provider for Driver {
     fn read(&self, resource: ResourceId, object: &Object) -> Result<Option<Object>, Failure> {
         let subject = self.resource(resource, object.id.as_deref())?;
         let now = subject.read(subject.load(object)?)?;
-        Ok(now.map(|now| Object {
-            outputs: drift::without_noise(
-                &self.model,
-                subject.outputs,
-                &object.outputs,
-                &now.outputs,
-            ),
-            ..now
-        }))
+        Ok(now.map(|now| self.without_noise(resource, object, now)))
     }
 
     fn find(
@@ -181,6 +216,7 @@ impl Provider for Driver {
     }
 
     fn cancel(&self) {
+        self.is_cancelled.store(true, Ordering::SeqCst);
         // If the plugin has died, the calls that were running say so.
         if let Ok(reply) = self.plugin.call(proto::Stop {})
             && !reply.error.is_empty()
@@ -194,33 +230,15 @@ impl Provider for Driver {
     }
 
     fn invoke(&self, function: FunctionId, arguments: &Properties) -> Result<Value, Failure> {
-        let header = &self.model[function].header;
-        let wire_type = wire_name(&header.name, &header.language);
-        let subject = Subject {
-            driver: self,
-            schema: Arc::new(self.schemas.data_source(wire_type)?),
-            inputs: Owner::Arguments(function),
-            outputs: Owner::Arguments(function),
-            label: header.name.clone(),
-        };
-        let config = subject.config(arguments)?.encode();
-        let verdict = self.plugin.call(proto::ValidateData {
-            type_name: wire_type.to_owned(),
-            config: config.clone(),
-        })?;
-        subject.report(&verdict.diagnostics)?;
-        let reply = self.plugin.call(proto::ReadData {
-            type_name: wire_type.to_owned(),
-            config,
-            meta: self.meta(),
-            capabilities: proto::CAPABILITIES,
-        })?;
-        subject.accept(&reply.diagnostics, &reply.deferred)?;
-        let result = subject.decode(&reply.state)?;
-        if result.is_null() || !result.is_known() {
-            return Err(subject.bug(&[], "gave no complete result"));
-        }
-        let ty = self.model[function].result.as_ref();
-        Ok(ty.map_or(Value::Null, |ty| self.edge().for_program(&result, ty)))
+        self.data(function, |subject| subject.read_data(arguments))
     }
+
+    fn foresee(&self, function: FunctionId, arguments: &Properties) -> Result<Value, Failure> {
+        self.data(function, |subject| subject.foresee_data(arguments))
+    }
+}
+
+fn transition(planned: &Planned) -> Result<&Transition, Failure> {
+    let foreign = || Failure::new("this plan was not made by a Terraform provider");
+    planned.private.downcast_ref().ok_or_else(foreign)
 }

@@ -6,13 +6,25 @@ use pentaform_runtime::{Step, Value};
 use super::apply::Transition;
 use super::state::State;
 use super::subject::steps;
-use super::{Subject, blocks, contract, proposed};
+use super::{Subject, blocks, contract, drift, proposed};
 use crate::cty::Cty;
 use crate::plugin::proto;
 
 impl Subject<'_> {
     pub fn plan(&self, request: &Request) -> Result<Planned, Failure> {
         let config = self.with_timeouts(self.config(&request.inputs)?, request.timeouts);
+        self.plan_config(request, config.clone())
+            .or_else(|failure| {
+                // The engine's unknowns have no type, and `kubernetes_manifest` refuses such a one.
+                let guessed = config.with_unknowns_as_strings();
+                match guessed == config {
+                    true => Err(failure),
+                    false => self.plan_config(request, guessed),
+                }
+            })
+    }
+
+    fn plan_config(&self, request: &Request, config: Cty) -> Result<Planned, Failure> {
         let edge = self.driver.edge();
         let to_wire = |path| edge.path_to_wire(self.inputs, &self.schema.ty, path);
         let mut ignored: Vec<_> = request.ignored.iter().filter_map(to_wire).collect();
@@ -47,6 +59,20 @@ impl Subject<'_> {
         Ok(self.planned(Change::Replace { changed, forced_by }, create))
     }
 
+    /// Values that an `earlier` plan knew must hold, if those that it was made from have. Not even
+    /// the legacy SDK is excused.
+    pub fn confirm(&self, now: &Transition, earlier: &Transition) -> Result<(), Failure> {
+        let departure = |earlier, now| contract::departure_from_plan(earlier, now, &[]);
+        let is_same_question = earlier.prior.value == now.prior.value
+            && departure(&earlier.config, &now.config).is_none();
+        match departure(&earlier.planned.value, &now.planned.value) {
+            Some(path) if is_same_question => {
+                Err(self.bug(&path, "changed its plan after that was approved"))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Ignored places hold stored values, which a provider may refuse as input (an empty string for
     /// an unset choice, say), so it is told that they are unknown.
     fn validate(&self, config: &Cty, ignored: &[Vec<Step>]) -> Result<(), Failure> {
@@ -55,14 +81,14 @@ impl Subject<'_> {
         let config = ignored.iter().filter(is_set).fold(config.clone(), hide);
         let verdict = self.driver.plugin.call(proto::ValidateResource {
             type_name: self.schema.name.clone(),
-            config: config.encode(),
+            config: self.encode(&config),
             capabilities: proto::CAPABILITIES,
         })?;
         self.report(&verdict.diagnostics)
     }
 
     /// One plan by the provider, with the places where it says that a change needs a new object.
-    fn transition(
+    pub fn transition(
         &self,
         prior: State,
         config: Cty,
@@ -86,6 +112,10 @@ impl Subject<'_> {
         }
         if reply.legacy {
             value = ignoring(value);
+            // In Terraform the refresh before every plan has already evened these out.
+            if drift::is_only_blurred(&prior.value, &value) {
+                value = prior.value.clone();
+            }
         } else if let Some(path) =
             contract::departure_from_config(block, [&prior.value, &config, &value], &[])
         {
@@ -115,9 +145,9 @@ impl Subject<'_> {
     ) -> Result<proto::PlanReply, Failure> {
         let reply = self.driver.plugin.call(proto::Plan {
             type_name: self.schema.name.clone(),
-            prior: prior.value.encode(),
-            proposed: proposed.encode(),
-            config: config.encode(),
+            prior: self.encode(&prior.value),
+            proposed: self.encode(proposed),
+            config: self.encode(config),
             private: prior.private.clone(),
             meta: self.driver.meta(),
             capabilities: proto::CAPABILITIES,
@@ -131,6 +161,12 @@ impl Subject<'_> {
     fn forcing(&self, update: &Transition, listed: &[Vec<Step>]) -> Result<Vec<String>, Failure> {
         let mut forcing = Vec::new();
         for path in listed {
+            if path.is_empty() {
+                let (before, after) = (&update.prior.value, &update.planned.value);
+                let names = self.schema.block.fields.keys().cloned();
+                forcing.extend(names.filter(|it| !before.field(it).is_same(after.field(it))));
+                continue;
+            }
             let values = [&update.prior, &update.planned].map(|state| state.value.at(path));
             let (Some(Step::Key(name)), true) = (path.first(), values != [None, None]) else {
                 return Err(self.bug(path, "wants a replacement for a place that is not there"));
@@ -160,13 +196,11 @@ impl Subject<'_> {
     }
 
     fn planned(&self, change: Change, transition: Transition) -> Planned {
+        let id = self.planned_id(&transition.prior, &transition.planned);
         let value = &transition.planned.value;
         Planned {
             change,
-            id: match value.field("id") {
-                Cty::Unknown => Value::Unknown,
-                _ => super::state::id_of(value).map_or(Value::Null, Value::String),
-            },
+            id: id.map_or(Value::Unknown, Value::String),
             outputs: self.driver.edge().object_for_program(self.outputs, value),
             private: Box::new(transition),
         }

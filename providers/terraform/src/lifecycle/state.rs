@@ -1,4 +1,4 @@
-//! An object's state in the provider's own form: stored, upgraded, read and imported.
+//! An object's state in the provider's own form: stored, upgraded and read.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -59,12 +59,12 @@ impl Subject<'_> {
         let identity = self.schema.identity.as_ref();
         let identity = identity.filter(|_| !state.identity.is_null());
         let stored = Stored {
-            state: versioned(self.schema.version, &value),
+            state: versioned(self.schema.version, &self.wire_form(&value)),
             private: BASE64_STANDARD.encode(&state.private),
             identity: identity.map(|(version, _)| versioned(*version, &state.identity)),
         };
         Object {
-            id: id_of(&value),
+            id: Some(self.id(state).unwrap_or_default()),
             outputs: self.driver.edge().object_for_program(self.outputs, &value),
             private: json!(stored),
         }
@@ -73,7 +73,7 @@ impl Subject<'_> {
     /// The provider sees every stored state first, since it may mend even one of today's version.
     pub fn load(&self, object: &Object) -> Result<State, Failure> {
         let stored = Stored::deserialize(&object.private).map_err(damaged)?;
-        let (version, ty) = (self.schema.version, &self.schema.ty);
+        let (version, ty) = (self.schema.version, &self.wire_type());
         let reply = self.driver.plugin.call(proto::UpgradeState {
             type_name: self.schema.name.clone(),
             version: stored.state.version,
@@ -136,7 +136,7 @@ impl Subject<'_> {
     pub fn read(&self, prior: State) -> Result<Option<Object>, Failure> {
         let reply = self.driver.plugin.call(proto::Read {
             type_name: self.schema.name.clone(),
-            state: prior.value.encode(),
+            state: self.encode(&prior.value),
             identity: prior.encoded_identity(),
             private: prior.private,
             meta: self.driver.meta(),
@@ -156,25 +156,6 @@ impl Subject<'_> {
             private: reply.private,
             identity: self.identity(&reply.identity, &prior.identity)?,
         })))
-    }
-
-    /// An import gives only a stub. Reading that tells whether the object exists.
-    pub fn import(&self, id: &str) -> Result<Option<Object>, Failure> {
-        let reply = self.driver.plugin.call(proto::Import {
-            type_name: self.schema.name.clone(),
-            id: id.to_owned(),
-            capabilities: proto::CAPABILITIES,
-        })?;
-        self.accept(&reply.diagnostics, &reply.deferred)?;
-        let mut stubs = reply.imported.into_iter();
-        let Some(stub) = stubs.find(|stub| stub.type_name == self.schema.name) else {
-            return Ok(None);
-        };
-        self.read(State {
-            value: self.decode(&stub.state)?,
-            private: stub.private,
-            identity: self.identity(&stub.identity, &Cty::Null)?,
-        })
     }
 }
 
@@ -198,14 +179,6 @@ pub(crate) fn foreign_object(
         id: attributes["id"].as_str().map(str::to_owned),
         private: json!(stored),
         ..Object::default()
-    }
-}
-
-pub(super) fn id_of(object: &Cty) -> Option<String> {
-    match object.field("id") {
-        Cty::String(id) => Some(id.clone()),
-        Cty::Number(id) => Some(id.as_str().to_owned()),
-        _ => None,
     }
 }
 

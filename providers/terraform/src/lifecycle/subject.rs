@@ -1,13 +1,15 @@
 //! What a call is about, and how the provider's complaints about it reach the user.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use pentaform_runtime::provider::{Failure, Outcome, Problem};
 use pentaform_runtime::{Path, Properties, Step};
 use pentaform_schema::Owner;
+use pentaform_schema::import::terraform::Type;
 
-use super::{Driver, blocks};
-use crate::cty::Cty;
+use super::{Driver, blocks, loose};
+use crate::cty::{Cty, has_dynamic};
 use crate::plugin::{TypeSchema, locked, proto};
 
 /// A resource, a data source or the provider's configuration, in both schemas.
@@ -33,11 +35,32 @@ impl Subject<'_> {
             message,
         });
         unless_any(problems.collect())?;
-        Ok(config)
+        Ok(blocks::without_unknown_blocks(block, &config))
     }
 
     pub fn decode(&self, value: &proto::DynamicValue) -> Result<Cty, Failure> {
-        Ok(Cty::decode(value, &self.schema.ty)?)
+        let wire = self.wire_type();
+        let value = Cty::decode(value, &wire)?.recast(&wire, &self.schema.ty);
+        value.map_err(|cause| self.bug(&[], &format!("sent malformed blocks: {cause}")))
+    }
+
+    pub fn encode(&self, value: &Cty) -> proto::DynamicValue {
+        self.wire_form(value).encode()
+    }
+
+    /// The type of values as they travel and are stored.
+    pub fn wire_type(&self) -> Cow<'_, Type> {
+        match has_dynamic(&self.schema.ty) {
+            true => Cow::Owned(loose::wire_type(&self.schema.block)),
+            false => Cow::Borrowed(&self.schema.ty),
+        }
+    }
+
+    pub fn wire_form<'a>(&self, value: &'a Cty) -> Cow<'a, Cty> {
+        match has_dynamic(&self.schema.ty) {
+            true => Cow::Owned(loose::loosened(&self.schema.block, value)),
+            false => Cow::Borrowed(value),
+        }
     }
 
     /// Logs the warnings, and fails with the errors.

@@ -144,6 +144,7 @@ messages! {
     IdentityAttribute {
         1 name: String = (string),
         2 type_json: Vec<u8> = (bytes),
+        3 required_for_import: bool = (bool),
     }
 
     ValidateProvider {
@@ -243,6 +244,7 @@ messages! {
         1 type_name: String = (string),
         2 id: String = (string),
         3 capabilities: Option<ClientCapabilities> = (message, optional),
+        4 identity: Option<Identity> = (message, optional),
     }
     ImportReply {
         1 imported: Vec<Imported> = (message, repeated),
@@ -261,14 +263,15 @@ messages! {
         3 meta: Option<DynamicValue> = (message, optional),
         4 capabilities: Option<ClientCapabilities> = (message, optional),
     }
-    Stop {}
-    StopReply {
-        1 error: String = (string),
-    }
     DataReply {
         1 state: DynamicValue = (message, required),
         2 diagnostics: Vec<Diagnostic> = (message, repeated),
         3 deferred: Option<Deferred> = (message, optional),
+    }
+
+    Stop {}
+    StopReply {
+        1 error: String = (string),
     }
 }
 

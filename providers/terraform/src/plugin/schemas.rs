@@ -28,6 +28,8 @@ pub struct TypeSchema {
     pub ty: Type,
     /// The version and type of a resource's identity.
     pub identity: Option<(i64, Type)>,
+    /// The attributes that an identity must have to be imported.
+    pub needed_for_import: Vec<String>,
 }
 
 impl Schemas {
@@ -59,6 +61,11 @@ impl Schemas {
             let field = |it: &proto::IdentityAttribute| Ok((it.name.clone(), ty(&it.type_json)?));
             let fields: Result<_, Error> = identity.attributes.iter().map(field).collect();
             schema.identity = Some((identity.version, Type::Object(fields?)));
+            let needed = identity
+                .attributes
+                .iter()
+                .filter(|it| it.required_for_import);
+            schema.needed_for_import = needed.map(|it| it.name.clone()).collect();
         }
         Ok(schema)
     }
@@ -92,6 +99,7 @@ impl Schemas {
             ty: block.ty(),
             block,
             identity: None,
+            needed_for_import: Vec::new(),
         })
     }
 

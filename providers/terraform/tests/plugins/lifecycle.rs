@@ -167,3 +167,20 @@ fn a_create_that_fails_cleanly_leaves_nothing() {
     assert!(matches!(failure.outcome, Outcome::Unchanged));
     assert!(failure.problems[0].message.contains("not a directory"));
 }
+
+#[test]
+fn a_cancel_ends_a_running_apply() {
+    let time = Started::new("hashicorp/time");
+    let request = time.request("Sleep", json!({"createDuration": "1h"}), None);
+    let planned = time.provider.plan(&request).unwrap();
+    std::thread::scope(|scope| {
+        let applying = scope.spawn(|| time.provider.apply(&request, &planned));
+        // Nothing tells when the provider has begun to wait.
+        while !applying.is_finished() {
+            std::thread::sleep(std::time::Duration::from_millis(300));
+            time.provider.cancel();
+        }
+        let failure = applying.join().unwrap().unwrap_err();
+        assert!(matches!(failure.outcome, Outcome::Unchanged));
+    });
+}

@@ -10,17 +10,15 @@ use pentaform_provider_terraform::{Binary, Cache};
 use pentaform_runtime::provider::Outcome;
 use serde_json::json;
 
+use crate::stand_in::write_program;
 use crate::support::{Started, binary, problems};
 
 /// The local provider, behind a script that first runs `prelude`.
 fn wrapped(folder: &Path, prelude: &str) -> Binary {
     let real = binary("hashicorp/local");
-    let (text, path) = (folder.join("text"), folder.join("wrapper"));
+    let path = folder.join("wrapper");
     let script = format!("#!/bin/sh\n{prelude}\nexec '{}'\n", real.path.display());
-    fs::write(&text, script).unwrap();
-    // A file that this process writes cannot be run while another test's fork has it open.
-    assert!(run(Command::new("cp").args([&text, &path])));
-    fs::set_permissions(&path, PermissionsExt::from_mode(0o755)).unwrap();
+    write_program(&path, &script);
     Binary { path, ..real }
 }
 
@@ -114,4 +112,24 @@ fn a_binary_is_asked_for_its_schema_once_until_it_changes() {
     assert_ne!(cache.sha256(&binary).unwrap(), hash);
     cache.package(&binary, "a", &[]).unwrap();
     assert_eq!(starts(), 2);
+}
+
+#[test]
+fn a_binary_is_hashed_again_only_when_it_has_changed() {
+    let folder = tempfile::tempdir().unwrap();
+    let cache = Cache::new(folder.path().join("cache"));
+    let binary = wrapped(folder.path(), "# one");
+    let hash = cache.sha256(&binary).unwrap();
+    // A wrong hash in the cache shows whether the binary is read.
+    for entry in fs::read_dir(folder.path().join("cache/hashes")).unwrap() {
+        fs::write(entry.unwrap().path(), [0xab]).unwrap();
+    }
+    assert_eq!(cache.sha256(&binary).unwrap(), "ab");
+
+    let modified = fs::metadata(&binary.path).unwrap().modified().unwrap();
+    wrapped(folder.path(), "# two");
+    let file = File::open(&binary.path).unwrap();
+    file.set_modified(modified).unwrap();
+    let second = cache.sha256(&binary).unwrap();
+    assert!(second.len() == hash.len() && second != hash);
 }
