@@ -9,9 +9,10 @@ use rayon::prelude::*;
 use crate::layout::{Only, Package, Sdk, Selection, part};
 use crate::names::Rules;
 use crate::program::{Frame, Program};
+use crate::reference::Reference;
 use crate::{Error, Language, templates};
 
-pub trait Backend: Sync {
+pub trait Backend: Reference + Sync {
     fn rules(&self) -> &'static Rules;
 
     /// One package's SDK, with paths inside its folder. The core is in `../pentaform`, and another
@@ -44,7 +45,7 @@ impl File {
 /// One language's core, or its SDK of one package.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Folder {
-    /// `<language>/<package>`.
+    /// `<language>/<package>`, or empty for the output folder itself.
     pub path: String,
     /// Sorted by path.
     pub files: Vec<File>,

@@ -14,14 +14,13 @@ const EXAMPLES: [(&str, &str); 3] = [
     (CHOOSER, "<!--End PulumiCodeChooser -->"),
 ];
 const CHOOSER: &str = "<!--Start PulumiCodeChooser -->";
+const SPELLINGS: &str = "<span pulumi-lang-";
 
 /// A description in the language's spelling, without examples and other markup. It has only `\n`
 /// between lines, no tab or invisible character, and no space at the end of a line. It may be empty.
 pub fn markdown(description: &str, language: Language) -> String {
     let mut text = visible(description);
-    text = replace_between(&text, "<span pulumi-lang-", "</span>", |span| {
-        spelling(span, language)
-    });
+    text = replace_between(&text, SPELLINGS, "</span>", |span| spelling(span, language));
     text = replace_between(&text, "{{% ref ", "%}}", |target| {
         let name = target.trim().rsplit([':', '/']).next().unwrap_or_default();
         format!("`{name}`")
@@ -32,6 +31,11 @@ pub fn markdown(description: &str, language: Language) -> String {
         text = text.replace(start, "").replace(end, "");
     }
     tidy(&text.replace("<break>", "\n"))
+}
+
+/// Whether [`markdown`] may give each language another text.
+pub fn differs_by_language(description: &str) -> bool {
+    description.contains(SPELLINGS)
 }
 
 /// [`markdown`] on one line, for a deprecation's message.
@@ -73,7 +77,7 @@ pub fn code_as_text(markdown: &str) -> String {
     }
 }
 
-fn longest_backtick_run(text: &str) -> usize {
+pub(crate) fn longest_backtick_run(text: &str) -> usize {
     text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
 }
 

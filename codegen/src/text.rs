@@ -27,6 +27,15 @@ pub fn quoted(text: &str, language: Language) -> String {
     literal
 }
 
+/// One argument, as a POSIX shell takes it.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./,=:@".contains(c);
+    match !text.is_empty() && text.chars().all(is_plain) {
+        true => text.to_owned(),
+        false => format!("'{}'", text.replace('\'', r"'\''")),
+    }
+}
+
 /// A floating-point literal that every language reads back exactly: `1.0`, `2.5e-9`.
 pub fn float(number: f64) -> String {
     format!("{number:?}")

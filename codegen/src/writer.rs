@@ -76,7 +76,10 @@ fn compare_folder(out: &Path, folder: &Folder, changes: &mut Changes) -> Result<
     let mut manifest = format!("# {GENERATED}\n");
     let mut distinct = BTreeSet::new();
     for file in &folder.files {
-        let path = format!("{}/{}", folder.path, file.path);
+        let path = match folder.path.as_str() {
+            "" => file.path.clone(),
+            parent => format!("{parent}/{}", file.path),
+        };
         if !is_contained(&path) || !distinct.insert(path.to_lowercase()) {
             return Err(Error::internal(format!(
                 "the path {path:?} is unsafe or taken"

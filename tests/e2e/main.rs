@@ -5,6 +5,7 @@ mod cluster;
 mod conformance;
 mod crash;
 mod differential;
+mod docs;
 mod ehpc_queue;
 mod engine_options;
 mod importing;

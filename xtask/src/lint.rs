@@ -40,6 +40,7 @@ pub fn all(tools: &Tools) -> Result<()> {
     })?;
     stage("lint TypeScript", || {
         run(&mut line("biome ci --error-on-warnings ."))?;
+        run(&mut line("tsc -p templates/docs"))?;
         let types = tools.dir.join("node/node_modules/@types");
         run(line("tsc -p sdks/typescript/pentaform/tests --typeRoots").arg(types))
     })?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::shell::{run, stage};
 
@@ -59,6 +59,8 @@ const NPM: &[&str] = &[
     "@types/node@22.20.8",
     "typescript@5.9.3",
 ];
+/// Drives the system's Chromium. It is on no `PATH`.
+const BROWSER: &[&str] = &["playwright-core@1.64.1"];
 
 /// No telemetry, update checks, metadata look-ups or daemons that outlive a build.
 const QUIET: &[(&str, &str)] = &[
@@ -113,18 +115,34 @@ pub fn install() -> Result<Tools> {
     tools.once("alibaba", ALIBABA, |folder| {
         tools.venv(folder, &python, ALIBABA)
     })?;
-    tools.once("node", NPM, |folder| {
-        let flags = [
-            "install",
-            "--no-audit",
-            "--no-fund",
-            "--no-package-lock",
-            "--prefix",
-        ];
-        run(tools.command("npm").args(flags).arg(folder).args(NPM))
-    })?;
+    tools.once("node", NPM, |folder| tools.npm(folder, NPM))?;
+    tools.once("browser", BROWSER, |folder| tools.npm(folder, BROWSER))?;
     fs::write(tools.dir.join("env.sh"), tools.script())?;
+    install_chromium()?;
     Ok(tools)
+}
+
+/// The one tool that comes from the system: Debian's build, which only root can install.
+fn install_chromium() -> Result<()> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let is_on_path = |name| env::split_paths(&path).any(|folder| folder.join(name).is_file());
+    if is_on_path("chromium") {
+        return Ok(());
+    }
+    let is_root = Command::new("id").arg("-u").output()?.stdout == b"0\n";
+    ensure!(
+        is_root && is_on_path("apt-get"),
+        "the test of the reference docs needs `chromium` on PATH; on Debian, run `sudo apt-get install chromium`"
+    );
+    stage("installing chromium", || {
+        let apt = |arguments: &str| {
+            let mut command = Command::new("apt-get");
+            command.env("DEBIAN_FRONTEND", "noninteractive");
+            run(command.args(arguments.split(' ')))
+        };
+        apt("update -qq")?;
+        apt("install -qq --no-install-recommends chromium")
+    })
 }
 
 fn has_cargo_command(name: &str) -> bool {
@@ -210,6 +228,17 @@ impl Tools {
             .command(folder.join("bin/pip"))
             .args(flags)
             .args(packages))
+    }
+
+    fn npm(&self, folder: &Path, packages: &[&str]) -> Result<()> {
+        let flags = [
+            "install",
+            "--no-audit",
+            "--no-fund",
+            "--no-package-lock",
+            "--prefix",
+        ];
+        run(self.command("npm").args(flags).arg(folder).args(packages))
     }
 
     fn conda(&self, folder: &Path, packages: &[&str]) -> Result<()> {

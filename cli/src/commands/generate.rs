@@ -1,14 +1,14 @@
 //! `pentaform generate`.
 
 use std::io::{Write, stdout};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::bail;
 use pentaform_codegen::writer::{self, Changes};
-use pentaform_codegen::{Language, Options};
-use pentaform_schema::Source;
+use pentaform_codegen::{Language, Options, text};
+use pentaform_schema::{Model, Source};
 
 use crate::args::Global;
 use crate::report::count;
@@ -36,15 +36,20 @@ pub struct Args {
     check: bool,
 }
 
-pub fn run(args: Args, global: &Global) -> anyhow::Result<ExitCode> {
-    let loaded = pentaform_schema::load(&[Source::read(&args.schema)?], &args.deps);
+/// Binds a schema file, and says how many warnings it has.
+pub fn load(schema: &Path, deps: &[PathBuf]) -> anyhow::Result<Arc<Model>> {
+    let loaded = pentaform_schema::load(&[Source::read(schema)?], deps);
     let warnings = loaded.diagnostics.len();
     let model = Arc::new(loaded.into_model()?);
     if warnings > 0 {
-        let (schema, warnings) = (args.schema.display(), count(warnings, "warning"));
+        let (schema, warnings) = (schema.display(), count(warnings, "warning"));
         eprintln!("{schema} has {warnings}; `pentaform schema check` lists them");
     }
+    Ok(model)
+}
 
+pub fn run(args: Args, global: &Global) -> anyhow::Result<ExitCode> {
+    let model = load(&args.schema, &args.deps)?;
     let mut options = Options::default();
     if !args.lang.is_empty() {
         options.languages = args.lang;
@@ -59,21 +64,10 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<ExitCode> {
         false => writer::write(&args.out, &folders)?,
     };
 
-    let out = args.out.display();
-    if global.json {
-        let written: Vec<_> = changes.written.keys().collect();
-        let report = serde_json::json!({ "written": written, "removed": changes.removed });
-        writeln!(stdout(), "{report:#}")?;
-    } else if changes.is_empty() {
-        writeln!(stdout(), "{out} is up to date")?;
-    } else if !args.check {
-        let written = count(changes.written.len(), "file");
-        writeln!(
-            stdout(),
-            "{out}: {written} written, {} removed",
-            changes.removed.len()
-        )?;
+    if global.json || changes.is_empty() || !args.check {
+        report(&args.out, &changes, global)?;
     }
+    let out = args.out.display();
     if args.check && !changes.is_empty() {
         bail!(
             "{out} is out of date:\n{}refresh it with: {}",
@@ -82,6 +76,21 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<ExitCode> {
         );
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Says what changed in `out`.
+pub fn report(out: &Path, changes: &Changes, global: &Global) -> std::io::Result<()> {
+    let out = out.display();
+    if global.json {
+        let written: Vec<_> = changes.written.keys().collect();
+        let report = serde_json::json!({ "written": written, "removed": changes.removed });
+        writeln!(stdout(), "{report:#}")
+    } else if changes.is_empty() {
+        writeln!(stdout(), "{out} is up to date")
+    } else {
+        let (written, removed) = (count(changes.written.len(), "file"), changes.removed.len());
+        writeln!(stdout(), "{out}: {written} written, {removed} removed")
+    }
 }
 
 fn listed(changes: &Changes) -> String {
@@ -100,12 +109,7 @@ fn listed(changes: &Changes) -> String {
 fn refresh_command() -> String {
     let mut command = String::from("pentaform");
     for argument in std::env::args_os().skip(1).filter(|it| it != "--check") {
-        let argument = argument.to_string_lossy();
-        let is_plain = |c: char| c.is_alphanumeric() || "-_./,=:@".contains(c);
-        command += &match !argument.is_empty() && argument.chars().all(is_plain) {
-            true => format!(" {argument}"),
-            false => format!(" '{}'", argument.replace('\'', r"'\''")),
-        };
+        command += &format!(" {}", text::shell_word(&argument.to_string_lossy()));
     }
     command
 }

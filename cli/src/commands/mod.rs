@@ -3,6 +3,7 @@
 mod add;
 mod config;
 mod deploy;
+mod docs;
 mod generate;
 mod graph;
 mod install;
@@ -21,6 +22,8 @@ use crate::args::Global;
 pub enum Command {
     /// Generate SDKs from a schema
     Generate(generate::Args),
+    /// Write a schema's reference docs, as a static site or as Markdown
+    Docs(docs::Args),
     /// Make a project with a working program
     New(new::Args),
     /// Add a package to the project, or change one
@@ -65,6 +68,7 @@ impl Command {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
         match self {
             Command::Generate(args) => generate::run(args, global),
+            Command::Docs(args) => docs::run(args, global),
             Command::New(args) => new::run(args, global),
             Command::Add(args) => add::run(args, global),
             Command::Install => install::run(global),

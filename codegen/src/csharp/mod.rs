@@ -5,7 +5,9 @@ mod classes;
 mod comment;
 mod manifest;
 mod program;
+mod reference;
 mod rules;
+mod signatures;
 mod types;
 
 use pentaform_schema::{Decl, Literal};

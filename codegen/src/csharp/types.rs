@@ -80,7 +80,7 @@ impl<'a> Namespace<'a> {
     }
 
     /// C# applies one conversion at most, so what takes more than `Input<T>` does has its own class.
-    fn special_input(self, ty: &Type) -> Option<String> {
+    pub fn special_input(self, ty: &Type) -> Option<String> {
         let collection = |class: &str, item: &Type| match self.special_input(item) {
             Some(input) => format!("Pf::{class}<{}, {input}>", self.value(item)),
             None => format!("Pf::{class}<{}>", self.value(item)),

@@ -1,9 +1,10 @@
 //! Lowers a declaration to items: resources and functions here, types in `types`.
 
-use pentaform_schema::{Decl, FunctionId, Owner, PackageId, ResourceId, ResourceKind, Type};
+use pentaform_schema::{Decl, FunctionId, Owner, PackageId, ResourceId, ResourceKind};
 
 use super::items::{Call, Item};
-use super::rules::{ARGS, GET, GET_WITH, NEW, OUTPUT};
+use super::rules::{ARGS, NEW, OUTPUT};
+use super::signatures::look_ups;
 use super::source::Source;
 use super::types::quoted;
 
@@ -78,8 +79,7 @@ impl Source<'_> {
             let call = self.call(method.function, &format!("{name}.{called}"), &mut items);
             items.push(Item::Method {
                 doc: self.doc(Decl::Function(method.function)).print(""),
-                name: called.clone(),
-                receiver: name.clone(),
+                signature: self.method_signature(method.function, id, called),
                 call,
             });
         }
@@ -96,28 +96,23 @@ impl Source<'_> {
             self.args(decl, Owner::Inputs(id), &summary, None),
             Item::Constructor {
                 doc: self.summary(decl, &format!("{new} declares a new [{own}].")),
-                name: new,
+                signature: self.constructor_signature(id),
                 resource: own.clone(),
-                args: self.derived(decl, ARGS),
                 base: base(resource.kind),
                 token: token.clone(),
             },
         ];
-        if resource.kind == ResourceKind::Custom {
-            let with_state = resource.state.map(|state| (GET_WITH, Some(state)));
-            for (pattern, state) in [(GET, None)].into_iter().chain(with_state) {
-                let name = self.derived(decl, pattern);
-                let told = state.map_or("", |_| ", given what is known of it");
-                let summary =
-                    format!("{name} reads an existing [{own}] without managing it{told}.");
-                items.push(Item::Lookup {
-                    doc: self.summary(decl, &summary),
-                    name,
-                    resource: own.clone(),
-                    token: token.clone(),
-                    state: state.map(|state| self.derived(Decl::Object(state), ARGS)),
-                });
-            }
+        for (pattern, state) in look_ups(resource) {
+            let name = self.derived(decl, pattern);
+            let told = state.map_or("", |_| ", given what is known of it");
+            let summary = format!("{name} reads an existing [{own}] without managing it{told}.");
+            items.push(Item::Lookup {
+                doc: self.summary(decl, &summary),
+                signature: self.look_up_signature(id, pattern, state),
+                resource: own.clone(),
+                token: token.clone(),
+                has_state: state.is_some(),
+            });
         }
         items
     }
@@ -129,11 +124,12 @@ impl Source<'_> {
         let summary = format!("{output_name} is [{name}] for arguments that are not known yet.");
         let mut items = Vec::new();
         let call = self.call(id, &name, &mut items);
+        let [signature, output_signature] = self.function_signatures(id);
         items.push(Item::Function {
             doc: self.doc(decl).print(""),
-            name,
+            signature,
             output_doc: self.summary(decl, &summary),
-            output_name,
+            output_signature,
             result: (self.sdk.model[id].result.as_ref()).map(|ty| self.plain(ty)),
             call,
         });
@@ -143,24 +139,21 @@ impl Source<'_> {
     /// Adds the struct of the function's arguments to `items`, unless they are positional.
     fn call(&mut self, id: FunctionId, called: &str, items: &mut Vec<Item>) -> Call {
         let (function, decl) = (&self.sdk.model[id], Decl::Function(id));
-        let (parameters, args) = if let Some(order) = &function.positional {
+        let args = if let Some(order) = &function.positional {
             let names = self.sdk.names.parameters(id);
-            let inputs = || order.iter().map(|&at| (&names[at], &function.inputs[at]));
-            let parameters = inputs().map(|(name, it)| format!(", {name} {}", self.input(&it.ty)));
-            let entries = inputs().map(|(name, it)| format!("{}: {name}", quoted(&it.name)));
+            let inputs = order.iter().map(|&at| (&names[at], &function.inputs[at]));
+            let entries = inputs.map(|(name, it)| format!("{}: {name}", quoted(&it.name)));
             let entries = entries.collect::<Vec<_>>().join(", ");
-            (parameters.collect(), format!("map[string]any{{{entries}}}"))
+            format!("map[string]any{{{entries}}}")
         } else {
             let summary = format!("holds the arguments of [{called}].");
             items.push(self.args(decl, Owner::Arguments(id), &summary, None));
-            let parameter = format!(", args {}", self.derived(decl, ARGS));
-            (parameter, "args".to_owned())
+            "args".to_owned()
         };
         Call {
             token: quoted(&function.header.token),
-            parameters,
             args,
-            output: self.output(function.result.as_ref().unwrap_or(&Type::Any), false),
+            output: self.result_output(id),
         }
     }
 

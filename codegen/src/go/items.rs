@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::reference::Signature;
+
 /// Each is printed by the template of its name. A `doc` is whole comment lines.
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -26,31 +28,29 @@ pub enum Item {
     },
     Constructor {
         doc: String,
-        name: String,
+        signature: Signature,
         resource: String,
-        args: String,
         base: &'static str,
         token: String,
     },
     Lookup {
         doc: String,
-        name: String,
+        signature: Signature,
         resource: String,
         token: String,
-        state: Option<String>,
+        has_state: bool,
     },
     Function {
         doc: String,
-        name: String,
+        signature: Signature,
         output_doc: String,
-        output_name: String,
+        output_signature: Signature,
         result: Option<String>,
         call: Call,
     },
     Method {
         doc: String,
-        name: String,
-        receiver: String,
+        signature: Signature,
         call: Call,
     },
     Enum {
@@ -119,9 +119,7 @@ pub struct Constant {
 #[derive(Serialize)]
 pub struct Call {
     pub token: String,
-    /// Each is preceded by a comma.
-    pub parameters: String,
-    /// The expression that holds them all.
+    /// The expression that holds all arguments.
     pub args: String,
     pub output: String,
 }

@@ -7,7 +7,9 @@ mod declarations;
 mod files;
 mod items;
 mod program;
+mod reference;
 mod rules;
+mod signatures;
 mod source;
 mod types;
 

@@ -94,7 +94,7 @@ impl<'a> Source<'a> {
         }
     }
 
-    fn import_path(&self, module: ModuleId, directory: &str) -> String {
+    pub fn import_path(&self, module: ModuleId, directory: &str) -> String {
         let root = module_path(self.sdk, self.sdk.names.module(module).package);
         let path = format!("{root}/{directory}");
         path.trim_end_matches('/').to_owned()

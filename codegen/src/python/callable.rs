@@ -9,6 +9,7 @@ use super::types::{Absence, Types, or_none_unless};
 use super::{PYTHON, docstring};
 use crate::doc;
 use crate::layout::{Sdk, positions_without_default};
+use crate::reference::Signature;
 use crate::text::{literal, quoted};
 
 const RESOURCE_OPTIONS: &str = "opts: _pf.ResourceOptions | None = None";
@@ -25,6 +26,16 @@ pub struct Callable {
     opening: String,
     entries: Vec<String>,
     closing: &'static str,
+}
+
+impl Callable {
+    pub fn signature(self) -> Signature {
+        Signature {
+            head: format!("def {}", self.name),
+            parameters: self.parameters,
+            tail: format!(" -> {}", self.returns),
+        }
+    }
 }
 
 type Inputs<'a> = Vec<(&'a str, &'a Property)>;
@@ -134,6 +145,23 @@ pub fn constructor(types: &mut Types, id: ResourceId) -> Callable {
         opening: format!("{receiver}._declare({name}, opts, {{"),
         entries: wire_entries(&inputs),
         closing: "})",
+        ..Callable::default()
+    }
+}
+
+/// The core's `get`, which every custom resource inherits.
+pub fn inherited_get() -> Callable {
+    let parameters = [
+        "cls",
+        "name: str",
+        "id: _pf.Input[str]",
+        "*",
+        RESOURCE_OPTIONS,
+    ];
+    Callable {
+        name: "get".to_owned(),
+        parameters: parameters.map(str::to_owned).into(),
+        returns: "_t.Self".to_owned(),
         ..Callable::default()
     }
 }

@@ -10,6 +10,7 @@ mod docstring;
 mod files;
 mod manifest;
 mod program;
+mod reference;
 mod rules;
 mod source;
 mod types;

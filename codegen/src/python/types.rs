@@ -39,8 +39,8 @@ impl Absence {
 
 pub struct Types<'a> {
     pub sdk: &'a Sdk,
-    homes: &'a Homes,
-    file: &'a SourceFile,
+    /// `None` on a reference page, which imports nothing.
+    place: Option<(&'a Homes, &'a SourceFile)>,
     /// Whether a name in the file hides one of [`BUILTINS`].
     qualifies_builtins: bool,
     pub imports: BTreeSet<String>,
@@ -55,9 +55,17 @@ impl<'a> Types<'a> {
     ) -> Types<'a> {
         Types {
             sdk,
-            homes,
-            file,
+            place: Some((homes, file)),
             qualifies_builtins,
+            imports: BTreeSet::new(),
+        }
+    }
+
+    pub fn for_readers(sdk: &'a Sdk) -> Types<'a> {
+        Types {
+            sdk,
+            place: None,
+            qualifies_builtins: false,
             imports: BTreeSet::new(),
         }
     }
@@ -71,12 +79,12 @@ impl<'a> Types<'a> {
 
     /// How this file refers to `name`, which is that of `decl` or one derived from it.
     pub fn refer(&mut self, decl: Decl, name: &str) -> String {
-        let (home, stem) = (
-            self.sdk.names.module_of(decl),
-            self.homes.stem(self.sdk, decl),
-        );
-        if home == self.file.module {
-            if stem != self.file.stem {
+        let Some((homes, file)) = self.place else {
+            return name.to_owned();
+        };
+        let (home, stem) = (self.sdk.names.module_of(decl), homes.stem(self.sdk, decl));
+        if home == file.module {
+            if stem != file.stem {
                 self.imports.insert(format!("from .{stem} import {name}"));
             }
             return name.to_owned();
@@ -124,7 +132,7 @@ impl<'a> Types<'a> {
     fn union_value(&mut self, id: UnionId) -> String {
         let union = &self.sdk.model[id];
         let values: Vec<String> = union.variants.iter().map(|it| self.value(&it.ty)).collect();
-        let Some(discriminator) = &union.discriminator else {
+        let (Some(discriminator), Some(_)) = (&union.discriminator, self.place) else {
             return values.join(" | ");
         };
         let tags = (union.variants.iter().zip(&values)).flat_map(|(variant, value)| {

@@ -68,7 +68,8 @@ impl Lowering<'_> {
     /// The type of a parameter that takes the args of `decl` once they are complete.
     pub fn complete_args(&self, decl: Decl, owner: Owner) -> TokenStream {
         let path = self.path(decl, self.names.derived(decl, ARGS));
-        let states = generics(self.required(owner).map(|_| quote!(impl rt::Given)));
+        let required = self.required(owner).filter(|_| !self.is_for_readers);
+        let states = generics(required.map(|_| quote!(impl rt::Given)));
         quote!(#path #states)
     }
 

@@ -4,8 +4,7 @@ use pentaform_schema::{Decl, FunctionId, Owner};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::lowering::{Lowering, Scope};
-use super::rules::OUTPUT_FORM;
+use super::lowering::Lowering;
 use super::syntax::{attributes, deprecated, doc_comment, ident, markdown, source, string};
 use crate::{Error, File};
 
@@ -13,11 +12,8 @@ use crate::{Error, File};
 struct Call {
     attributes: TokenStream,
     token: TokenStream,
-    /// Each followed by a comma.
-    parameters: TokenStream,
     /// The parameters as an `rt::Bag`.
     bag: TokenStream,
-    result: TokenStream,
     /// The args type, unless the parameters are positional.
     args: TokenStream,
 }
@@ -25,28 +21,23 @@ struct Call {
 impl Lowering<'_> {
     pub fn function(&self, id: FunctionId) -> TokenStream {
         let decl = Decl::Function(id);
-        let (name, output_form) = (
-            self.name(decl),
-            ident(self.names.derived(decl, OUTPUT_FORM)),
-        );
+        let name = self.name(decl);
+        let [plain_form, output_form] = self.function_signatures(id);
         let Call {
             attributes,
             token,
-            parameters,
             bag,
-            result,
             args,
         } = self.call(id, &format!("{name}()"));
         let output_docs = doc_comment(&format!(
             "Like [`{name}()`], but its arguments may wait for resources, and it gives an output."
         ));
         let deprecated = deprecated(self.model[id].header.deprecation.as_deref());
-        let parameters = quote!(ctx: &rt::Context, #parameters options: rt::InvokeOptions);
         quote! {
             #attributes
             #[inline]
             #[track_caller]
-            pub fn #name(#parameters) -> rt::Result<#result> {
+            #plain_form {
                 rt::invoke(ctx, #token, #bag, options)
             }
 
@@ -54,7 +45,7 @@ impl Lowering<'_> {
             #deprecated
             #[inline]
             #[track_caller]
-            pub fn #output_form(#parameters) -> rt::Output<#result> {
+            #output_form {
                 rt::invoke_output(ctx, #token, #bag, options)
             }
 
@@ -70,14 +61,13 @@ impl Lowering<'_> {
         name: &str,
     ) -> (TokenStream, TokenStream) {
         let call = self.call(id, &format!("{resource}::{name}"));
-        let (attributes, name) = (call.attributes, ident(name));
-        let (parameters, result) = (call.parameters, call.result);
+        let (attributes, signature) = (call.attributes, self.method_signature(id, name));
         let (token, bag) = (call.token, call.bag);
         let method = quote! {
             #attributes
             #[inline]
             #[track_caller]
-            pub fn #name(&self, #parameters) -> rt::Output<#result> {
+            #signature {
                 self.0.call(#token, #bag)
             }
         };
@@ -115,15 +105,11 @@ impl Lowering<'_> {
         let mut call = Call {
             attributes: self.attributes(decl),
             token: string(&function.header.token),
-            parameters: quote!(),
             bag: quote!(rt::Bag::new()),
-            result: (function.result.as_ref()).map_or(quote!(()), |ty| self.ty(ty)),
             args: quote!(),
         };
         let Some(positions) = &function.positional else {
-            let args_type = self.complete_args(decl, owner);
             return Call {
-                parameters: quote!(args: #args_type,),
                 bag: quote!(args.0),
                 args: self.args(decl, owner, &format!("The arguments of [`{link}`].")),
                 ..call
@@ -132,12 +118,7 @@ impl Lowering<'_> {
         let names = self.names.parameters(id);
         for &position in positions {
             let input = &function.inputs[position];
-            let (name, key, ty) = (
-                ident(&names[position]),
-                string(&input.name),
-                self.ty(&input.ty),
-            );
-            call.parameters.extend(quote!(#name: impl rt::Input<#ty>,));
+            let (name, key) = (ident(&names[position]), string(&input.name));
             call.bag.extend(quote!(.set(#key, #name)));
             let need = if input.must_be_given() {
                 "Required"

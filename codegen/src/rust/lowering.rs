@@ -13,6 +13,8 @@ pub struct Lowering<'a> {
     pub model: &'a Model,
     pub names: &'a Names,
     pub package: PackageId,
+    /// On a reference page names have no path, and args no type parameters.
+    pub is_for_readers: bool,
 }
 
 /// How a file spells the names in a type.
@@ -74,6 +76,7 @@ impl<'a> Lowering<'a> {
             model: &sdk.model,
             names: &sdk.names,
             package,
+            is_for_readers: false,
         }
     }
 
@@ -81,7 +84,10 @@ impl<'a> Lowering<'a> {
     pub fn path(&self, decl: Decl, name: &str) -> TokenStream {
         let path = path_in_crate(self.names, decl, name);
         let package = self.model.header(decl).package;
-        if package == self.package {
+        if self.is_for_readers {
+            let name = ident(name);
+            quote!(#name)
+        } else if package == self.package {
             quote!(crate::#path)
         } else {
             let root = ident(&self.names.package(package).import);

@@ -11,8 +11,10 @@ mod manifest;
 mod modules;
 mod objects;
 mod program;
+mod reference;
 mod resources;
 mod rules;
+mod signatures;
 mod syntax;
 
 use pentaform_schema::Decl;

@@ -1,6 +1,6 @@
 //! Resources: a handle with constructors, outputs and methods.
 
-use pentaform_schema::{Decl, ObjectId, Owner, ResourceId, ResourceKind};
+use pentaform_schema::{Decl, Owner, ResourceId, ResourceKind};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -12,15 +12,14 @@ impl Lowering<'_> {
         let (decl, resource) = (Decl::Resource(id), &self.model[id]);
         let (name, attributes) = (self.name(decl), self.attributes(decl));
         let token = string(&resource.header.token);
-        let args_type = self.complete_args(decl, Owner::Inputs(id));
+        let constructor = self.constructor_signature(id);
         let args = self.args(
             decl,
             Owner::Inputs(id),
             &format!("The inputs of [`{name}`]."),
         );
 
-        let look_ups =
-            (resource.kind == ResourceKind::Custom).then(|| self.look_ups(&token, resource.state));
+        let look_ups = (resource.kind == ResourceKind::Custom).then(|| self.look_ups(id, &token));
         let own_id = (resource.kind != ResourceKind::Component).then(|| {
             quote! {
                 /// The id that the provider gave it.
@@ -47,12 +46,7 @@ impl Lowering<'_> {
             impl #name {
                 /// Declares one, with a logical name that is unique among its type and siblings.
                 #[track_caller]
-                pub fn new(
-                    ctx: &rt::Context,
-                    name: impl rt::AsRef<str>,
-                    args: #args_type,
-                    options: rt::Options,
-                ) -> Self {
+                #constructor {
                     Self(rt::declare(ctx, #token, name.as_ref(), args.0, options))
                 }
                 #look_ups
@@ -69,25 +63,19 @@ impl Lowering<'_> {
         }
     }
 
-    fn look_ups(&self, token: &TokenStream, state: Option<ObjectId>) -> TokenStream {
-        let look_up = |name: TokenStream, parameter: TokenStream, bag: TokenStream| {
+    fn look_ups(&self, id: ResourceId, token: &TokenStream) -> TokenStream {
+        let (get, get_with) = self.look_up_signatures(id);
+        let look_up = |signature: TokenStream, bag: TokenStream| {
             quote! {
                 #[track_caller]
-                pub fn #name(
-                    ctx: &rt::Context,
-                    name: impl rt::AsRef<str>,
-                    id: impl rt::Input<rt::String>,
-                    #parameter
-                    options: rt::Options,
-                ) -> Self {
+                #signature {
                     Self(rt::look_up(ctx, #token, name.as_ref(), id, #bag, options))
                 }
             }
         };
-        let get = look_up(quote!(get), quote!(), quote!(rt::Bag::new()));
-        let get_with = state.map(|id| {
-            let state = self.complete_args(Decl::Object(id), Owner::Object(id));
-            let get_with = look_up(quote!(get_with), quote!(state: #state,), quote!(state.0));
+        let get = look_up(get, quote!(rt::Bag::new()));
+        let get_with = get_with.map(|signature| {
+            let get_with = look_up(signature, quote!(state.0));
             quote! {
                 /// Like [`get`](Self::get), with what is known of its state beforehand.
                 #get_with

@@ -3,8 +3,10 @@
 mod declarations;
 mod module;
 mod program;
+mod reference;
 mod resources;
 mod rules;
+mod signatures;
 mod syntax;
 mod types;
 

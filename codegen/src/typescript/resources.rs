@@ -1,12 +1,13 @@
 //! Resources, their methods and functions, as their templates need them.
 
-use pentaform_schema::{Decl, FunctionId, Owner, Property, ResourceId, ResourceKind, Type};
+use pentaform_schema::{Decl, FunctionId, Owner, ResourceId, ResourceKind};
 use serde::Serialize;
 
 use super::rules::OUTPUT_FORM;
+use super::signatures;
 use super::syntax::{Comment, list, quoted};
 use super::types::{Interface, Member, Side, Types};
-use crate::layout::positions_without_default;
+use crate::reference::Signature;
 
 #[derive(Serialize)]
 pub struct Resource<'a> {
@@ -16,9 +17,9 @@ pub struct Resource<'a> {
     base: &'static str,
     factory: &'static str,
     args: Interface<'a>,
-    args_parameter: String,
-    has_get: bool,
-    state: Option<String>,
+    constructor: Signature,
+    get: Option<Signature>,
+    get_with: Option<Signature>,
     outputs: Vec<Member>,
     output_keys: String,
     methods: Vec<Call<'a>>,
@@ -31,10 +32,9 @@ pub struct Call<'a> {
     name: &'a str,
     token: String,
     args: Option<Interface<'a>>,
-    parameters: Vec<String>,
+    signature: Signature,
     /// The schema names of the parameters, where arguments come one by one.
     keys: Option<String>,
-    result: String,
 }
 
 #[derive(Serialize)]
@@ -43,6 +43,7 @@ pub struct Function<'a> {
     call: Call<'a>,
     output_name: &'a str,
     output_doc: String,
+    output_signature: Signature,
 }
 
 pub fn resource(types: Types<'_>, id: ResourceId) -> Resource<'_> {
@@ -53,8 +54,7 @@ pub fn resource(types: Types<'_>, id: ResourceId) -> Resource<'_> {
         ResourceKind::Component => ("Resource", "component"),
         ResourceKind::Provider => ("ProviderResource", "provider"),
     };
-    let has_get = resource.kind == ResourceKind::Custom;
-    let state = resource.state.filter(|_| has_get);
+    let [get, get_with] = signatures::look_ups(types, id);
     let outputs = resource.outputs.iter();
     let output_keys = outputs.zip(names.properties(Owner::Outputs(id)));
     let output_keys = output_keys.map(|(output, name)| match output.name == *name {
@@ -62,18 +62,20 @@ pub fn resource(types: Types<'_>, id: ResourceId) -> Resource<'_> {
         false => list([quoted(name), quoted(&output.name)]),
     });
     let methods = resource.methods.iter().zip(names.methods(id));
-    let methods = methods.map(|(method, name)| call(types, method.function, name, "  "));
-    let (args, args_parameter) = args(types, Decl::Resource(id), Owner::Inputs(id), name);
+    let methods = methods.map(|(method, name)| {
+        let signature = signatures::method(types, method.function, name);
+        call(types, method.function, name, signature, "  ")
+    });
     Resource {
         doc: Comment::of(&resource.header).print(""),
         name,
         token: quoted(&resource.header.token),
         base,
         factory,
-        args,
-        args_parameter,
-        has_get,
-        state: state.map(|state| types.of(&Type::Object(state), Side::Args)),
+        args: args(types, Decl::Resource(id), Owner::Inputs(id), name),
+        constructor: signatures::constructor(types, id),
+        get,
+        get_with,
         outputs: types.outputs(Owner::Outputs(id)),
         output_keys: list(output_keys),
         methods: methods.collect(),
@@ -85,64 +87,38 @@ pub fn function(types: Types<'_>, id: FunctionId) -> Function<'_> {
     let name = names.declaration(decl);
     let deprecation = types.sdk.model[id].header.deprecation.as_deref();
     let summary = format!("`{name}` as an output, for arguments that come from resources.");
+    let [signature, output_signature] = signatures::forms(types, id);
     Function {
-        call: call(types, id, name, ""),
+        call: call(types, id, name, signature, ""),
+        output_signature,
         output_name: names.derived(decl, OUTPUT_FORM),
         output_doc: Comment::new(None, deprecation).with([summary]).print(""),
     }
 }
 
-fn call<'a>(types: Types<'a>, id: FunctionId, name: &'a str, indent: &str) -> Call<'a> {
+fn call<'a>(
+    types: Types<'a>,
+    id: FunctionId,
+    name: &'a str,
+    signature: Signature,
+    indent: &str,
+) -> Call<'a> {
     let function = &types.sdk.model[id];
-    let (args, parameters, keys) = match &function.positional {
-        Some(order) => {
-            let keys = order.iter().map(|&at| quoted(&function.inputs[at].name));
-            (None, positional(types, id, order), Some(list(keys)))
-        }
-        None => {
-            let (args, parameter) = args(types, Decl::Function(id), Owner::Arguments(id), name);
-            (Some(args), vec![parameter], None)
-        }
-    };
-    let result = function.result.as_ref();
+    let key = |&at: &usize| quoted(&function.inputs[at].name);
+    let keys = (function.positional.as_ref()).map(|order| list(order.iter().map(key)));
     Call {
         doc: Comment::of(&function.header).print(indent),
         name,
         token: quoted(&function.header.token),
-        args,
-        parameters,
+        args: (keys.is_none()).then(|| args(types, Decl::Function(id), Owner::Arguments(id), name)),
+        signature,
         keys,
-        result: result.map_or("void".to_owned(), |ty| types.of(ty, Side::Value)),
     }
 }
 
-/// The interface of the args that `taker` takes, and the parameter for them.
-fn args<'a>(types: Types<'a>, decl: Decl, owner: Owner, taker: &str) -> (Interface<'a>, String) {
+/// The interface of the args that `taker` takes.
+fn args<'a>(types: Types<'a>, decl: Decl, owner: Owner, taker: &str) -> Interface<'a> {
     let name = types.own_name(decl, Side::Args);
-    let mut properties = types.sdk.model.properties(owner).iter();
-    let parameter = match properties.any(Property::must_be_given) {
-        true => format!("args: {name}"),
-        false => format!("args?: {name}"),
-    };
     let doc = Comment::default().with([format!("What `{taker}` takes.")]);
-    let interface = types.interface(doc.print(""), name, owner, Side::Args);
-    (interface, parameter)
-}
-
-/// Only the parameters after the last required one can be left out.
-fn positional(types: Types<'_>, id: FunctionId, order: &[usize]) -> Vec<String> {
-    let inputs = &types.sdk.model[id].inputs;
-    let names = types.sdk.names.parameters(id);
-    let without_default = positions_without_default(&types.sdk.model[id]);
-    let parameters = order.iter().map(|&at| {
-        let (name, ty) = (&names[at], types.property_input(&inputs[at]));
-        if inputs[at].must_be_given() {
-            format!("{name}: {ty}")
-        } else if without_default.contains(&at) {
-            format!("{name}: {ty} | undefined")
-        } else {
-            format!("{name}?: {ty}")
-        }
-    });
-    parameters.collect()
+    types.interface(doc.print(""), name, owner, Side::Args)
 }

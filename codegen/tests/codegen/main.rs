@@ -2,6 +2,7 @@
 
 mod csharp;
 mod doc;
+mod docs;
 mod go;
 mod hostile;
 mod layout;
