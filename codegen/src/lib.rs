@@ -11,6 +11,7 @@ pub mod diff;
 pub mod doc;
 pub mod docs;
 mod error;
+pub mod examples;
 mod go;
 mod language;
 pub mod layout;
@@ -23,6 +24,7 @@ pub mod templates;
 pub mod text;
 mod typescript;
 pub mod writer;
+pub mod yaml;
 
 pub use backend::{Backend, File, Folder, Options, generate, generate_for};
 pub use error::Error;

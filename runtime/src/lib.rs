@@ -26,7 +26,7 @@ mod write_only;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use catalog::{Catalog, Spelling};
-pub use engine::{DEFAULT_PARALLELISM, Engine, Import, Resolution, SavedPlan, Scope};
+pub use engine::{DEFAULT_PARALLELISM, Engine, Import, Resolution, SavedPlan, Scope, Suggestion};
 pub use error::{Diagnostic, Error, Location};
 pub use mask::Masker;
 pub use path::{Path, Step};

@@ -4,6 +4,7 @@ mod bind;
 mod diagnostic;
 pub mod document;
 pub mod import;
+mod limited;
 mod limits;
 mod load;
 mod model;
@@ -13,6 +14,7 @@ mod source;
 mod syntax;
 
 pub use diagnostic::{Diagnostic, Printable, Rejected, Severity, nearest};
+pub use limited::limited;
 pub use limits::{Limits, Pattern, Unit};
 pub use load::{Loaded, load};
 pub use model::*;

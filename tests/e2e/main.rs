@@ -3,6 +3,7 @@
 mod auto_scaling;
 mod cluster;
 mod conformance;
+mod convert;
 mod crash;
 mod differential;
 mod docs;

@@ -44,8 +44,7 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
     let before = Manifest::text(&dir)?;
     let manifest = Manifest::parse(&before)?;
     let name = package_name(&manifest, &args)?;
-    let needs_kubernetes =
-        matches!(args.source, Origin::Crd(_)) && !manifest.packages.contains_key(KUBERNETES);
+    let needs_kubernetes = needs_kubernetes(&manifest, &args);
     let after = edited(&before, &name, &args, needs_kubernetes)?;
 
     // The file changes last, so that it never holds a package that does not work.
@@ -60,6 +59,24 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
         None => format!("Added {name} {version}."),
     };
     install::finish(&project, global, &message)
+}
+
+/// The project file's text after `add SOURCE`.
+pub fn with_package(text: &str, source: &str) -> Result<String> {
+    let command = <Args as clap::Args>::augment_args(clap::Command::new("add"));
+    let matches = command.try_get_matches_from(["add", "--", source])?;
+    let args = <Args as clap::FromArgMatches>::from_arg_matches(&matches)?;
+    let manifest = Manifest::parse(text)?;
+    edited(
+        text,
+        &package_name(&manifest, &args)?,
+        &args,
+        needs_kubernetes(&manifest, &args),
+    )
+}
+
+fn needs_kubernetes(manifest: &Manifest, args: &Args) -> bool {
+    matches!(args.source, Origin::Crd(_)) && !manifest.packages.contains_key(KUBERNETES)
 }
 
 fn package_name(manifest: &Manifest, args: &Args) -> Result<String> {
@@ -194,7 +211,7 @@ fn entry_of<'a>(document: &'a mut DocumentMut, name: &str) -> Result<&'a mut dyn
 }
 
 /// Keeps the comments around the value that it replaces.
-fn set(entry: &mut dyn TableLike, key: &str, text: &str) {
+pub fn set(entry: &mut dyn TableLike, key: &str, text: &str) {
     let mut value = Value::from(text);
     match entry.get_mut(key).and_then(Item::as_value_mut) {
         Some(earlier) => {

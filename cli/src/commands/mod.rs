@@ -2,6 +2,7 @@
 
 mod add;
 mod config;
+mod convert;
 mod deploy;
 mod docs;
 mod generate;
@@ -26,6 +27,8 @@ pub enum Command {
     Docs(docs::Args),
     /// Make a project with a working program
     New(new::Args),
+    /// Turn a declarative program into a project in one of the five languages
+    Convert(convert::Args),
     /// Add a package to the project, or change one
     Add(add::Args),
     /// Generate the project's SDKs, and make its own tools see them
@@ -70,6 +73,7 @@ impl Command {
             Command::Generate(args) => generate::run(args, global),
             Command::Docs(args) => docs::run(args, global),
             Command::New(args) => new::run(args, global),
+            Command::Convert(args) => convert::run(args, global),
             Command::Add(args) => add::run(args, global),
             Command::Install => install::run(global),
             Command::Preview(args) => deploy::preview::run(args, global),

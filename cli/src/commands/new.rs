@@ -1,5 +1,6 @@
 //! `pentaform new`.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -25,43 +26,12 @@ pub struct Args {
 pub fn run(Args { language, dir }: Args, global: &Global) -> Result<ExitCode> {
     let absolute = dir.canonicalize().or_else(|_| std::path::absolute(&dir))?;
     let name = project_name(&absolute);
-    let mut ignored = format!("/{SDKS}/\n/{PRIVATE}/\n");
-    let manifest = format!(
-        "format = {FORMAT}\nname = \"{name}\"\nlanguage = \"{language}\"\n\n\
-         [packages.host]\nsource = \"host\"\n"
-    );
-    let mut files = vec![(MANIFEST.to_owned(), manifest)];
-    let folder = format!("new/{language}");
-    let renderer = Templates::new(&folder)?;
-    for file in templates::embedded(&format!("templates/{folder}")) {
-        let template = file.path.trim_end_matches(".hbs");
-        let text = renderer.render(template, &json!({"name": name}))?;
-        match template {
-            "gitignore" => ignored.push_str(&text),
-            _ => files.push((template.replace("{{name}}", &name), text)),
-        }
-    }
-
-    let paths = files.iter().map(|(path, _)| dir.join(path));
-    if let Some(taken) = paths
-        .into_iter()
-        .find(|path| path.symlink_metadata().is_ok())
-    {
-        bail!(
-            "{} already exists; choose another folder, or move it away",
-            taken.display()
-        );
-    }
-    for (path, text) in &files {
-        write_if_changed(&dir.join(path), text)?;
-    }
-    add_lines(&dir.join(".gitignore"), &ignored)?;
-
-    let absolute = dir.canonicalize()?;
-    let project = Project::resolve(&absolute, Manifest::read(&absolute)?)?;
-    let installed = project.install();
-    installed
-        .context("the project is written; run `pentaform install` in it once this is mended")?;
+    let mut scaffold = Scaffold::new(language, &name)?;
+    scaffold
+        .files
+        .insert(MANIFEST.to_owned(), manifest(&name, language, true));
+    scaffold.write(&dir)?;
+    let project = install(&dir)?;
     let message = format!(
         "Made the project {name} in {}. Run `pentaform up` there.",
         dir.display()
@@ -69,8 +39,71 @@ pub fn run(Args { language, dir }: Args, global: &Global) -> Result<ExitCode> {
     install::finish(&project, global, &message)
 }
 
+pub fn manifest(name: &str, language: ProgramLanguage, has_host: bool) -> String {
+    let host = if has_host {
+        "\n[packages.host]\nsource = \"host\"\n"
+    } else {
+        ""
+    };
+    format!("format = {FORMAT}\nname = \"{name}\"\nlanguage = \"{language}\"\n{host}")
+}
+
+/// The files of a project that is yet to be written.
+pub struct Scaffold {
+    pub files: BTreeMap<String, String>,
+    /// Lines for `.gitignore`.
+    ignored: String,
+}
+
+impl Scaffold {
+    /// All that the language needs, with a working program.
+    pub fn new(language: ProgramLanguage, name: &str) -> Result<Scaffold> {
+        let (folder, name) = (format!("new/{language}"), project_name(Path::new(name)));
+        let renderer = Templates::new(&folder)?;
+        let (mut files, mut ignored) = (BTreeMap::new(), format!("/{SDKS}/\n/{PRIVATE}/\n"));
+        for file in templates::embedded(&format!("templates/{folder}")) {
+            let template = file.path.trim_end_matches(".hbs");
+            let text = renderer.render(template, &json!({"name": name}))?;
+            match template {
+                "gitignore" => ignored.push_str(&text),
+                _ => drop(files.insert(template.replace("{{name}}", &name), text)),
+            }
+        }
+        Ok(Scaffold { files, ignored })
+    }
+
+    /// Writes nothing if any of the files is there.
+    pub fn write(&self, dir: &Path) -> Result<()> {
+        let manifest = self.files.get_key_value(MANIFEST);
+        let mut paths = manifest
+            .into_iter()
+            .chain(&self.files)
+            .map(|(path, _)| dir.join(path));
+        if let Some(taken) = paths.find(|path| path.symlink_metadata().is_ok()) {
+            bail!(
+                "{} already exists; choose another folder, or move it away",
+                taken.display()
+            );
+        }
+        for (path, text) in &self.files {
+            write_if_changed(&dir.join(path), text)?;
+        }
+        add_lines(&dir.join(".gitignore"), &self.ignored)
+    }
+}
+
+/// Installs a project that has just been written.
+pub fn install(dir: &Path) -> Result<Project> {
+    let absolute = dir.canonicalize()?;
+    let project = Project::resolve(&absolute, Manifest::read(&absolute)?)?;
+    let installed = project.install();
+    installed
+        .context("the project is written; run `pentaform install` in it once this is mended")?;
+    Ok(project)
+}
+
 /// The folder's name in a form that every language's tools take as a package's.
-fn project_name(dir: &Path) -> String {
+pub fn project_name(dir: &Path) -> String {
     let folder = dir.file_name().unwrap_or_default().to_string_lossy();
     let folder = deunicode::deunicode(&folder).to_lowercase();
     let mut words: Vec<_> = (folder.split(|c: char| !c.is_ascii_alphanumeric()))

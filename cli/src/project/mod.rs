@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use pentaform_codegen::Language;
-use pentaform_codegen::layout::Only;
+use pentaform_codegen::layout::{Only, Sdk, Selection};
 use pentaform_runtime::provider::ProviderFactory;
 use pentaform_runtime::{Program, Settings};
 use pentaform_schema::{Model, PackageId, Source};
@@ -27,6 +27,7 @@ use sha2::{Digest, Sha256};
 
 use crate::toolchain::{self, Workspace};
 pub use language::ProgramLanguage;
+pub use lock::LOCK;
 use lock::{Lock, Pin};
 use manifest::{MANIFEST, Manifest, Origin};
 use sdks::Regenerate;
@@ -133,6 +134,12 @@ impl Project {
             project.lock.packages.insert(name, pin);
         }
         Ok(project)
+    }
+
+    /// What its SDKs hold in a language, for printing a program.
+    pub fn sdk(&self, language: Language) -> Result<Sdk> {
+        let selection = Arc::new(Selection::new(&self.model, &self.only)?);
+        Ok(Sdk::new(&self.model, language, &selection))
     }
 
     /// What identifies each package and its provider, for a saved plan.

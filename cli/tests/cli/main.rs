@@ -2,6 +2,7 @@
 
 mod all_of_aws;
 mod config;
+mod convert;
 mod crd;
 mod csharp;
 mod declarative;

@@ -32,12 +32,17 @@ impl<'m> Lookup<'m> {
     pub fn new(model: &'m Model) -> Lookup<'m> {
         let resources = model.resource_ids().map(Decl::Resource);
         let functions = (model.function_ids()).filter(|id| model[*id].receiver.is_none());
+        let all = resources.chain(functions.map(Decl::Function));
+        Lookup::among(
+            model,
+            all.filter(|&it| model[model.header(it).package].is_root),
+        )
+    }
+
+    pub fn among(model: &'m Model, all: impl IntoIterator<Item = Decl>) -> Lookup<'m> {
         let mut named: HashMap<String, Vec<Decl>> = HashMap::new();
-        for decl in resources.chain(functions.map(Decl::Function)) {
+        for decl in all {
             let header = model.header(decl);
-            if !model[header.package].is_root {
-                continue;
-            }
             let ours = |key: &str| header.language.get("pentaform")?[key].as_str();
             let kind = ours("apiVersion").zip(ours("kind"));
             let names = [

@@ -12,7 +12,7 @@ mod ros;
 use std::fmt;
 
 use pentaform_schema::document::{Document, Node};
-use pentaform_schema::{Diagnostic, Model, Severity, Source};
+use pentaform_schema::{Decl, Diagnostic, Model, Severity, Source};
 
 use crate::program::{Expr, Program};
 use lookup::Lookup;
@@ -49,6 +49,19 @@ impl fmt::Display for Invalid {
 
 /// `source` is YAML or JSON, as its label says.
 pub fn read(model: &Model, source: &Source) -> Result<Template, Invalid> {
+    read_with(&Lookup::new(model), source)
+}
+
+/// [`read`] for a file that names only these resources and functions. It is quick in a huge model.
+pub(crate) fn read_among(
+    model: &Model,
+    all: Vec<Decl>,
+    source: &Source,
+) -> Result<Template, Invalid> {
+    read_with(&Lookup::among(model, all), source)
+}
+
+fn read_with(lookup: &Lookup, source: &Source) -> Result<Template, Invalid> {
     let unreadable = |error| Invalid(vec![error]);
     let mut document = Document::parse_stream(source).map_err(unreadable)?;
     let dialect = Dialect::of_roots(roots(&document));
@@ -60,11 +73,11 @@ pub fn read(model: &Model, source: &Source) -> Result<Template, Invalid> {
         errors.is_empty().then_some(()).ok_or(Invalid(errors))
     };
     checked()?;
-    let (lookup, roots) = (Lookup::new(model), roots(&document));
+    let (model, roots) = (lookup.model, roots(&document));
     let draft = match (dialect, roots) {
-        (Dialect::Kubernetes, _) => manifests::draft(&document, &lookup, roots),
-        (Dialect::Ros, [root]) => ros::draft(&document, &lookup, root),
-        (Dialect::Pentaform, [root]) => own::draft(&document, &lookup, root),
+        (Dialect::Kubernetes, _) => manifests::draft(&document, lookup, roots),
+        (Dialect::Ros, [root]) => ros::draft(&document, lookup, root),
+        (Dialect::Pentaform, [root]) => own::draft(&document, lookup, root),
         (_, []) => {
             let hint = "write `resources: {}` for a program that declares nothing";
             document.error(&document.root, "the file is empty", hint);

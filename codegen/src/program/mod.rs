@@ -10,7 +10,7 @@ use pentaform_schema::{
     Decl, EnumId, FunctionId, Literal, Model, ObjectId, Owner, ResourceId, Type, UnionId,
 };
 
-pub use self::print::Frame;
+pub use self::print::{Frame, StandIn};
 
 #[derive(Debug, Clone, Default)]
 pub struct Program {

@@ -9,7 +9,7 @@ use std::mem::replace;
 use pentaform_schema::{Literal, Model, Owner, Type};
 use serde_json::Value as Json;
 
-use super::{Action, Expr, Field, Form, Program, Setting};
+use super::{Action, Condition, ConditionId, Expr, Field, Form, Program, Setting, Test};
 
 pub(super) fn prepared(model: &Model, original: &Program) -> Program {
     let preparer = Preparer { model, original };
@@ -21,7 +21,26 @@ pub(super) fn prepared(model: &Model, original: &Program) -> Program {
         }
     }
     for output in &mut program.outputs {
+        // An output is left out with the setting that it repeats.
+        if let Form::Setting(id) = output.value.form
+            && original.may_be_unset(&output.value)
+        {
+            let tests = output
+                .condition
+                .map(Test::Named)
+                .into_iter()
+                .chain([Test::IsSet(id)]);
+            output.condition = Some(ConditionId(program.conditions.len()));
+            program.conditions.push(Condition {
+                name: format!("has {}", output.name),
+                test: Test::All(tests.collect()),
+            });
+            continue;
+        }
         preparer.expr(&mut output.value);
+        if original.may_be_unset(&output.value) {
+            as_output(&mut output.value);
+        }
     }
     program
 }
@@ -99,7 +118,8 @@ impl Preparer<'_> {
             Form::Format(parts) => {
                 for part in parts {
                     self.expr(part);
-                    if self.original.may_be_unset(part) {
+                    let own = self.original.own_type(self.model, part);
+                    if self.original.may_be_unset(part) || matches!(own, Type::Union(_)) {
                         as_output(part);
                     }
                 }

@@ -1,5 +1,7 @@
 //! Puts a program's statements in order. Each language says how one is written.
 
+use std::collections::BTreeMap;
+
 use pentaform_schema::Literal;
 
 use super::code::{Code, code};
@@ -18,7 +20,16 @@ pub enum Frame<'a> {
     /// lower-case letters and digits, starting with a letter, and no keyword.
     Part(&'a str),
     /// The imports and then the bare statements, to paste into a program.
-    Snippet,
+    Snippet(&'a BTreeMap<StepId, StandIn>),
+}
+
+/// What a step stands for, in a program that has no form for that. Its action is not printed.
+#[derive(Debug, Clone, PartialEq)]
+pub enum StandIn {
+    /// A resource that the user's program declares already.
+    Declared,
+    /// A user's component of this type.
+    Component(String),
 }
 
 /// A boolean expression, and how loosely it binds.
@@ -59,6 +70,8 @@ pub(crate) trait Printer {
 
     fn step(&mut self, id: StepId) -> Code;
 
+    fn component(&mut self, id: StepId, token: &str) -> Code;
+
     fn output(&mut self, output: &StackOutput) -> Code;
 
     /// What goes between two operands.
@@ -73,7 +86,11 @@ pub(crate) trait Printer {
 }
 
 /// The statements, with an empty line between paragraphs.
-pub(crate) fn body<P: Printer>(script: &Script, printer: &mut P) -> Vec<Code> {
+pub(crate) fn body<P: Printer>(script: &Script, printer: &mut P, frame: Frame) -> Vec<Code> {
+    let stand_in = |id| match frame {
+        Frame::Snippet(all) => all.get(&id),
+        _ => None,
+    };
     let mut paragraphs = Vec::new();
     let mut lines = Vec::new();
     if !script.settings.is_empty() {
@@ -101,7 +118,11 @@ pub(crate) fn body<P: Printer>(script: &Script, printer: &mut P) -> Vec<Code> {
         let mut inside = Vec::new();
         for &id in &run.steps {
             let mut lines = guards(script, printer, id);
-            lines.push(printer.step(id));
+            lines.extend(match stand_in(id) {
+                None => Some(printer.step(id)),
+                Some(StandIn::Component(token)) => Some(printer.component(id, token)),
+                Some(StandIn::Declared) => None,
+            });
             end(&mut inside, &mut lines);
         }
         let outputs = run.outputs.iter().map(|&at| &script.program.outputs[at]);

@@ -20,8 +20,6 @@ pub(crate) struct Script<'a> {
     pub(super) settings: BTreeMap<SettingId, String>,
     pub(super) conditions: BTreeMap<ConditionId, String>,
     steps: BTreeMap<StepId, String>,
-    /// Settings of which more is asked than whether they are set.
-    valued: BTreeSet<SettingId>,
     /// Conditional steps that are used outside their own run.
     escaping: BTreeSet<StepId>,
     taken: RefCell<BTreeSet<String>>,
@@ -65,7 +63,6 @@ impl<'a> Script<'a> {
             settings: BTreeMap::new(),
             conditions: BTreeMap::new(),
             steps: BTreeMap::new(),
-            valued: BTreeSet::new(),
             escaping: BTreeSet::new(),
             taken: RefCell::new(taken.into_iter().collect()),
         };
@@ -77,11 +74,11 @@ impl<'a> Script<'a> {
     fn name_settings_and_conditions(&mut self) {
         let program = &self.program;
         let mut conditions = BTreeSet::from_iter(self.runs.iter().filter_map(|run| run.condition));
-        let mut tested = BTreeSet::new();
+        let mut used = BTreeSet::new();
         for expr in program.expressions() {
             match expr.form {
                 Form::If(id, ..) => conditions.insert(id),
-                Form::Setting(id) | Form::Match(id, _) => self.valued.insert(id),
+                Form::Setting(id) | Form::Match(id, _) => used.insert(id),
                 _ => false,
             };
         }
@@ -92,14 +89,13 @@ impl<'a> Script<'a> {
                     tests.push(&program.conditions[id.0].test);
                 }
                 Test::Always(_) | Test::Named(_) => {}
-                Test::IsSet(id) => tested.extend([*id]),
-                Test::Is(id, _) => self.valued.extend([*id]),
-                Test::Same(a, b) => self.valued.extend([*a, *b]),
+                Test::IsSet(id) | Test::Is(id, _) => used.extend([*id]),
+                Test::Same(a, b) => used.extend([*a, *b]),
                 Test::Not(inner) => tests.push(inner),
                 Test::All(all) | Test::Any(all) => tests.extend(all),
             }
         }
-        for &id in self.valued.union(&tested) {
+        for &id in &used {
             let key = &program.settings[id.0].key;
             let name = self.fresh(&[key, &format!("{key} setting")]);
             self.settings.insert(id, name);
@@ -175,11 +171,6 @@ impl<'a> Script<'a> {
 
     pub fn setting(&self, id: SettingId) -> (&str, &Setting) {
         (&self.settings[&id], &self.program.settings[id.0])
-    }
-
-    /// False for a setting that is only asked whether it is set.
-    pub fn is_valued(&self, id: SettingId) -> bool {
-        self.valued.contains(&id)
     }
 
     pub fn condition(&self, id: ConditionId) -> &str {

@@ -3,6 +3,7 @@
 mod csharp;
 mod doc;
 mod docs;
+mod examples;
 mod go;
 mod hostile;
 mod layout;

@@ -4,7 +4,6 @@
 //! other output is unknown until the resource exists, and is then a [`sample`]. Nothing is kept
 //! outside the stack's state.
 
-mod limited;
 mod log;
 mod sample;
 
@@ -16,8 +15,8 @@ use pentaform_runtime::provider::{
 use pentaform_runtime::{Properties, Value};
 use pentaform_schema::{FunctionId, Model, Owner, Property, ResourceId, ResourceKind, Type};
 
-pub use crate::limited::limited;
 pub use crate::sample::{sample, sample_property};
+pub use pentaform_schema::limited;
 
 #[derive(Clone)]
 pub struct Echo {

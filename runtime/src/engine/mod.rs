@@ -8,6 +8,7 @@ mod applying;
 mod callbacks;
 mod component;
 mod decision;
+mod declaring;
 mod deletion;
 mod difference;
 mod explicit_provider;
@@ -25,9 +26,11 @@ mod scope;
 mod walk;
 mod workers;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+pub use declaring::Suggestion;
 pub use recovery::Resolution;
 pub use refresh::Import;
 use run::Run;
@@ -117,6 +120,15 @@ impl Engine {
     /// Imports the resources of another tool's state: all of them, or none.
     pub fn adopt(self, state: &mut State, foreign: Foreign, protect: bool) -> Result<Plan, Error> {
         Run::conduct(self, state, |run| run.adopt(foreign, protect))
+    }
+
+    /// The inputs with which a program declares these resources as they are. It changes nothing.
+    pub fn suggest(
+        self,
+        state: &mut State,
+        urns: &[&Urn],
+    ) -> Result<BTreeMap<Urn, Suggestion>, Error> {
+        Run::conduct(self, state, |run| Ok(run.suggest(urns)))
     }
 
     /// Settles a create that was interrupted.

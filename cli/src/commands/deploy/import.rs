@@ -77,7 +77,7 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
             engine.import(&mut session.state, import)
         }
     };
-    Ok(session.close(result))
+    session.close_import(result, global)
 }
 
 impl One {

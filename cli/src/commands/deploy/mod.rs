@@ -1,5 +1,6 @@
 //! The commands that run the engine, and what they share.
 
+mod adopted;
 pub mod destroy;
 pub mod import;
 pub mod mock;

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use pentaform_schema::{Severity, Source};
+use pentaform_codegen::examples;
+use pentaform_schema::document::Document;
+use pentaform_schema::{Decl, Diagnostic, Model, Severity, Source};
 
 use crate::args::Global;
 use crate::report::{count, print};
@@ -22,7 +24,11 @@ pub struct Args {
 
 pub fn run(args: Args, global: &Global) -> anyhow::Result<ExitCode> {
     let source = Source::read(&args.schema)?;
-    let mut diagnostics = pentaform_schema::load(&[source], &args.deps).diagnostics;
+    let loaded = pentaform_schema::load(std::slice::from_ref(&source), &args.deps);
+    let mut diagnostics = loaded.diagnostics.clone();
+    if let Ok(model) = loaded.into_model() {
+        diagnostics.extend(broken_examples(&model, &source));
+    }
     if args.strict {
         for diagnostic in &mut diagnostics {
             diagnostic.severity = Severity::Error;
@@ -46,4 +52,34 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<ExitCode> {
         ))?;
     }
     Ok(ExitCode::from(u8::from(errors > 0)))
+}
+
+fn broken_examples(model: &Model, source: &Source) -> Vec<Diagnostic> {
+    let broken = examples::check(model);
+    let Some(Ok(document)) = (!broken.is_empty()).then(|| Document::parse(source)) else {
+        return Vec::new();
+    };
+    for fault in broken {
+        let section = if matches!(fault.decl, Decl::Function(_)) {
+            "functions"
+        } else {
+            "resources"
+        };
+        let owner = document
+            .root
+            .get(section)
+            .and_then(|it| it.get(&model.header(fault.decl).token));
+        let owner = owner
+            .or_else(|| document.root.get("provider"))
+            .unwrap_or(&document.root);
+        let examples = ["language", "pentaform", "examples"]
+            .iter()
+            .try_fold(owner, |it, key| it.get(key));
+        document.error(
+            examples.unwrap_or(owner),
+            fault.to_string(),
+            "correct or remove it",
+        );
+    }
+    document.diagnostics(Severity::Error)
 }

@@ -41,7 +41,7 @@ pub fn print(sdk: &Sdk, program: &Program, frame: Frame) -> File {
         script: &script,
         usings: BTreeSet::new(),
     };
-    let body = print::spaced(print::body(&script, &mut printer));
+    let body = print::spaced(print::body(&script, &mut printer, frame));
     let usings = printer.usings.iter().chain(&["Pentaform"]);
     let usings = Code::lines(usings.map(|it| code!["using ", *it, ";"]));
     let (path, parts) = match frame {
@@ -58,7 +58,7 @@ pub fn print(sdk: &Sdk, program: &Program, frame: Frame) -> File {
                 [Code::lines([allow.into(), usings]), declaration],
             )
         }
-        Frame::Snippet => ("Program.cs".to_owned(), [usings, body]),
+        Frame::Snippet(_) => ("Program.cs".to_owned(), [usings, body]),
     };
     File::new(path, print::spaced(parts).render(PAGE) + "\n")
 }
@@ -211,7 +211,7 @@ impl print::Printer for Printer<'_> {
             let fallback = setting.fallback().map(|it| code![" ?? ", self.expr(&it)]);
             value = code![value, fallback.unwrap_or_default()];
         } else if let Some(fallback) = setting.secret_fallback() {
-            value = code![value, call(".Or", vec![text(&fallback)])];
+            value = code![value, ".Or(Output.Secret(", text(&fallback), "))"];
         }
         if setting.is_parsed() {
             self.usings.insert("System.Text.Json");
@@ -287,6 +287,22 @@ impl print::Printer for Printer<'_> {
             .variable(id)
             .map(|name| code![keyword, name, " = "]);
         code![target.unwrap_or_default(), call(callee, arguments), ";"]
+    }
+
+    fn component(&mut self, id: StepId, token: &str) -> Code {
+        let step = self.script.step(id);
+        let arguments = [text(token), text(&step.name)]
+            .into_iter()
+            .chain(self.options(&step.options));
+        let target = self
+            .script
+            .variable(id)
+            .map(|name| code!["var ", name, " = "]);
+        code![
+            target.unwrap_or_default(),
+            call("new Component", arguments.collect()),
+            ";"
+        ]
     }
 
     fn output(&mut self, output: &StackOutput) -> Code {

@@ -129,7 +129,7 @@ impl Printer<'_> {
                     .iter()
                     .map(|(key, it)| code![quoted(key), " => ", inner(self, it)]);
                 let head = format!("{} switch", script.setting(*id).0);
-                initializer(&head, arms.chain([fail]).collect()).broken_if(true)
+                initializer(&head, arms.chain([fail]).collect())
             }
         }
     }
@@ -242,7 +242,7 @@ fn interpolated(texts: &[String], values: &[String]) -> Code {
         let hole = |value| format!("{}{value}{}", "{".repeat(count), "}".repeat(count));
         Vec::from_iter(values.iter().map(hole))
     };
-    let sample = texts.join("{x}");
+    let sample = texts.join("x");
     if fits_raw(&sample) && !sample.contains("{{") && !sample.contains("}}") {
         let count = 1 + usize::from(texts.iter().any(|it| it.contains(['{', '}'])));
         return raw(

@@ -3,11 +3,12 @@
 mod layout;
 mod values;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use pentaform_schema::{Literal, Type};
 
 use self::layout::{call, keyed, text};
+use self::values::wrapped;
 use super::cycles::Cycles;
 use super::rules::{ARGS, GET, NEW, OUTPUT};
 use super::source::{Place, Source, package_name};
@@ -23,8 +24,8 @@ use crate::{File, Language};
 const PAGE: Page = Page(usize::MAX, "\t");
 
 /// What a program's own statements name.
-const OWN_NAMES: [&str; 7] = [
-    "config", "errors", "isSet", "json", "main", "program", "time",
+const OWN_NAMES: [&str; 8] = [
+    "config", "errors", "isSet", "json", "main", "program", "time", "value",
 ];
 
 /// No import has a capital letter, so none has this name.
@@ -47,12 +48,11 @@ pub fn print(sdk: &Sdk, program: &Program, frame: Frame) -> File {
         source: Source::new(sdk, &cycles, Place::Program, own.to_vec()),
         script: &script,
         standard: BTreeSet::new(),
-        flags: BTreeMap::new(),
         hoisted: Vec::new(),
         subject: String::new(),
     };
     printer.source.use_core();
-    let body = print::body(&script, &mut printer);
+    let body = print::body(&script, &mut printer, frame);
 
     let standard = printer.standard.iter().map(|path| code!["\"", *path, "\""]);
     let ours = printer.source.imports();
@@ -85,7 +85,7 @@ pub fn print(sdk: &Sdk, program: &Program, frame: Frame) -> File {
                 vec![package, imports, function],
             )
         }
-        Frame::Snippet => ("main.go".to_owned(), [vec![imports], body].concat()),
+        Frame::Snippet(_) => ("main.go".to_owned(), [vec![imports], body].concat()),
     };
     File::new(path, print::spaced(parts).render(PAGE) + "\n")
 }
@@ -95,8 +95,6 @@ struct Printer<'a> {
     script: &'a Script<'a>,
     /// The packages of the standard library that it uses.
     standard: BTreeSet<&'static str>,
-    /// For each setting that may be absent, the variable that says whether it is set.
-    flags: BTreeMap<SettingId, String>,
     /// Go has no conditional expression, so these statements go before the one being printed.
     hoisted: Vec<Code>,
     /// What the statement being printed is about, for naming their variables.
@@ -216,7 +214,13 @@ impl Printer<'_> {
         let setting = self.script.setting(id).1;
         let key = text(&setting.key);
         let value = match setting.secret_fallback() {
-            Some(it) => code!["config.GetSecret(", key, ").Or(pf.String(", text(&it), "))"],
+            Some(it) => code![
+                "config.GetSecret(",
+                key,
+                ").Or(pf.Secret(pf.String(",
+                text(&it),
+                ")))"
+            ],
             None if setting.required => code!["config.RequireSecret(", key, ")"],
             None => code!["config.GetSecret(", key, ")"],
         };
@@ -240,31 +244,25 @@ impl print::Printer for Printer<'_> {
         code![" ", word, " "]
     }
 
-    /// A setting that is absent has its type's zero value.
+    /// A setting that may be absent is an input, so what it is compared with has to be one too.
     fn optional_test(&self, test: &Test, holds: bool) -> Option<Logic> {
-        let (not, is) = if holds { ("", " == ") } else { ("!", " != ") };
-        let flag = |id| self.flags.get(id).map(|flag| Logic::Atom(code![not, flag]));
-        let name = |id: &SettingId| self.script.setting(*id).0;
-        let compare = |a: &str, b: &str| Logic::Comparison(code![a, is, b]);
-        let both = match test {
-            Test::IsSet(id) => {
-                return flag(id).or_else(|| Some(Logic::Atom(holds.to_string().into())));
-            }
-            Test::Is(id, value) => vec![flag(id)?, compare(name(id), &self.scalar(value))],
-            Test::Same(a, b) => {
-                let presence = match (self.flags.get(a), self.flags.get(b)) {
-                    (Some(a), Some(b)) => compare(a, b),
-                    _ => flag(a).or_else(|| flag(b))?,
-                };
-                vec![presence, compare(name(a), name(b))]
-            }
+        let input = |id: &SettingId| match self.script.setting(*id) {
+            (name, it) if it.may_be_absent() => code![name],
+            (name, it) => wrapped(&it.ty, name.into()),
+        };
+        let (a, b) = match test {
+            Test::Is(id, value) => (
+                input(id),
+                wrapped(&self.script.setting(*id).1.ty, self.scalar(value).into()),
+            ),
+            Test::Same(a, b) => (input(a), input(b)),
             _ => return None,
         };
-        Some(if holds {
-            Logic::All(both)
-        } else {
-            Logic::Any(both)
-        })
+        Some(Logic::Comparison(code![
+            a,
+            if holds { " == " } else { " != " },
+            b
+        ]))
     }
 
     fn before_settings(&mut self) -> Option<Code> {
@@ -290,30 +288,32 @@ impl print::Printer for Printer<'_> {
             "(",
             key
         ];
-        let flag = setting.may_be_absent().then(|| {
-            let flag = self.script.fresh(&[&format!("has {}", setting.key)]);
-            self.flags.entry(id).or_insert(flag).clone()
-        });
         if setting.ty == Type::Any {
             self.standard.insert("encoding/json");
             let declaration = match &setting.default {
                 Some(it) => code![name, " := json.RawMessage(", text(&it.to_string()), ")"],
                 None => code!["var ", name, " json.RawMessage"],
             };
-            let target = flag.map(|flag| code![flag, " := "]).unwrap_or_default();
-            return Code::lines([declaration, code![target, read, ", &", name, ")"]]);
+            return Code::lines([declaration, code![read, ", &", name, ")"]]);
         }
-        match (setting.fallback(), flag) {
-            (Some(default), _) => {
-                let set = code![name, " = ", self.bare(&default, name)];
-                let read = code![name, ", isSet := ", read, ")"];
-                Code::lines([read, Code::block("if !isSet {", set, "}")])
+        let default = setting.fallback().map(|it| self.bare(&it, name));
+        match default {
+            Some(zero) if ["false", "0", "0.0", "\"\""].contains(&zero.flat().as_str()) => {
+                code![name, ", _ := ", read, ")"]
             }
-            (None, Some(flag)) => {
-                let name = if self.script.is_valued(id) { name } else { "_" };
-                code![name, ", ", flag, " := ", read, ")"]
+            Some(default) => {
+                let set = Code::block("if !isSet {", code![name, " = ", default], "}");
+                Code::lines([code![name, ", isSet := ", read, ")"], set])
             }
-            (None, None) => code![name, " := ", read, ")"],
+            None if is_required => code![name, " := ", read, ")"],
+            None => {
+                let set = code![name, " = ", wrapped(&setting.ty, "value".into())];
+                let set = Code::block(code!["if value, isSet := ", read, "); isSet {"], set, "}");
+                Code::lines([
+                    code!["var ", name, " ", self.source.input(&setting.ty)],
+                    set,
+                ])
+            }
         }
     }
 
@@ -351,6 +351,19 @@ impl print::Printer for Printer<'_> {
         };
         let target = self.script.variable(id).map(|name| code![name, sign]);
         self.statement(|it| code![target.unwrap_or_default(), it.call(id)])
+    }
+
+    fn component(&mut self, id: StepId, token: &str) -> Code {
+        let step = self.script.step(id);
+        let arguments = [
+            vec!["ctx".into(), text(token), text(&step.name)],
+            self.options(&step.options),
+        ];
+        let target = self.script.variable(id).map(|name| code![name, " := "]);
+        code![
+            target.unwrap_or_default(),
+            call("pf.NewComponent", arguments.concat())
+        ]
     }
 
     fn output(&mut self, output: &StackOutput) -> Code {

@@ -8,15 +8,18 @@ use crate::go::rules::{ARGS, MEMBER};
 use crate::go::types::quoted;
 use crate::program::code::{Code, code};
 use crate::program::print::{Printer as _, interleave, pieces};
-use crate::program::{Archive, Asset, Expr, Field, Form, Key, SettingId};
+use crate::program::{Archive, Asset, Expr, Field, Form, Key};
 
 impl Printer<'_> {
     /// The value of a field, which for `Any` needs no wrapper.
     pub fn input(&mut self, expr: &Expr, name: &str) -> Code {
         let (script, names) = (self.script, &self.source.sdk.names);
         match &expr.form {
-            Form::Setting(id) if script.program.may_be_unset(expr) => self.if_set(expr, *id, name),
-            Form::Setting(id) if script.setting(*id).1.secret => self.bare(expr, name),
+            Form::Setting(id)
+                if script.setting(*id).1.secret || script.program.may_be_unset(expr) =>
+            {
+                self.bare(expr, name)
+            }
             Form::Literal(_) | Form::Setting(_) | Form::StackName | Form::ProjectName => {
                 wrapped(&expr.ty, self.bare(expr, name))
             }
@@ -68,7 +71,7 @@ impl Printer<'_> {
             Form::Join(separator, items) => {
                 call("pf.Join", vec![text(separator), self.input(items, name)])
             }
-            Form::Json(value) => call("pf.JSON", vec![self.loose(value, name)]),
+            Form::Json(value) => call("pf.JSON", vec![self.bare(value, name)]),
             Form::Secret(value) => call("pf.Secret", vec![self.element(value, true, name)]),
             Form::Part(whole, keys) => {
                 let function = if keys.is_empty() { "pf.Any" } else { "pf.At" };
@@ -78,20 +81,18 @@ impl Printer<'_> {
                 });
                 call(
                     function,
-                    [self.loose(whole, name)].into_iter().chain(keys).collect(),
+                    [self.bare(whole, name)].into_iter().chain(keys).collect(),
                 )
             }
             Form::Cast(value) => {
                 let function = format!("pf.Untyped[{}]", self.source.plain(&expr.ty));
-                call(function, vec![self.loose(value, name)])
+                call(function, vec![self.bare(value, name)])
             }
-            Form::If(..) | Form::Match(..) => self.hoist(&expr.ty, name, |it, variable| {
-                it.assignment(variable, expr, name)
-            }),
+            Form::If(..) | Form::Match(..) => self.hoist(expr, name),
         }
     }
 
-    /// A literal, a setting or a name, as a plain Go value.
+    /// For a place of type `any`, where a literal, a setting or a name needs no wrapper.
     pub fn bare(&mut self, expr: &Expr, name: &str) -> Code {
         match &expr.form {
             Form::Literal(Literal::String(it)) => text(it),
@@ -103,35 +104,15 @@ impl Printer<'_> {
         }
     }
 
-    /// For a parameter of type `any`.
-    fn loose(&mut self, expr: &Expr, name: &str) -> Code {
-        match self.script.program.may_be_unset(expr) {
-            true => self.input(expr, name),
-            false => self.bare(expr, name),
-        }
-    }
-
-    /// A variable that `assign` sets before the statement being printed.
-    fn hoist(
-        &mut self,
-        ty: &Type,
-        name: &str,
-        assign: impl FnOnce(&mut Self, &str) -> Code,
-    ) -> Code {
+    /// A variable that is set before the statement being printed.
+    fn hoist(&mut self, expr: &Expr, name: &str) -> Code {
         let variable = self
             .script
             .fresh(&[name, &format!("{} {name}", self.subject)]);
-        let declaration = code!["var ", &variable, " ", self.source.input(ty)];
-        let assignment = assign(self, &variable);
+        let declaration = code!["var ", &variable, " ", self.source.input(&expr.ty)];
+        let assignment = self.assignment(&variable, expr, name);
         self.hoisted.extend([declaration, assignment]);
         variable.into()
-    }
-
-    fn if_set(&mut self, expr: &Expr, id: SettingId, name: &str) -> Code {
-        self.hoist(&expr.ty, name, |it, variable| {
-            let set = code![variable, " = ", wrapped(&expr.ty, it.bare(expr, name))];
-            Code::block(code!["if ", &it.flags[&id], " {"], set, "}")
-        })
     }
 
     fn assignment(&mut self, variable: &str, expr: &Expr, name: &str) -> Code {
@@ -160,7 +141,13 @@ impl Printer<'_> {
                     |label: Code, body| code![label, ":", code![Code::newline(), body].indent()];
                 let mut lines = vec![code!["switch ", self.script.setting(*id).0, " {"]];
                 for (key, value) in arms {
-                    let label = code!["case ", quoted(key)];
+                    let setting = self.script.setting(*id).1;
+                    let ty = if setting.may_be_absent() {
+                        &setting.ty
+                    } else {
+                        &Type::Any
+                    };
+                    let label = code!["case ", wrapped(ty, quoted(key).into())];
                     lines.push(case(label, self.assignment(variable, value, name)));
                 }
                 lines.push(case(
@@ -187,7 +174,7 @@ impl Printer<'_> {
             // Go would write these otherwise than the engine does.
             let is_unlike = matches!(self.script.own_type(part), Type::Number | Type::Any);
             let is_output = matches!(part.form, Form::Read(_) | Form::Part(..));
-            let value = self.loose(part, name);
+            let value = self.bare(part, name);
             arguments.push(if is_unlike && !is_output {
                 call("pf.Any", vec![value])
             } else {
@@ -251,7 +238,7 @@ impl Printer<'_> {
 }
 
 /// A plain value as an input of `ty`.
-fn wrapped(ty: &Type, plain: Code) -> Code {
+pub fn wrapped(ty: &Type, plain: Code) -> Code {
     let wrapper = match ty {
         Type::Bool => "pf.Bool",
         Type::Int => "pf.Int",

@@ -46,7 +46,7 @@ pub fn print(sdk: &Sdk, program: &Program, frame: Frame) -> File {
         imports: BTreeSet::new(),
         uses_json: false,
     };
-    let body = print::body(&script, &mut printer);
+    let body = print::body(&script, &mut printer, frame);
 
     let mut parts = Vec::from_iter(printer.uses_json.then(|| code!["import json"]));
     let imports = printer
@@ -65,7 +65,7 @@ pub fn print(sdk: &Sdk, program: &Program, frame: Frame) -> File {
             parts.push(code![Code::newline(), "def run() -> None:", body]);
             module_name(entry) + ".py"
         }
-        Frame::Main | Frame::Snippet => {
+        Frame::Main | Frame::Snippet(_) => {
             parts.extend(body);
             "__main__.py".to_owned()
         }
@@ -220,13 +220,21 @@ impl print::Printer for Printer<'_> {
         );
         let mut value = call(self.core(&format!("config.{verb}{suffix}")), arguments);
         if let Some(fallback) = setting.secret_fallback().filter(|_| setting.secret) {
-            value = code![value.flat(), call(".or_else", vec![text(&fallback)])];
+            let fallback = call(self.core("secret"), vec![text(&fallback)]);
+            value = code![value.flat(), call(".or_else", vec![fallback])];
         }
-        if setting.is_parsed() {
-            self.uses_json = true;
-            value = code![value, ".apply(json.loads)"];
+        if !setting.is_parsed() {
+            return code![name, " = ", value];
         }
-        code![name, " = ", value]
+        self.uses_json = true;
+        let parse = call(".apply", vec!["json.loads".into()]);
+        match setting.secret_fallback() {
+            None => code![name, " = ", value.flat(), parse],
+            Some(_) => {
+                let text = self.script.fresh(&[&format!("{} text", setting.key)]);
+                Code::lines([code![&text, " = ", value], code![name, " = ", text, parse]])
+            }
+        }
     }
 
     fn condition(&mut self, name: &str, test: Code) -> Code {
@@ -274,6 +282,18 @@ impl print::Printer for Printer<'_> {
             Some(variable) => code![variable, " = ", call(callee, arguments)],
             None => call(callee, arguments),
         }
+    }
+
+    fn component(&mut self, id: StepId, token: &str) -> Code {
+        let step = self.script.step(id);
+        let arguments = [text(token), text(&step.name)]
+            .into_iter()
+            .chain(self.options(step));
+        let target = self.script.variable(id).map(|name| code![name, " = "]);
+        code![
+            target.unwrap_or_default(),
+            call(self.core("Component"), arguments.collect())
+        ]
     }
 
     fn output(&mut self, output: &StackOutput) -> Code {

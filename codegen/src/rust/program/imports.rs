@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use pentaform_schema::{Decl, Type};
 
 use crate::layout::Sdk;
-use crate::names::ModuleId;
+use crate::names::{ModuleId, unescaped};
 use crate::program::code::{Code, code};
 use crate::program::print::spaced;
 
@@ -117,14 +117,18 @@ impl<'a> Imports<'a> {
         let items = self.items.borrow();
         let line = |(path, names): (&String, &BTreeSet<String>)| {
             let mut names = Vec::from_iter(names.iter().map(String::as_str));
-            names.sort_by_key(|name| !name.starts_with("self "));
+            names.sort_by_key(|&name| (!name.starts_with("self "), unescaped(name)));
             match names[..] {
                 [only] => match only.strip_prefix("self ") {
                     Some(alias) => code!["use ", path, " ", alias, ";"],
                     None => code!["use ", path, "::", only, ";"],
                 },
                 _ => {
-                    let inside = code![Code::line(""), names.join(", "), Code::if_broken(",")];
+                    let names = Code::join(
+                        names.into_iter().map(Code::from),
+                        code![",", Code::line(" ").group()],
+                    );
+                    let inside = code![Code::line(""), names, Code::if_broken(",")];
                     code!["use ", path, "::{", inside.indent(), Code::line(""), "};"].group()
                 }
             }

@@ -14,23 +14,34 @@ pub struct Value {
     pub code: Code,
     /// As a call's only argument, the form in which it starts on the call's line.
     pub hugged: Option<Code>,
+    /// A call that is an argument has to be small to stay on one line.
+    pub is_call: bool,
 }
 
 impl Value {
     pub fn atom(code: impl Into<Code>) -> Value {
         let code = code.into();
-        Value { code, hugged: None }
+        Value {
+            code,
+            hugged: None,
+            is_call: false,
+        }
     }
 
     pub fn bracketed(code: Code) -> Value {
         let hugged = Some(code.clone().broken_if(true));
-        Value { code, hugged }
+        Value {
+            code,
+            hugged,
+            is_call: false,
+        }
     }
 }
 
 fn delimited(open: Code, items: Vec<Value>, close: &str, hugged: Option<Code>) -> Value {
     let codes = Vec::from_iter(items.iter().map(|it| it.code.clone()));
-    let is_long = codes.len() > 1 && !Code::join(codes.clone(), ", ").is_within(SMALL);
+    let is_limited = codes.len() > 1 || items.iter().any(|it| it.is_call);
+    let is_long = is_limited && !Code::join(codes.clone(), ", ").is_within(SMALL);
     let spread = Code::list(open.clone(), codes, close, "").broken_if(is_long);
     Value::bracketed(match hugged.filter(|_| items.len() == 1) {
         Some(only) => Code::from(Choice {
@@ -45,7 +56,11 @@ fn delimited(open: Code, items: Vec<Value>, close: &str, hugged: Option<Code>) -
 pub fn call(callee: impl Into<Code>, arguments: Vec<Value>) -> Value {
     let hugged = arguments.first().and_then(|it| it.hugged.clone());
     let hugged = hugged.filter(|it| it.head() <= SMALL);
-    delimited(code![callee.into(), "("], arguments, ")", hugged)
+    let call = delimited(code![callee.into(), "("], arguments, ")", hugged);
+    Value {
+        is_call: true,
+        ..call
+    }
 }
 
 /// `open` is `[`, with a macro's name before it or not.
@@ -84,7 +99,11 @@ pub fn chain(root: impl Into<Code>, links: Vec<Code>) -> Value {
         unless_fits: Some(last.clone()),
     });
     let hugged = last.width().is_none().then_some(hugged);
-    Value { code, hugged }
+    Value {
+        code,
+        hugged,
+        is_call: false,
+    }
 }
 
 pub fn conditional(test: &str, then: Code, otherwise: Code, is_chain: bool) -> Value {

@@ -30,7 +30,7 @@ pub fn print(sdk: &Sdk, program: &Program, frame: Frame) -> File {
         script: &script,
         imports: Imports::new(sdk),
     };
-    let body = print::body(&script, &mut printer);
+    let body = print::body(&script, &mut printer, frame);
     let imports = &printer.imports;
     let ctx = if body.is_empty() { "_" } else { "ctx" };
     let end = if body.is_empty() {
@@ -67,10 +67,10 @@ pub fn print(sdk: &Sdk, program: &Program, frame: Frame) -> File {
                 vec![Code::block(open, whole, "}")],
             )
         }
-        Frame::Snippet => ("src/main.rs".to_owned(), body),
+        Frame::Snippet(_) => ("src/main.rs".to_owned(), body),
     };
     let parts = imports
-        .header(frame != Frame::Snippet)
+        .header(!matches!(frame, Frame::Snippet(_)))
         .into_iter()
         .chain(items);
     File::new(path, print::spaced(parts).render(PAGE) + "\n")
@@ -242,11 +242,13 @@ impl print::Printer for Printer<'_> {
                 true => code![read("require_secret"), "?"],
                 false => read("get_secret"),
             }];
-            links.extend(
-                setting
-                    .secret_fallback()
-                    .map(|it| call(".or", vec![text(&it)]).code),
-            );
+            links.extend(setting.secret_fallback().map(|it| {
+                call(
+                    ".or",
+                    vec![call(self.imports.core("secret"), vec![text(&it)])],
+                )
+                .code
+            }));
             links.extend(setting.is_parsed().then(|| {
                 code![
                     ".then(|_, text| Ok(text.parse::<",
@@ -329,6 +331,21 @@ impl print::Printer for Printer<'_> {
             None => code![value.code, ";"],
         });
         Code::lines(lines)
+    }
+
+    fn component(&mut self, id: StepId, token: &str) -> Code {
+        let step = self.script.step(id);
+        let arguments = vec![
+            Value::atom("ctx"),
+            text(token),
+            text(&step.name),
+            self.options(step).0,
+        ];
+        let made = call(code![self.imports.core("Component"), "::new"], arguments).code;
+        match self.script.variable(id) {
+            Some(name) => assignment(code!["let ", name], made),
+            None => code![made, ";"],
+        }
     }
 
     fn output(&mut self, output: &StackOutput) -> Code {

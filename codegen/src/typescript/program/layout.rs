@@ -4,7 +4,7 @@ use pentaform_schema::Literal;
 
 use crate::program::code::{Choice, Code, code};
 use crate::program::print::{interleave, is_multiline};
-use crate::typescript::syntax::{literal_key, quoted};
+use crate::typescript::syntax::{is_identifier, literal_key, quoted};
 use crate::typescript::types::constant;
 
 /// After a shorter key than this, a long value stays on the key's line.
@@ -58,9 +58,12 @@ pub fn array(items: Vec<Value>) -> Value {
 pub fn object(entries: Vec<(&str, Value)>) -> Value {
     let kind = Kind::Object(entries.len());
     let entries = entries.into_iter().map(|(key, value)| {
-        let key = literal_key(key);
+        let key = match is_identifier(key) {
+            true => literal_key(key),
+            false => one_line(key),
+        };
         match value.kind {
-            Kind::Movable if value.code.flat() == key && !key.starts_with('"') => value.code,
+            Kind::Movable if value.code.flat() == key && is_identifier(&key) => value.code,
             Kind::Movable if key.len() >= SHORTEST_KEY_TO_BREAK_AFTER => {
                 code![
                     key,

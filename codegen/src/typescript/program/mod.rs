@@ -45,7 +45,7 @@ pub fn print(sdk: &Sdk, program: &Program, frame: Frame) -> File {
         aliases: packages.into_iter().zip(aliases).collect(),
         imports: BTreeMap::new(),
     };
-    let body = print::body(&script, &mut printer);
+    let body = print::body(&script, &mut printer, frame);
 
     let imports = printer.imports.iter();
     let imports =
@@ -60,7 +60,7 @@ pub fn print(sdk: &Sdk, program: &Program, frame: Frame) -> File {
             ));
             file_name(entry)
         }
-        Frame::Main | Frame::Snippet => {
+        Frame::Main | Frame::Snippet(_) => {
             parts.extend(body);
             "index.ts".to_owned()
         }
@@ -188,14 +188,22 @@ impl print::Printer for Printer<'_> {
         let mut value = call(read, vec![text(&setting.key)]).code;
         let mut annotation = "";
         if setting.secret {
-            let or = setting
+            let fallback = setting
                 .secret_fallback()
-                .map(|it| call(".or", vec![text(&it)]).code);
+                .map(|it| call(self.core("secret"), vec![text(&it)]));
+            let or = fallback.map(|it| call(".or", vec![it]).code);
             let parse = setting
                 .is_parsed()
                 .then(|| code![".apply<unknown>(JSON.parse)"]);
-            let links = [Some(value), or, parse].into_iter().flatten();
-            value = links.map(|it| code![it.flat()]).collect();
+            value = match (or, parse) {
+                (Some(or), Some(parse)) => {
+                    let read = call(".getSecret", vec![text(&setting.key)]).code;
+                    let links = [read, or, parse].map(|link| code![Code::line(""), link]);
+                    code!["pf.config", Code::from_iter(links).indent()].group()
+                }
+                (Some(link), None) | (None, Some(link)) => code![value.flat(), link],
+                (None, None) => value,
+            };
         } else if let Some(fallback) = setting.fallback() {
             annotation = if setting.ty == Type::Any {
                 ": unknown"
@@ -289,6 +297,22 @@ impl print::Printer for Printer<'_> {
             call(callee, arguments).code,
             ";"
         ]
+    }
+
+    fn component(&mut self, id: StepId, token: &str) -> Code {
+        let step = self.script.step(id);
+        let arguments = [text(token), text(&step.name)]
+            .into_iter()
+            .chain(self.options(&step.options));
+        let made = call(
+            format!("new {}", self.core("Component")),
+            arguments.collect(),
+        );
+        let target = self
+            .script
+            .variable(id)
+            .map(|name| code!["const ", name, " = "]);
+        code![target.unwrap_or_default(), made.code, ";"]
     }
 
     fn output(&mut self, output: &StackOutput) -> Code {

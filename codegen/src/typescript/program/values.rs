@@ -30,7 +30,20 @@ impl Printer<'_> {
                 path(format!("{members}.{}", names.enum_members(*id)[*at]))
             }
             Form::List(items) => array(items.iter().map(|item| self.expr(item)).collect()),
-            Form::Map(entries) => self.entries(entries),
+            Form::Map(entries) => {
+                let entries = entries.iter().map(|(key, it)| {
+                    // A typed map takes an absent output, but not `undefined`.
+                    let value = match (script.program.may_be_unset(it), &it.ty) {
+                        (false, _) => self.expr(it),
+                        (true, Type::Bool | Type::Int | Type::Number | Type::String) => {
+                            self.around("literal", it)
+                        }
+                        (true, _) => self.around("untyped", it),
+                    };
+                    (key.as_str(), value)
+                });
+                object(entries.collect())
+            }
             Form::Object(id, fields) => {
                 let (args, decl) = (self.fields(Owner::Object(*id), fields), Decl::Object(*id));
                 match filled_in(self.sdk, *id).is_empty() {

@@ -30,9 +30,8 @@ fn keep_our_words(json: &mut Json, ours: &[&Json]) {
         fields.retain(|key, field| {
             key != "description" || !field.is_string() || ours.contains(&&*field)
         });
-        fields
-            .values_mut()
-            .for_each(|field| keep_our_words(field, ours));
+        let others = fields.iter_mut().filter(|(key, _)| *key != "examples");
+        others.for_each(|(_, field)| keep_our_words(field, ours));
     }
 }
 

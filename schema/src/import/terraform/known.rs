@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{LazyLock, OnceLock};
 
 use regex::Regex;
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
 
 use super::words;
+use crate::Source;
 
 /// Stands for the provider's configuration where tables are keyed by Terraform type.
 pub const PROVIDER_CONFIG: &str = "provider";
@@ -35,6 +37,18 @@ pub(super) struct Known {
     secrets: Places,
     /// By type and dotted path. The empty path is the type itself.
     descriptions: BTreeMap<String, BTreeMap<String, String>>,
+    /// By the resource's token.
+    examples: BTreeMap<String, Vec<Example>>,
+}
+
+#[derive(Deserialize, Serialize)]
+struct Example {
+    title: String,
+    description: String,
+    program: String,
+    /// The tokens of the other resources and functions that it uses.
+    #[serde(skip_serializing)]
+    needs: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -65,6 +79,7 @@ static AWS: LazyLock<Known> = LazyLock::new(|| Known {
         ),
     ],
     descriptions: table(include_str!("aws/descriptions.json")),
+    examples: yaml_table(include_str!("aws/examples.yaml")),
 });
 
 static RANDOM: LazyLock<Known> = LazyLock::new(|| Known {
@@ -79,7 +94,27 @@ fn table<T: DeserializeOwned>(json: &str) -> T {
     serde_json::from_str(json).expect("a bundled table is valid")
 }
 
+fn yaml_table<T: DeserializeOwned>(yaml: &str) -> T {
+    let json = Source::new("table.yaml", yaml).to_json();
+    table(&json.expect("a bundled table is valid").to_string())
+}
+
 impl Known {
+    /// Gives each resource of an imported package those of our examples that the package can run.
+    pub(super) fn add_examples(&self, package: &mut Json) {
+        for (token, examples) in &self.examples {
+            let has = |token: &String| {
+                ["resources", "functions"]
+                    .iter()
+                    .any(|it| package[it].get(token).is_some())
+            };
+            let usable = Vec::from_iter(examples.iter().filter(|it| it.needs.iter().all(has)));
+            if has(token) && !usable.is_empty() {
+                package["resources"][token]["language"]["pentaform"]["examples"] = json!(usable);
+            }
+        }
+    }
+
     pub(super) fn about(address: &str) -> &'static Known {
         match address {
             "hashicorp/aws" | "opentofu/aws" => &AWS,

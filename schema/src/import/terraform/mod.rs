@@ -101,6 +101,7 @@ pub fn import_with_docs(
         }
     }
     package["types"] = types.into();
+    importer.known.add_examples(&mut package);
     Ok(format!("{package:#}\n"))
 }
 

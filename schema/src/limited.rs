@@ -1,7 +1,8 @@
 //! Scalars that keep to limits.
 
-use pentaform_schema::{Limits, Literal};
 use regex_syntax::hir::{Class, Hir, HirKind};
+
+use crate::{Limits, Literal};
 
 /// `wanted` if it keeps to the limits, or else a value of its kind that does, if one is found.
 /// Other seeds tend to give other values.
