@@ -83,6 +83,7 @@ fn calls_of(project: &Project) -> Vec<String> {
         "PENTAFORM_ECHO_LOG",
         project.dir.join(LOG).display().to_string(),
     ));
+    env.push(("ALIBABA_CLOUD_REGION_ID", "cn-hangzhou".to_owned()));
     let dir = project.dir.clone();
     Project { dir, env }.run("up --yes");
     let untagged = |log: String, number| log.replace(&format!("example{number}-"), "");

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::dependencies;
+use super::{assert_code_matches, dependencies};
 use crate::moto::Moto;
 use crate::project::{Project, repository};
 use crate::pulumi::{declare, step, take_calls, with_depot};
@@ -51,6 +51,7 @@ fn a_plugin_gets_its_state_back_and_keeps_its_names() {
          depot.Parcel('manifest', holder=tools, content=pf.StringAsset('hello'), opts=inside)",
     );
     project.run("preview --expect-no-changes");
+    assert_code_matches(&project, &ran.stdout);
     assert_eq!(take_calls(&project).len(), 0);
 }
 
@@ -89,6 +90,11 @@ fn a_terraform_provider_takes_over_and_generated_names_are_listed() {
          policy_arn='arn:aws:iam::123456789012:policy/read', opts=pf.ResourceOptions(parent=role))"
     ));
     project.run("preview --expect-no-changes");
+
+    std::fs::remove_dir_all(project.dir.join(".pentaform/state")).unwrap();
+    let ran = project.run(IMPORT);
+    ran.says("role=worker.id");
+    assert_code_matches(&project, &ran.stdout);
 }
 
 #[test]

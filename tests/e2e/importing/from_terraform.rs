@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::dependencies;
+use super::{assert_code_matches, dependencies};
 use crate::project::{Project, copy_tree, repository};
 use crate::pulumi::step;
 
@@ -49,6 +49,7 @@ fn the_matching_program_previews_no_change() {
     let first = project.run(&format!("{IMPORT} --exclude tls_* --yes"));
     first.says("terraform_data.marker is not imported");
     assert_eq!(project.statuses().len(), 6);
+    assert_code_matches(&project, &first.stdout);
     let totals = &project.event(&format!("{IMPORT} --yes"), "done")["totals"];
     assert_eq!(*totals, json!({"import": 2, "same": 6}));
     let sources = ["admin[0]", "admin[1]", "host[blue]", "host[green.eu]"];

@@ -13,6 +13,17 @@ fn dependencies(project: &Project, resource: &str) -> Vec<String> {
         .collect()
 }
 
+/// The code that an import has printed previews no change, as the whole program.
+fn assert_code_matches(project: &Project, printed: &str) {
+    let (_, code) = printed
+        .split_once("Add this to the program:")
+        .expect(printed);
+    let program = project.read("__main__.py").unwrap();
+    project.write("__main__.py", code);
+    project.run("preview --expect-no-changes");
+    project.write("__main__.py", &program);
+}
+
 #[test]
 fn a_file_of_another_kind_is_named() {
     let project = Project::python("import-other-files", "");

@@ -1,5 +1,6 @@
 //! Where `rustfmt` breaks calls, chains and arrays.
 
+use super::PAGE;
 use crate::Language;
 use crate::program::code::{Choice, Code, code};
 use crate::program::print::is_multiline;
@@ -89,7 +90,11 @@ pub fn chain(root: impl Into<Code>, links: Vec<Code>) -> Value {
     let lines = Code::from_iter(links.iter().map(|link| code![Code::line(""), link.clone()]));
     let spread = code![root, lines.indent()].group();
     let spread = spread.broken_if(!last.width().is_some_and(is_within));
-    if !is_within(last.head()) {
+    let first_line = || {
+        let text = last.clone().broken_if(true).render(PAGE);
+        text.chars().take_while(|&c| c != '\n').count()
+    };
+    if !is_within(last.head()) || !others.is_empty() && !is_within(first_line()) {
         return Value::atom(spread);
     }
     let hugged = code![before.flat(), last.clone().broken_if(true)];
