@@ -1,7 +1,7 @@
 use std::io;
 use std::path::PathBuf;
 
-/// Why SDKs could not be generated or written.
+/// Why SDKs or docs could not be generated or written.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(
@@ -23,6 +23,8 @@ pub enum Error {
         path: PathBuf,
         source: io::Error,
     },
+    #[error(transparent)]
+    Example(#[from] crate::examples::Broken),
     /// A backend or template is at fault, whatever the schema holds.
     #[error("{0}; this is a fault in pentaform, please report it")]
     Internal(String),

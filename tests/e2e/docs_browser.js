@@ -33,6 +33,7 @@ async function switchesLanguage(page) {
     assert.equal(await shown(page, "#input-target_capacity .name"), name);
     assert.equal(await shown(page, "#input-target_capacity .ty"), type);
     assert.ok((await shown(page, "#constructor pre")).includes(call));
+    assert.match(await shown(page, "#example-1 pre"), new RegExp(`\\b${name}\\b`));
   }
   assert.match(await shown(page, ".lead"), /launch_specifications/);
 }

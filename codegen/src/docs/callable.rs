@@ -131,6 +131,8 @@ impl Sheet<'_> {
         if resource.kind == ResourceKind::Provider {
             page.section("configuration", "Configuration", site.configuration(id));
             constructor.insert(0, site.prose(EXPLICIT_PROVIDER));
+        } else {
+            page.section("examples", "Examples", self.examples(decl)?);
         }
         if resource.kind == ResourceKind::Custom && !self.knows_replacements() {
             lead = format!("{lead} {PROVIDER_DECIDES}");
@@ -184,6 +186,7 @@ impl Sheet<'_> {
             &[("Arguments", &inputs), ("Result", &outputs)],
             &definitions,
         )?;
+        page.section("examples", "Examples", self.examples(decl)?);
         page.section("shape", "At a glance", vec![shape]);
         page.section(
             "call",

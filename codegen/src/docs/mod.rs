@@ -6,6 +6,7 @@
 mod callable;
 mod details;
 mod each;
+mod examples;
 mod highlight;
 mod html;
 mod listing;

@@ -1,7 +1,8 @@
 //! What a page tells of a schema.
 
 use pentaform_codegen::Language;
-use pentaform_codegen::docs::Format;
+use pentaform_codegen::docs::{Format, generate};
+use pentaform_schema::PackageId;
 use serde_json::{Map, Value, json};
 
 use super::{links, site, stretches, visible};
@@ -105,5 +106,38 @@ fn types_that_repeat_or_recur_are_opened_once() {
             shape.matches("</details>").count()
         ),
         (32, 32)
+    );
+}
+
+#[test]
+fn a_resource_without_an_example_gets_a_minimal_one() {
+    let page = &site(&model(shop("ros")), Format::Html)["barrel.html"];
+    let example = stretches(page, "<section id=\"examples\"", "</pre>")
+        .next()
+        .unwrap();
+    let spellings = [
+        ".max_load(",
+        "maxLoad: ",
+        "max_load=",
+        "MaxLoad: ",
+        "MaxLoad = ",
+    ];
+    for (language, own) in Language::ALL.into_iter().zip(spellings) {
+        let shown = visible(example, language);
+        let found = Vec::from_iter(spellings.into_iter().filter(|it| shown.contains(it)));
+        assert_eq!(found, [own], "{shown}");
+    }
+}
+
+#[test]
+fn a_broken_example_is_named() {
+    let mut schema = shop("ros");
+    let examples = json!([{"title": "Heavy", "program": "resources: {a: {type: shop.Keg}}"}]);
+    schema["resources"]["shop:index:Barrel"]["language"] =
+        json!({"pentaform": {"examples": examples}});
+    let error = generate(&model(schema), PackageId(0), &[], Format::Html).unwrap_err();
+    assert!(
+        error.to_string().contains("the example \"Heavy\" of "),
+        "{error}"
     );
 }
