@@ -39,9 +39,22 @@ pub trait ProviderFactory: Send + Sync {
     /// Marks the inputs that are secret for a reason that the schema cannot give.
     fn mark_secret_inputs(&self, _resource: ResourceId, _inputs: &mut Properties) {}
 
-    /// Whether its providers keep the promise of [`Provider::create`], so that an interrupted
-    /// create can be made again without asking the user.
-    fn honours_tickets(&self) -> bool {
+    /// `Some` if its providers keep the promise of [`Provider::create`], so that an interrupted
+    /// create can be made again without asking the user. It has the settings that say where a
+    /// ticket is looked for: under others the promise does not hold.
+    fn ticket_scope(&self, _config: &Properties) -> Option<Properties> {
+        None
+    }
+
+    /// What state keeps in place of `object` while it is updated, and so after a crash. It is for
+    /// a provider that cannot tell by reading how far an update got.
+    fn while_updating(&self, _object: &Object) -> Option<Object> {
+        None
+    }
+
+    /// Whether an object leaves something behind if it only goes with its container, so that it is
+    /// deleted in spite of `deletedWith`.
+    fn always_deletes(&self) -> bool {
         false
     }
 

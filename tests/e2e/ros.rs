@@ -225,6 +225,9 @@ fn a_failed_update_or_delete_is_made_again() {
         .try_run("destroy --yes")
         .expect(1)
         .says("Jobs are running.");
+    project
+        .run("preview")
+        .says("its deletion failed, so it is replaced");
     project.run("destroy --yes");
     assert_eq!(ros.stacks().len(), 0);
 }
@@ -348,4 +351,105 @@ fn credentials_come_whole_from_the_settings_or_the_environment() {
     project.run("config set aliyun.accessKeySecret test");
     project.run("destroy --yes");
     assert_eq!(ros.stacks().len(), 0);
+}
+
+#[test]
+fn an_object_is_known_by_any_of_its_ids() {
+    let (project, ros) = start("other-id", &queue(""));
+    project.run("up --yes");
+    let stack = ros.stacks()[0]["id"].as_str().unwrap().to_owned();
+    let again = project.try_run(&format!("import aliyun.ehpc.Queue r {stack} --yes"));
+    again.expect(1).says("is in state already");
+    let importing = queue(&format!("opts=pf.ResourceOptions(import_='{stack}')"));
+    program(&project, &importing.replace("'q'", "'r'"));
+    project.run("up --yes");
+    assert_eq!(project.statuses(), ["r ok"]);
+    assert_eq!(ros.calls("DeleteStack").len(), 0);
+}
+
+#[test]
+fn a_create_is_resumed_only_in_its_region_and_outlives_a_refused_update() {
+    let (project, ros) = start("resumed", &queue("max_count=1"));
+    project.run("config set aliyun.maxRetries 0");
+    ros.script(json!([{"action": "CreateStack", "after": true}, refusal("UpdateStack", 400, "Throttling")]));
+    project.try_run("up --yes").expect(1);
+    project.run("config set aliyun.region cn-beijing");
+    let ran = project.try_run("up --yes").expect(1);
+    ran.says("state resolve");
+    ran.says("cn-hangzhou");
+    project.run("config set aliyun.region cn-hangzhou");
+    program(&project, &queue("max_count=2"));
+    project.try_run("up --yes").expect(1).says("Throttling");
+    project.run("up --yes");
+    assert_eq!(ros.calls("CreateStack").len(), 1);
+    assert_eq!(
+        ros.resources(),
+        json!({"queue-1": {"ClusterId": "c-1", "MaxCount": 2}})
+    );
+}
+
+#[test]
+fn a_secret_is_sent_again_after_a_crash_in_an_update() {
+    let team = |password| {
+        format!("aliyun.demo.Team('t', members=[{{'name': 'a', 'password': '{password}'}}])")
+    };
+    let (project, ros) = start("crashed-update", &team("old-password"));
+    project.run("up --yes");
+    ros.script(json!([{"operation": "UPDATE", "hold": true}]));
+    program(&project, &team("new-password"));
+    let mut run = Running::start(&project, "up");
+    while ros.calls("UpdateStack").is_empty() {
+        assert_eq!(run.child.try_wait().unwrap(), None);
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    run.signal(SIGKILL);
+    run.finish();
+    ros.script(json!([{"release": true}]));
+    program(&project, &team("old-password"));
+    project.run("refresh --yes");
+    project.run("up --yes");
+    assert_eq!(
+        ros.resources()["team-1"]["Members"][0]["Password"],
+        "old-password"
+    );
+    assert_eq!(action(&project), "same");
+}
+
+#[test]
+fn a_default_means_the_same_written_or_not() {
+    let team = |zone: &str, size: &str, code: &str| {
+        format!(
+            "aliyun.demo.Team('t', {zone} vault={{{size} 'password': 'sesame'}}, code='{code}')"
+        )
+    };
+    let (project, ros) = start("defaults", &team("zone='a',", "", "x"));
+    project.run("up --yes");
+    program(&project, &team("", "'size': 20,", "x"));
+    project.run("up --yes");
+    program(&project, &team("", "'size': 20,", "y"));
+    project.run("up --yes");
+    let held = json!({"Zone": "a", "Vault": {"Password": "sesame"}, "Code": "y"});
+    assert_eq!(ros.resources(), json!({"team-1": held}));
+    program(&project, &team("", "'size': 21,", "y"));
+    assert_eq!(action(&project), "replace");
+}
+
+#[test]
+fn a_secret_too_long_for_a_url_is_sent() {
+    let body = "aliyun.demo.Team('t', settings={'k': pf.secret('s3/' * 15_000)})";
+    let (project, ros) = start("long-secret", body);
+    project.run("up --yes");
+    assert_eq!(
+        ros.resources()["team-1"]["Settings"]["k"],
+        "s3/".repeat(15_000)
+    );
+}
+
+#[test]
+fn what_is_deleted_with_another_leaves_no_stack() {
+    let inner = "aliyun.ehpc.Queue('r', cluster_id='c-2', opts=pf.ResourceOptions(deleted_with=q))";
+    let (project, ros) = start("deleted-with", &format!("{}\n{inner}", queue("")));
+    project.run("up --yes");
+    project.run("destroy --yes");
+    assert_eq!((ros.calls("CreateStack").len(), ros.stacks().len()), (2, 0));
 }

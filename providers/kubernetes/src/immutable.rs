@@ -24,7 +24,49 @@ fn breaks(model: &Model, property: &Property, old: &Value, new: &Value) -> bool 
     if *old == Value::Null || *new == Value::Null || old == new {
         return false;
     }
-    property.provider_replaces || breaks_inside(model, property, &property.ty, old, new)
+    if property.provider_replaces {
+        let [old, new] = [old, new].map(|it| as_compared(model, property, &it.revealed()));
+        return old != new;
+    }
+    breaks_inside(model, property, &property.ty, old, new)
+}
+
+/// A field as the server compares it: with its defaults, and with no order in a set or a map list.
+fn as_compared(model: &Model, property: &Property, value: &Value) -> Value {
+    let ours = |key: &str| property.language.get("pentaform")?.get(key);
+    let mut value = match (value, ours("providerDefault")) {
+        (Value::Null, Some(default)) => default.clone().into(),
+        _ => value.clone(),
+    };
+    compare_inside(model, &property.ty, &mut value);
+    if let Value::List(items) = &mut value
+        && ours("set").or(ours("mapKeys")).is_some()
+    {
+        items.sort_by_cached_key(|item| item.to_json().to_string());
+    }
+    value
+}
+
+fn compare_inside(model: &Model, ty: &Type, value: &mut Value) {
+    match (ty, value) {
+        (Type::Object(id), Value::Object(fields)) => {
+            for property in &model[*id].properties {
+                let field = fields.entry(property.name.clone()).or_default();
+                *field = as_compared(model, property, field);
+            }
+        }
+        (Type::Map(element), Value::Object(entries)) => {
+            entries
+                .values_mut()
+                .for_each(|it| compare_inside(model, element, it));
+        }
+        (Type::List(element), Value::List(items)) => {
+            items
+                .iter_mut()
+                .for_each(|it| compare_inside(model, element, it));
+        }
+        _ => {}
+    }
 }
 
 fn breaks_inside(model: &Model, owner: &Property, ty: &Type, old: &Value, new: &Value) -> bool {

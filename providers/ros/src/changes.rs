@@ -1,12 +1,13 @@
 //! Creating and updating, and what a failure of each leaves behind.
 
 use pentaform_runtime::provider::{Failure, Object, Outcome, Request, Ticket};
+use pentaform_schema::Owner;
 
 use crate::client::Fault;
 use crate::stacks::{Stack, Stacks};
 use crate::stored::{Health, Stored};
 use crate::template::Template;
-use crate::{Account, stack_name};
+use crate::{Account, defaults, edge, stack_name};
 
 impl Account {
     pub(crate) fn create_stack(
@@ -14,7 +15,7 @@ impl Account {
         request: &Request,
         ticket: &Ticket,
     ) -> Result<Object, Failure> {
-        let template = self.template(request)?;
+        let template = self.template(request.resource, &request.inputs)?;
         let stacks = self.stacks(None, request.timeouts.create);
         let listed = match ticket.is_resumed {
             true => stacks.list()?,
@@ -26,35 +27,39 @@ impl Account {
             None => stacks.create(&stack_name(&request.name, ticket), &template)?,
         };
 
-        let made = || {
-            let stack = sound(stacks.settled(&id).map_err(Fault::uncertain)?)?;
-            // The inputs may have changed since the run that began it.
-            match ticket.is_resumed && stacks.update(&id, &template)? {
-                true => updated(stacks.settled(&id).map_err(Fault::uncertain)?),
-                false => Ok(stack),
-            }
-        };
-        match made() {
-            Ok(stack) => Ok(self.object(request.resource, &stacks, &stack)),
-            Err(fault) => {
-                let stored = Stored {
-                    stack_id: id.clone(),
-                    region: stacks.region.to_owned(),
-                    health: Health::Lost,
-                    template: None,
-                };
-                let object = Box::new(stored.kept_in(Object {
-                    id: Some(id),
-                    ..Object::default()
-                }));
-                // A stack whose end we have not seen may still come out well.
-                let outcome = match fault.is_uncertain {
-                    true => Outcome::Unready(object),
-                    false => Outcome::Partial(object),
-                };
-                Err(Failure::new(fault).with_outcome(outcome))
-            }
+        let stack = stacks
+            .settled(&id)
+            .map_err(Fault::uncertain)
+            .and_then(sound);
+        let stack = stack.map_err(|fault| {
+            let stored = Stored {
+                stack_id: id.clone(),
+                region: stacks.region.to_owned(),
+                // The inputs may have changed since the run that began it.
+                health: match ticket.is_resumed {
+                    true => Health::Unsettled,
+                    false => Health::Lost,
+                },
+                template: None,
+            };
+            let object = Box::new(stored.kept_in(Object {
+                id: Some(id.clone()),
+                ..Object::default()
+            }));
+            // A stack whose end we have not seen may still come out well.
+            let outcome = match fault.is_uncertain {
+                true => Outcome::Unready(object),
+                false => Outcome::Partial(object),
+            };
+            Failure::new(fault).with_outcome(outcome)
+        })?;
+        let made = self.object(request.resource, &stacks, &stack);
+        if !ticket.is_resumed {
+            return Ok(made);
         }
+        // The stack is sound, whatever becomes of bringing it to today's inputs.
+        let unready = Box::new(Stored::of(&made)?.unsettled(&made));
+        (self.update_stack(request, &made)).map_err(|it| it.with_outcome(Outcome::Unready(unready)))
     }
 
     pub(crate) fn update_stack(
@@ -62,18 +67,27 @@ impl Account {
         request: &Request,
         prior: &Object,
     ) -> Result<Object, Failure> {
-        let (template, stored) = (self.template(request)?, Stored::of(prior)?);
-        let stacks = self.stacks(Some(&stored), request.timeouts.update);
-        match update(&stacks, &stored.stack_id, &template) {
-            Ok(stack) => Ok(self.object(request.resource, &stacks, &stack)),
+        let (resource, stored) = (request.resource, Stored::of(prior)?);
+        let timeout = match request.prior {
+            Some(_) => request.timeouts.update,
+            None => request.timeouts.create,
+        };
+        let stacks = self.stacks(Some(&stored), timeout);
+        let mut inputs = request.inputs.clone();
+        if let Some(held) = self.held(resource, &stacks, &stored.stack_id)? {
+            let owner = Owner::Inputs(resource);
+            let held = edge::from_template(&self.model, owner, &held);
+            defaults::respell(&self.model, owner, &held, &prior.outputs, &mut inputs);
+        }
+        match update(
+            &stacks,
+            &stored.stack_id,
+            &self.template(resource, &inputs)?,
+        ) {
+            Ok(stack) => Ok(self.object(resource, &stacks, &stack)),
             Err(fault) if fault.is_uncertain => {
-                let health = Health::Unsettled;
-                let object = Stored {
-                    health,
-                    ..stored.clone()
-                }
-                .kept_in(prior.clone());
-                Err(Failure::new(fault).with_outcome(Outcome::Partial(Box::new(object))))
+                let object = Box::new(stored.unsettled(prior));
+                Err(Failure::new(fault).with_outcome(Outcome::Partial(object)))
             }
             Err(fault) => Err(fault.into()),
         }
@@ -84,10 +98,10 @@ impl Account {
 fn update(stacks: &Stacks, id: &str, template: &Template) -> Result<Stack, Fault> {
     let has_begun = stacks.update(id, template)?;
     let stack = stacks.settled(id).map_err(Fault::uncertain)?;
-    let is_rolled_back = (stack.as_ref()).is_some_and(|it| it.status == "ROLLBACK_COMPLETE");
-    match (has_begun, is_rolled_back) {
-        (true, true) => updated(stack),
-        _ => sound(stack).map_err(Fault::uncertain),
+    match sound(stack).map_err(Fault::uncertain)? {
+        // It is sound, but has not been updated.
+        stack if has_begun && stack.status == "ROLLBACK_COMPLETE" => Err(stack.to_string().into()),
+        stack => Ok(stack),
     }
 }
 
@@ -96,13 +110,5 @@ pub(crate) fn sound(stack: Option<Stack>) -> Result<Stack, Fault> {
         Some(stack) if Health::of(&stack.status) == Health::Sound => Ok(stack),
         Some(stack) => Err(stack.to_string().into()),
         None => Err("its stack was deleted meanwhile".to_owned().into()),
-    }
-}
-
-/// A stack that was rolled back is sound, but has not been updated.
-fn updated(stack: Option<Stack>) -> Result<Stack, Fault> {
-    match sound(stack)? {
-        stack if stack.status == "ROLLBACK_COMPLETE" => Err(stack.to_string().into()),
-        stack => Ok(stack),
     }
 }

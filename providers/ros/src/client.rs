@@ -94,10 +94,13 @@ impl Client {
     pub fn call<T: DeserializeOwned>(
         &self,
         action: &str,
-        mut query: Pairs,
+        parameters: Pairs,
         patience: Patience,
     ) -> Result<T, Fault> {
-        let form = sign::encode(&Pairs::from_iter(query.remove_entry("TemplateBody")));
+        // A URL is short, and is logged on its way.
+        let (form, query): (Pairs, Pairs) = (parameters.into_iter())
+            .partition(|(name, _)| name == "TemplateBody" || name.starts_with("Parameters."));
+        let form = sign::encode(&form);
         let (mut retries, mut round, mut is_uncertain) = (0, 0, false);
         loop {
             let mut fault = match self.attempt(action, &query, &form) {
@@ -181,7 +184,7 @@ pub fn unique() -> String {
     Ticket::fresh().text + &Ticket::fresh().text
 }
 
-/// Without the URL, whose query may hold secrets.
+/// The innermost cause.
 fn causes(error: reqwest::Error) -> String {
     let error = error.without_url();
     let causes = std::iter::successors(error.source(), |&cause| cause.source());

@@ -1,29 +1,47 @@
 //! Values between the schema's names and types and ROS's.
 
 use pentaform_runtime::{Properties, Value};
-use pentaform_schema::{Model, Owner, Type};
+use pentaform_schema::{Model, Owner, Property, Type};
 use serde_json::Value as Json;
 
 /// With ROS's names at every depth. The keys of maps are data, and secret marks stay.
 pub fn to_wire(model: &Model, owner: Owner, fields: &Properties) -> Properties {
+    renamed_fields(model, owner, fields, |it| (&it.name, it.wire_name()))
+}
+
+/// The reverse of [`to_wire`].
+pub fn from_template(model: &Model, owner: Owner, fields: &Properties) -> Properties {
+    renamed_fields(model, owner, fields, |it| (it.wire_name(), &it.name))
+}
+
+/// A property's old name and its new one.
+type Names = fn(&Property) -> (&str, &str);
+
+fn renamed_fields(model: &Model, owner: Owner, fields: &Properties, names: Names) -> Properties {
     let set = model.properties(owner).iter().filter_map(|property| {
-        let value = renamed(model, &property.ty, fields.get(&property.name)?);
-        Some((property.wire_name().to_owned(), value))
+        let (old, new) = names(property);
+        Some((
+            new.to_owned(),
+            renamed(model, &property.ty, fields.get(old)?, names),
+        ))
     });
     set.collect()
 }
 
-fn renamed(model: &Model, ty: &Type, value: &Value) -> Value {
+fn renamed(model: &Model, ty: &Type, value: &Value, names: Names) -> Value {
     match (ty, value) {
-        (_, Value::Secret(inner)) => renamed(model, ty, inner).into_secret(),
+        (_, Value::Secret(inner)) => renamed(model, ty, inner, names).into_secret(),
         (Type::Object(id), Value::Object(fields)) => {
-            Value::Object(to_wire(model, Owner::Object(*id), fields))
+            Value::Object(renamed_fields(model, Owner::Object(*id), fields, names))
         }
-        (Type::List(item), Value::List(items)) => {
-            Value::List(items.iter().map(|it| renamed(model, item, it)).collect())
-        }
+        (Type::List(item), Value::List(items)) => Value::List(
+            items
+                .iter()
+                .map(|it| renamed(model, item, it, names))
+                .collect(),
+        ),
         (Type::Map(item), Value::Object(entries)) => {
-            let entry = |(key, it): (&String, _)| (key.clone(), renamed(model, item, it));
+            let entry = |(key, it): (&String, _)| (key.clone(), renamed(model, item, it, names));
             Value::Object(entries.iter().map(entry).collect())
         }
         _ => value.clone(),

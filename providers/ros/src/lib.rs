@@ -2,6 +2,7 @@
 
 mod changes;
 mod client;
+mod defaults;
 mod edge;
 mod patience;
 mod plan;
@@ -24,7 +25,7 @@ use client::Client;
 use patience::{Cancellation, Patience};
 use settings::Settings;
 use stacks::Stacks;
-use stored::Stored;
+use stored::{Health, Stored};
 use template::Template;
 
 /// What the name of each of our stacks starts with.
@@ -50,7 +51,19 @@ impl ProviderFactory for Ros {
         }))
     }
 
-    fn honours_tickets(&self) -> bool {
+    fn ticket_scope(&self, config: &Properties) -> Option<Properties> {
+        let mut scope = config.clone();
+        scope.retain(|name, _| matches!(name.as_str(), "region" | "endpoint"));
+        Some(scope)
+    }
+
+    /// ROS gives no secret back, so reading does not show whether it took a new one.
+    fn while_updating(&self, object: &Object) -> Option<Object> {
+        Some(Stored::of(object).ok()?.unsettled(object))
+    }
+
+    /// Its stack would stay.
+    fn always_deletes(&self) -> bool {
         true
     }
 }
@@ -72,13 +85,9 @@ impl Account {
         }
     }
 
-    fn template(&self, request: &Request) -> Result<Template, Failure> {
-        let resource = &self.model[request.resource];
-        let inputs = edge::to_wire(
-            &self.model,
-            Owner::Inputs(request.resource),
-            &request.inputs,
-        );
+    fn template(&self, id: ResourceId, inputs: &Properties) -> Result<Template, Failure> {
+        let resource = &self.model[id];
+        let inputs = edge::to_wire(&self.model, Owner::Inputs(id), inputs);
         Template::new(resource.header.wire_name(), &inputs, &resource.outputs)
     }
 }
@@ -86,9 +95,21 @@ impl Account {
 impl Provider for Account {
     fn plan(&self, request: &Request) -> Result<Planned, Failure> {
         // One that is too large fails here, before any change.
-        self.template(request)?;
+        self.template(request.resource, &request.inputs)?;
         let prior = request.prior.as_deref();
         let stored = prior.map(Stored::of).transpose()?;
+        let warning = match stored.as_ref().map(|it| it.health) {
+            Some(Health::Lost) => {
+                Some("was not wholly made, or its deletion failed, so it is replaced")
+            }
+            Some(Health::Unsettled) => {
+                Some("may not have finished an update, so it is updated again")
+            }
+            _ => None,
+        };
+        if let Some(warning) = warning {
+            (self.log)(format!("the stack of {:?} {warning}", request.name));
+        }
         Ok(plan::plan(&self.model, request, prior.zip(stored.as_ref())))
     }
 

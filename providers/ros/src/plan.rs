@@ -4,6 +4,7 @@ use pentaform_runtime::provider::{Change, Object, Planned, Request};
 use pentaform_runtime::{Properties, Value};
 use pentaform_schema::{Model, Owner, Property, Type};
 
+use crate::defaults::filled;
 use crate::stored::{Health, Stored};
 
 pub fn plan(model: &Model, request: &Request, prior: Option<(&Object, &Stored)>) -> Planned {
@@ -50,6 +51,7 @@ fn change(model: &Model, request: &Request, object: &Object, stored: &Stored) ->
             Some(None) if get(&object.outputs).revealed() == new.revealed() => continue,
             Some(None) => old = Value::Null,
         }
+        let [old, new] = [old, new].map(|it| filled(model, property, &it));
         // A value that only becomes secret is sent again, to take it out of the template.
         if old != new {
             changed.push(name.clone());
@@ -72,7 +74,7 @@ fn forces(model: &Model, property: &Property, old: &Value, new: &Value) -> bool 
 
 /// Elements may come, go and move. Only one that is exchanged for another in a field that cannot
 /// be changed forces a replacement.
-fn forces_inside(model: &Model, ty: &Type, old: &Value, new: &Value) -> bool {
+pub fn forces_inside(model: &Model, ty: &Type, old: &Value, new: &Value) -> bool {
     match (ty, old, new) {
         (Type::Object(id), Value::Object(old), Value::Object(new)) => {
             model[*id].properties.iter().any(|property| {

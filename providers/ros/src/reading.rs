@@ -69,6 +69,10 @@ impl Account {
         if stack.output(ID_OUTPUT).is_none() && Health::of(&stack.status) != Health::Sound {
             (object.id, object.outputs) = (prior.id.clone(), prior.outputs.clone());
         }
+        // A sound stack may still have other secrets than state says.
+        if stored.health == Health::Unsettled && Health::of(&stack.status) == Health::Sound {
+            object = Stored::of(&object)?.unsettled(&object);
+        }
         // Those that `find_stack` added have not drifted.
         let is_input = |name: &String| {
             self.model
@@ -129,6 +133,18 @@ impl Account {
         Ok(object)
     }
 
+    /// What [`properties_in`] finds in the stack's template.
+    pub(crate) fn held(
+        &self,
+        resource: ResourceId,
+        stacks: &Stacks,
+        id: &str,
+    ) -> Result<Option<Properties>, Failure> {
+        // Reading changes nothing, however it fails.
+        let template = stacks.template(id).map_err(Failure::new)?;
+        Ok(template.and_then(|it| properties_in(&it, self.model[resource].header.wire_name())))
+    }
+
     /// The object, with the inputs that its stack has. `None` if that is not one of ours for this
     /// type: an update or a deletion would take whatever else is in it.
     fn with_template(
@@ -138,12 +154,11 @@ impl Account {
         stack: &Stack,
     ) -> Result<Option<Object>, Failure> {
         let schema = &self.model[resource];
-        let template = stacks.template(&stack.stack_id)?;
-        let Some(held) = template.and_then(|it| properties_in(&it, schema.header.wire_name()))
-        else {
+        let Some(held) = self.held(resource, stacks, &stack.stack_id)? else {
             return Ok(None);
         };
-        let input = |(wire_name, json): (String, Option<Json>)| {
+        let input = |(wire_name, held): (String, Value)| {
+            let json = held.is_known().then(|| held.to_json());
             let property = schema
                 .inputs
                 .iter()

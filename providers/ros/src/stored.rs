@@ -48,6 +48,15 @@ impl Stored {
             .map_err(|error| Failure::new(format!("its state does not name a ROS stack: {error}")))
     }
 
+    /// `object`, with an update due.
+    pub fn unsettled(&self, object: &Object) -> Object {
+        let stored = Stored {
+            health: Health::Unsettled,
+            ..self.clone()
+        };
+        stored.kept_in(object.clone())
+    }
+
     /// `object` with this as its private data.
     pub fn kept_in(&self, object: Object) -> Object {
         Object {

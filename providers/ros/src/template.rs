@@ -48,8 +48,9 @@ impl Template {
             "Outputs": outputs,
         });
         let (body, secrets) = (template.to_string(), parameters.secrets);
+        let bytes = body.len() + secrets.iter().map(|(_, text)| text.len()).sum::<usize>();
         for (count, most, what) in [
-            (body.len(), MAX_BYTES, "bytes"),
+            (bytes, MAX_BYTES, "bytes, with its secrets"),
             (
                 parameters.declared.len(),
                 MAX_PARAMETERS,
@@ -110,9 +111,9 @@ impl Parameters {
     }
 }
 
-/// The properties in a template of ours, by ROS's names; `None` for one with a secret in it.
+/// The properties in a template of ours, by ROS's names; each secret is unknown.
 /// `None` if the template holds anything but one resource of this type.
-pub fn properties_in(template: &Json, wire_type: &str) -> Option<Vec<(String, Option<Json>)>> {
+pub fn properties_in(template: &Json, wire_type: &str) -> Option<Properties> {
     let resources = template["Resources"].as_object()?;
     let resource = resources.get(LOGICAL_ID).filter(|_| resources.len() == 1)?;
     let properties = resource["Properties"].as_object().into_iter().flatten();
@@ -121,15 +122,20 @@ pub fn properties_in(template: &Json, wire_type: &str) -> Option<Vec<(String, Op
     (resource["Type"] == wire_type).then(|| properties.map(read).collect())
 }
 
-fn resolved(value: &Json, parameters: &Json) -> Option<Json> {
+fn resolved(value: &Json, parameters: &Json) -> Value {
     match value {
         Json::Object(fields) => match fields.get("Ref").and_then(Json::as_str) {
-            Some(name) => parameters[name].get("Default").cloned(),
-            None => (fields.iter())
-                .map(|(key, field)| Some((key, resolved(field, parameters)?)))
-                .collect(),
+            Some(name) => {
+                (parameters[name].get("Default").cloned()).map_or(Value::Unknown, Value::from)
+            }
+            None => {
+                let field = |(key, it): (&String, _)| (key.clone(), resolved(it, parameters));
+                Value::Object(fields.iter().map(field).collect())
+            }
         },
-        Json::Array(items) => items.iter().map(|it| resolved(it, parameters)).collect(),
-        scalar => Some(scalar.clone()),
+        Json::Array(items) => {
+            Value::List(items.iter().map(|it| resolved(it, parameters)).collect())
+        }
+        scalar => scalar.clone().into(),
     }
 }

@@ -125,12 +125,13 @@ impl Run {
             text,
             is_resumed: true,
         });
-        let is_honoured = decision.question.instance.honours_tickets();
-        let intent = Record {
+        let scope = decision.question.instance.ticket_scope();
+        let mut intent = Record {
             intent: Some(Operation::Create),
-            ticket: is_honoured.then(|| ticket.text.clone()),
+            ticket: scope.is_some().then(|| ticket.text.clone()),
             ..wanted.clone()
         };
+        intent.values.ticket_scope = scope;
         // With the old object still there, both stay in state until it is deleted.
         let old = self
             .record_of(id)
@@ -170,12 +171,20 @@ impl Run {
         let mut before = self
             .record_of(id)
             .map_or(wanted.clone(), |(_, r)| Record::clone(&r));
-        before.values.object.clone_from(&decision.existing);
+        let (existing, factory) = (
+            decision.existing.clone(),
+            &decision.question.instance.factory,
+        );
+        let meanwhile = existing.as_ref().and_then(|it| factory.while_updating(it));
+        before.values.object = meanwhile.map(Arc::new).or(existing.clone());
         before.secret |= wanted.secret;
         before.intent = Some(Operation::Update);
         let record = self.write_record(id, before);
         self.call_apply(id, None, wanted, decision, move |run| {
-            run.state.update(record, |record| record.intent = None);
+            run.state.update(record, |record| {
+                record.intent = None;
+                record.values.object = existing;
+            });
         });
     }
 

@@ -294,6 +294,17 @@ impl Run {
     /// The record that it is to be deleted with, if that one's object is going.
     fn container_of(&self, record: &Record) -> Option<RecordId> {
         let id = self.state.current(record.deleted_with.as_ref()?)?;
+        let always_deletes = |resource| {
+            let factory = self.factory(self.catalog.package_of(resource));
+            factory.is_ok_and(|it| it.always_deletes())
+        };
+        if self
+            .catalog
+            .resource(&record.token)
+            .is_ok_and(always_deletes)
+        {
+            return None;
+        }
         let container = self.state.get(id)?;
         let is_deleted = !container.is_vacant() && !self.is_only_forgotten(id, container);
         (is_deleted && self.deletions.open.contains_key(&id)).then_some(id)

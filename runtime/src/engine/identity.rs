@@ -180,9 +180,3 @@ impl Run {
         }
     }
 }
-
-/// Whether an import names its object by a JSON identity, so that only the provider can tell the
-/// id that state knows it by.
-pub(super) fn is_identity(id: &str) -> bool {
-    id.trim_start().starts_with('{')
-}

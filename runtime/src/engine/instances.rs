@@ -17,15 +17,15 @@ pub(super) struct Instance {
     pub config: Properties,
     package: PackageId,
     catalog: Arc<Catalog>,
-    factory: Arc<dyn ProviderFactory>,
+    pub factory: Arc<dyn ProviderFactory>,
     log: Log,
     started: OnceLock<Result<Arc<dyn Provider>, String>>,
     is_cancelled: AtomicBool,
 }
 
 impl Instance {
-    pub(super) fn honours_tickets(&self) -> bool {
-        self.factory.honours_tickets()
+    pub(super) fn ticket_scope(&self) -> Option<Properties> {
+        self.factory.ticket_scope(&self.config)
     }
 
     /// Blocks while the provider starts, so it is for workers.

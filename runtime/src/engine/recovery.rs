@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use pentaform_schema::{Owner, ResourceId};
 
+use super::instances::Instance;
 use super::run::{Run, Stopped, Subject};
 use crate::provider::{Failure, Object, Provider};
 use crate::secrecy::Confidences;
 use crate::state::{Operation, Record, RecordId};
-use crate::{Diagnostic, Urn};
+use crate::{Diagnostic, Urn, Value};
 
 #[derive(Debug, Clone)]
 pub enum Resolution {
@@ -16,6 +17,35 @@ pub enum Resolution {
     Adopt(String),
     /// It was not made, or has been dealt with.
     Forget,
+}
+
+/// Under other settings the provider would not find what the ticket has made, and make another.
+pub(super) fn check_ticket(record: &Record, instance: &Instance) -> Result<(), String> {
+    let Some(then) = record.values.ticket_scope.clone().map(Value::Object) else {
+        return Ok(());
+    };
+    let now = Value::Object(instance.ticket_scope().unwrap_or_default());
+    match then.revealed() == now.revealed() {
+        true => Ok(()),
+        false => Err(format!(
+            "{}\nIts provider's settings have changed since. To carry on, or to give an id, put \
+             them back first: {}",
+            unresolved(record),
+            then.to_json()
+        )),
+    }
+}
+
+fn unresolved(record: &Record) -> String {
+    let command = format!(
+        "pentaform state resolve '{}'",
+        record.urn.as_str().replace('\'', r"'\''")
+    );
+    format!(
+        "its creation was interrupted, so the object may or may not exist. Look, then run\n\
+         {command} --id ID     if it does\n\
+         {command} --forget    if it does not"
+    )
 }
 
 impl Run {
@@ -37,15 +67,7 @@ impl Run {
         });
         let records: Vec<_> = open.map(|(_, record)| record.clone()).collect();
         for record in records {
-            let command = format!(
-                "pentaform state resolve '{}'",
-                record.urn.as_str().replace('\'', r"'\''")
-            );
-            self.halt(self.subject_of(&record).diagnostic(format!(
-                "its creation was interrupted, so the object may or may not exist. Look, then run\n\
-                 {command} --id ID     if it does\n\
-                 {command} --forget    if it does not"
-            )));
+            self.halt(self.subject_of(&record).diagnostic(unresolved(&record)));
         }
         self.verdict()
     }

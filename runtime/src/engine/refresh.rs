@@ -93,6 +93,7 @@ impl Run {
             record.values.object = Some(Arc::new(object));
             record.intent = None;
             record.ticket = None;
+            record.values.ticket_scope = None;
         });
     }
 
@@ -122,15 +123,16 @@ impl Run {
             .map_err(|cause| self.halt(Diagnostic::new(cause)))?;
         let record = Arc::new(record);
         let absent = format!("there is no object with the id {:?}", import.id);
-        let by_identity = super::identity::is_identity(&import.id);
         self.fetch(
             &record.clone(),
             Some(import.id),
             move |run, subject, found| match found {
-                Some(object) if by_identity && run.holds(&record.token, &object) => {
-                    run.report(subject.diagnostic("its object is in state already"));
-                }
                 Some(object) => {
+                    // The provider may have its own form of the id that was given.
+                    let is_held = |it: &Record| is_same_object(it, &object);
+                    if let Err(cause) = run.refuse_known(&record.token, is_held) {
+                        return run.report(Diagnostic::new(cause));
+                    }
                     let step = run.take_in(Record::clone(&record), subject, object, |_| true);
                     run.walk.removals.push(step);
                 }
@@ -142,10 +144,16 @@ impl Run {
         self.store_if_approved(steps)
     }
 
-    fn holds(&self, token: &str, object: &Object) -> bool {
-        let id = object.id.as_deref();
-        let mut records = self.state.records();
-        id.is_some() && records.any(|(_, it)| it.token == token && it.id() == id)
+    fn refuse_known(&self, token: &str, is_it: impl Fn(&Record) -> bool) -> Result<(), String> {
+        let records = self.state.records().map(|(_, record)| record);
+        let mut same_type = records.filter(|r| r.token == token && !r.is_vacant());
+        match same_type.find(|r| is_it(r)) {
+            Some(other) => Err(format!(
+                "{} is in state already, with that name or id",
+                other.urn
+            )),
+            None => Ok(()),
+        }
     }
 
     fn record_to_import(&self, import: &Import) -> Result<Record, String> {
@@ -155,17 +163,7 @@ impl Run {
         }
         let token = &schema.header.token;
         let urn = Urn::new(import.parent.as_ref(), token, &import.name);
-        let mut same_type = self
-            .state
-            .records()
-            .map(|(_, r)| r)
-            .filter(|r| r.token == *token && !r.is_vacant());
-        if let Some(other) = same_type.find(|r| r.urn == urn || r.id() == Some(&import.id)) {
-            return Err(format!(
-                "{} is in state already, with that name or id",
-                other.urn
-            ));
-        }
+        self.refuse_known(token, |it| it.urn == urn || it.id() == Some(&import.id))?;
         let version = &self.catalog.model[schema.header.package].version;
         Ok(Record {
             parent: import.parent.clone(),
@@ -229,4 +227,20 @@ impl Run {
             None => self.state.insert(record),
         }
     }
+}
+
+/// Generated passwords all have one id, and only their secrets tell them apart. Other outputs may
+/// have drifted.
+fn is_same_object(record: &Record, found: &Object) -> bool {
+    let Some(held) = &record.values.object else {
+        return false;
+    };
+    let mut secrets = found.outputs.iter().filter(|(_, it)| it.has_secret());
+    found.id.is_some()
+        && found.id == held.id
+        && secrets.all(|(name, now)| {
+            held.outputs
+                .get(name)
+                .is_none_or(|it| it.revealed() == now.revealed())
+        })
 }

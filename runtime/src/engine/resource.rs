@@ -8,7 +8,7 @@ use pentaform_schema::Owner;
 use super::decision::{Decision, Question, decide};
 use super::run::Run;
 use super::walk::Pass;
-use super::{difference, has_secret};
+use super::{difference, has_secret, recovery};
 use crate::check::check;
 use crate::program::{Declaration, Deps, Fault, Identity, NodeId, Resolved};
 use crate::provider::{Failure, Object, Problem};
@@ -25,6 +25,10 @@ impl Run {
     ) -> Result<(), Fault> {
         if let Some(imported) = &declared.import {
             self.note_named_by_id(declared, imported);
+            // An earlier run may have imported it, under the provider's own form of that id.
+            if let Some(own) = self.record_of(id).as_ref().and_then(|(_, it)| it.id()) {
+                self.note_named_by_id(declared, own);
+            }
         }
         if !self.enter_scope(id) {
             return self.pass_over(id);
@@ -44,6 +48,9 @@ impl Run {
             self.plan_without_provider(id, declared, &wanted, prior.as_deref());
             return Ok(());
         };
+        if let Some(prior) = &prior {
+            recovery::check_ticket(prior, &instance)?;
+        }
         wanted.secret |= has_secret(&instance.config);
         let is_asked = self
             .scope
@@ -228,6 +235,10 @@ impl Run {
         {
             return Err(PROTECTED.to_owned().into());
         }
+        let imported = decision.existing.as_ref().filter(|_| decision.imported);
+        if let Some(found) = imported.and_then(|object| object.id.as_ref()) {
+            self.note_named_by_id(&decision.question.declared, found);
+        }
         let Decision {
             question,
             planned,
@@ -241,11 +252,6 @@ impl Run {
         wanted.secret |= has_secret(&planned.outputs) || has_secret(&decision.request.inputs);
         let (declared, inputs) = (&decision.question.declared, &decision.request.inputs);
         wanted.values.inputs = crate::write_only::stored(&self.catalog, declared, inputs);
-        let by_identity = (declared.import.as_deref()).is_some_and(super::identity::is_identity);
-        let found = decision.existing.as_ref().filter(|_| by_identity);
-        if let Some(found) = found.and_then(|object| object.id.as_ref()) {
-            self.note_named_by_id(declared, found);
-        }
         let step = self.step_for(id, &wanted, &decision);
         match self.walk.pass {
             Pass::Plan => self.plan_step(id, step, &wanted, decision),

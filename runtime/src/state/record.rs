@@ -77,6 +77,9 @@ pub struct Values {
     /// The physical key, where the provider has one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub key: Option<String>,
+    /// The provider's settings under which the record's ticket was used.
+    #[serde(default, rename = "ticketScope", skip_serializing_if = "is_default")]
+    pub ticket_scope: Option<Properties>,
     /// An explicit provider's configuration, with `env` and `config` unresolved.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) config: BTreeMap<String, Expr>,

@@ -214,7 +214,7 @@ fn a_new_version_or_kind_renames_nothing() {
 fn clashes_are_settled_whatever_is_kept() {
     let spec = object(json!({"size": {"type": "integer"}}));
     let all = json!([
-        definition("ec2.a.cloud.test", "Vpc", &["v1"], spec.clone()),
+        definition("ec2.a.cloud.test", "Subnet", &["v1"], spec.clone()),
         definition("ec2.b.cloud.test", "Vpc", &["v1"], spec.clone()),
         definition("ec2.b.cloud.test", "VpcSpec", &["v1"], spec),
     ]);
@@ -225,20 +225,26 @@ fn clashes_are_settled_whatever_is_kept() {
             Options { name, only },
         )
     };
-    let package = checked(only("ec2-b-cloud-test/v1/Vpc"));
-    assert_eq!(
-        keys(&package["resources"]),
-        ["cloud:ec2-b-cloud-test/v1:Vpc"]
-    );
-    assert_eq!(
-        keys(&package["types"])[0],
-        "cloud:ec2-b-cloud-test/v1:VpcSpecType"
-    );
+    let package = checked(only("ec2/v1/Vpc"));
+    assert_eq!(keys(&package["resources"]), ["cloud:ec2/v1:Vpc"]);
+    assert_eq!(keys(&package["types"])[0], "cloud:ec2/v1:VpcSpecType");
     let error = only("VpcSpec").unwrap_err().to_string();
-    assert!(
-        error.ends_with("did you mean `ec2-b-cloud-test.v1.VpcSpec`?"),
-        "{error}"
-    );
+    assert!(error.ends_with("did you mean `ec2.v1.VpcSpec`?"), "{error}");
+}
+
+#[test]
+fn groups_share_a_module_unless_a_token_clashes() {
+    let with = |kind| {
+        let other = definition("shop.b.test", kind, &["v1"], json!({}));
+        let all = json!([cart(json!({})), other]).to_string();
+        let (name, only) = (Some("shop"), &[][..]);
+        crd::import(&[Source::new("all.json", all)], Options { name, only })
+    };
+    let tokens = ["shop:shop/v1:Cart", "shop:shop/v1:Till"];
+    assert_eq!(keys(&checked(with("Till"))["resources"]), tokens);
+    let error = with("Cart").unwrap_err().to_string();
+    assert!(error.contains("would both be shop.v1.Cart"), "{error}");
+    assert!(error.contains("a second package, with --name"), "{error}");
 }
 
 #[test]

@@ -86,7 +86,10 @@ fn flags_defaults_and_secrets_are_read_at_every_depth() {
     let team = &schema["resources"]["aliyun:demo:Team"];
     let fields = |name| &schema["types"][format!("aliyun:demo:{name}")]["properties"];
     let ours = |name| &team["inputProperties"][name]["language"]["pentaform"];
-    assert_eq!(frozen(&team["inputProperties"]), ["kmsKeyId"]);
+    assert_eq!(
+        frozen(&team["inputProperties"]),
+        ["kmsKeyId", "vault", "zone"]
+    );
     assert_eq!(frozen(fields("TeamMember")), ["name"]);
     assert_eq!(frozen(fields("TeamTag")), [""; 0]);
     assert_eq!(fields("TeamMember")["password"]["secret"], true);

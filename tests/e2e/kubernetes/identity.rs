@@ -73,6 +73,22 @@ fn what_cannot_change_in_place_is_replaced() {
 }
 
 #[test]
+fn a_fixed_field_is_compared_as_the_server_does() {
+    let stack = Stack::with_widgets("compared").without_waiting();
+    let framed = |frame: &str| format!("widget('w', {{'frame': {{{frame}}}}})");
+    stack.up(&framed(
+        "'holes': [1, 2], 'pins': [{'slot': 1}, {'slot': 2}]",
+    ));
+    let respelled = "'holes': [2, 1], 'pins': [{'slot': 2}, {'slot': 1}], 'depth': 4";
+    assert_eq!(stack.preview(&framed(respelled)), ["w update"]);
+    stack.run("up --yes");
+    assert_eq!(
+        stack.preview(&framed(&respelled.replace('4', "5"))),
+        ["w replace"]
+    );
+}
+
+#[test]
 fn one_name_in_two_clusters_is_two_objects() {
     let stack = Stack::new("twins");
     let second = Cluster::start();

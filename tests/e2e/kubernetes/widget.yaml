@@ -22,6 +22,18 @@ spec:
                 size: {type: integer}
                 colour: {type: string, default: grey}
                 serial: {type: string, x-kubernetes-validations: [{rule: self == oldSelf}]}
+                frame:
+                  type: object
+                  x-kubernetes-validations: [{rule: self == oldSelf}]
+                  properties:
+                    depth: {type: integer, default: 4}
+                    holes: {type: array, maxItems: 9, items: {type: integer}, x-kubernetes-list-type: set}
+                    pins:
+                      type: array
+                      maxItems: 9
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys: [slot]
+                      items: {type: object, required: [slot], properties: {slot: {type: integer}}}
                 parts: {type: array, items: {type: string}, x-kubernetes-list-type: set}
             status:
               type: object

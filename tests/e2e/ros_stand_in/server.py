@@ -61,7 +61,7 @@ class Handler(BaseHTTPRequestHandler):
         query = parse_qsl(urlsplit(self.path).query, keep_blank_values=True)
         self.authenticate(query, body)
         action = self.headers["x-acs-action"]
-        parameters = dict(query + parse_qsl(body.decode()))
+        parameters = dict(query + parse_qsl(body.decode(), keep_blank_values=True))
         calls.append({"action": action, "parameters": parameters})
         fault = service.scripted("action", action)
         if not fault:

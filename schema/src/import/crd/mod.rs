@@ -142,23 +142,31 @@ struct Kind<'a> {
     name: String,
 }
 
-/// A version is always in the module's path, so that gaining one renames nothing.
+/// A module depends on its group and version alone, so that gaining another renames nothing.
 fn place<'a>(definitions: &'a [Definition<'a>]) -> Vec<Kind<'a>> {
-    let first_label = |group: &'a str| group.split('.').next().unwrap_or_default();
-    let groups = BTreeSet::from_iter(definitions.iter().map(|it| it.group));
-    let mut kinds = Vec::new();
+    let (mut kinds, mut owners) = (Vec::new(), BTreeMap::new());
     for definition in definitions {
-        let label = first_label(definition.group);
-        let group = match groups.iter().filter(|it| first_label(it) == label).count() {
-            1 => label.to_owned(),
-            _ => definition.group.replace('.', "-"),
-        };
+        let (kind, own) = (definition.kind, definition.group);
+        let group = own.split('.').next().unwrap_or_default();
+        let name = words::type_name(kind);
+        // A version that is not served still has a token, as an alias.
+        let clash = definition.versions.iter().find_map(|version| {
+            let token = (group, version.name, name.to_lowercase());
+            let other = *owners.entry(token).or_insert(own);
+            (other != own).then_some((version.name, other))
+        });
+        if let Some((version, other)) = clash {
+            let message =
+                format!("{kind} of {own} and of {other} would both be {group}.{version}.{name}");
+            let advice = "import one of them as a second package, with --name";
+            definition.document.error(definition.spec, message, advice);
+        }
         let served = definition.versions.iter().filter(|it| it.served);
         kinds.extend(served.map(|version| Kind {
             definition,
             version,
-            group: group.clone(),
-            name: words::type_name(definition.kind),
+            group: group.to_owned(),
+            name: name.clone(),
         }));
     }
     kinds
