@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine as _};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
@@ -68,6 +68,8 @@ impl Masker {
         if known.finder.is_none() {
             let mut builder = AhoCorasick::builder();
             builder.match_kind(MatchKind::LeftmostLongest);
+            // Building a DFA takes quadratic time for a long secret that repeats itself.
+            builder.kind(Some(AhoCorasickKind::ContiguousNFA));
             known.finder = builder.build(&known.texts).ok();
         }
         let Some(finder) = &known.finder else {
