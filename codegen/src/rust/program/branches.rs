@@ -4,7 +4,7 @@ use pentaform_schema::{Literal, Type};
 
 use super::Printer;
 use super::layout::{Value, call, conditional, text};
-use crate::program::code::{Code, code};
+use crate::program::code::{Choice, Code, code};
 use crate::program::{Expr, Form};
 
 /// Expressions of one kind have one Rust type.
@@ -131,7 +131,13 @@ impl Printer<'_> {
                 } else {
                     "as_str()"
                 };
-                let fail = code!["_ => ", failure(&self.script.no_arm(*id, arms)), ","];
+                let fail = failure(&self.script.no_arm(*id, arms));
+                let fail = Choice {
+                    hugged: Code::block("{", code![fail.clone(), ";"], "}"),
+                    spread: code![fail, ","],
+                    unless_fits: None,
+                };
+                let fail = code!["_ => ", fail];
                 let arms = arms
                     .iter()
                     .map(|(key, it)| code![text(key).code, " => ", branch(it), ","]);

@@ -2,6 +2,7 @@
 //! from that as `convert` would.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use pentaform_codegen::declarative::{self, type_name};
@@ -312,8 +313,18 @@ impl<'a> Writer<'a> {
             }
             Value::Object(fields) => self.fields(fields, place)?,
             Value::Special(Special::Reference, fields) => {
-                let urn = fields.get("urn").map(Value::to_json).unwrap_or_default();
-                self.refer(&serde_json::from_value(urn)?, "")?
+                let field = |name: &str| fields.get(name).and_then(Value::as_str);
+                // A reference from another tool's state has a URN without the parents.
+                let is_target = |it: &&Arc<Record>| {
+                    field("urn") == Some(&it.urn.to_string())
+                        || field("type") == Some(&it.token)
+                            && it.id().is_some()
+                            && field("id") == it.id()
+                };
+                let target = self.state.records().map(|(_, it)| it).find(is_target);
+                let target =
+                    target.with_context(|| format!("what `{place}` refers to is not in state"))?;
+                self.refer(&target.urn.clone(), "")?
             }
             Value::Special(kind, fields) => self.asset(*kind, fields, place)?,
             _ => value.to_json(),
