@@ -27,7 +27,7 @@ pub fn paste(project: &Project, language: &str) {
     std::fs::remove_dir_all(project.dir.join(".pentaform/state")).unwrap();
     project.write("start.sh", CONTENT);
     let event = project.event("import host:index:File start start.sh --yes", "code");
-    let (imports, statements) = event["code"].as_str().unwrap().rsplit_once("\n\n").unwrap();
+    let (imports, statements) = event["code"].as_str().unwrap().split_once("\n\n").unwrap();
     let (path, before, after) = frame(language);
     let package = if language == "go" {
         "package main\n"
