@@ -45,6 +45,12 @@ impl Masker {
                 let quoted = serde_json::Value::from(text.as_str()).to_string();
                 let forms = [
                     quoted[1..quoted.len() - 1].to_owned(),
+                    // As Go's JSON has it, and so the messages of servers and plugins.
+                    ['&', '<', '>', '\u{2028}', '\u{2029}']
+                        .into_iter()
+                        .fold(quoted[1..quoted.len() - 1].to_owned(), |form, it| {
+                            form.replace(it, &format!("\\u{:04x}", u32::from(it)))
+                        }),
                     BASE64_STANDARD_NO_PAD.encode(text),
                 ];
                 // Output is masked a line at a time.

@@ -20,6 +20,12 @@ pub trait ProviderFactory: Send + Sync {
     /// Starts one instance with a wholly known configuration. Dropping it ends it.
     fn start(&self, config: &Properties, log: Log) -> Result<Arc<dyn Provider>, Failure>;
 
+    /// The settings that say where objects are. One that a program gives may not turn out absent,
+    /// as the provider would then fall back to some other place.
+    fn locating_settings(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// The physical key of the object that these inputs describe, such as a file's absolute path,
     /// where the provider has such keys and this one is known. Equal keys mean the same object.
     fn key(&self, _resource: ResourceId, _inputs: &Properties) -> Option<String> {
@@ -236,9 +242,19 @@ impl Object {
 }
 
 pub struct Occupant {
+    /// A `uid` in its `private` tells it from earlier objects of its id.
     pub object: Object,
     /// Pentaform made it, so a create that was interrupted can carry on with it.
     pub is_our_make: bool,
+}
+
+impl Occupant {
+    pub(crate) fn is(&self, stored: &Object) -> bool {
+        match self.object.private["uid"].as_str() {
+            None | Some("") => self.object.id == stored.id,
+            Some(uid) => stored.private["uid"] == uid,
+        }
+    }
 }
 
 pub struct Planned {

@@ -17,6 +17,16 @@ const FIELD_MANAGER: &str = "pentaform";
 const DEFINITIONS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 /// Seconds before each new try of a request that the server turned away as busy.
 const PAUSES: [f64; 3] = [0.25, 1.0, 3.0];
+/// The ways in which the server says that a field is fixed once the object is made.
+const FIXED: [&str; 7] = [
+    "immutable",
+    "cannot be changed",
+    "cannot change",
+    "may not be changed",
+    "may not change",
+    "self == oldself",
+    "updates to ",
+];
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 
 pub struct Api {
@@ -246,6 +256,23 @@ impl Error {
         };
         let causes = status.details.iter().flat_map(|details| &details.causes);
         causes.map(|cause| cause.field.as_str()).collect()
+    }
+
+    /// Whether the server says that a field cannot be changed.
+    pub fn names_fixed_field(&self) -> bool {
+        let Error::Refused(status) = self else {
+            return false;
+        };
+        let mut causes = status.details.iter().flat_map(|details| &details.causes);
+        causes.any(|cause| {
+            // Other causes quote the value first, which may hold any words.
+            let reason = match cause.message.strip_prefix("Forbidden: ") {
+                Some(reason) => reason.lines().next(),
+                None => cause.message.rsplit(": ").next(),
+            };
+            let reason = reason.unwrap_or_default().to_lowercase();
+            FIXED.iter().any(|words| reason.contains(words))
+        })
     }
 
     pub fn is_field_conflict(&self) -> bool {

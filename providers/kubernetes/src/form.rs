@@ -155,6 +155,34 @@ impl<'a> Form<'a> {
     }
 }
 
+/// A manifest after an update: its address is sure, and each other field that it may have is not.
+pub fn updated_manifest(before: &Value, wanted: &Value, marks: &Value) -> Value {
+    let Value::Object(given) = wanted else {
+        return Value::Unknown;
+    };
+    let unknown = |name: &str| (name.to_owned(), Value::Unknown);
+    let sure = |parent, name: &str| (name.to_owned(), field(parent, name).clone());
+    let open = [
+        "annotations",
+        "finalizers",
+        "generateName",
+        "labels",
+        "ownerReferences",
+    ];
+    let mut metadata = Properties::from(open.map(unknown));
+    metadata.extend(["name", "namespace"].map(|name| sure(at(wanted, "metadata"), name)));
+    metadata.retain(|_, value| *value != Value::Null);
+    let names = entries(before).chain(given).map(|(name, _)| name.as_str());
+    let names = names.chain(secrets::is_secret(wanted).then_some("data"));
+    let mut fields: Properties = names.map(unknown).collect();
+    fields.extend(["apiVersion", "kind"].map(|name| sure(wanted, name)));
+    fields.insert("metadata".to_owned(), Value::Object(metadata));
+    let mut manifest = Value::Object(fields);
+    secrets::mark_data(&mut manifest);
+    secrets::copy_marks(marks, &mut manifest);
+    manifest
+}
+
 impl Typed<'_> {
     fn declared_fields(self, owner: Owner, value: &Value) -> Properties {
         let declared = |(name, field): (&String, &Value)| {

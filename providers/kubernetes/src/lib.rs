@@ -63,6 +63,10 @@ impl ProviderFactory for Kubernetes {
         }))
     }
 
+    fn locating_settings(&self) -> &'static [&'static str] {
+        &["context", "endpoint", "kubeconfig", "kubeconfigPath"]
+    }
+
     /// It has no version, as every version of a kind shows the same objects.
     fn key(&self, resource: ResourceId, inputs: &Properties) -> Option<String> {
         let form = Form::of(&self.model, resource).ok()?;

@@ -7,6 +7,7 @@ use crate::address::{Address, group_of};
 use crate::api::{Apply, Error, Place, has_our_fields};
 use crate::desired::{Desired, FORCE_CONFLICTS, is_on, set_namespace};
 use crate::document::{self, at, field, fields_mut, text};
+use crate::form::{MANIFEST, updated_manifest};
 use crate::stored::Stored;
 use crate::{Cluster, immutable, lock};
 
@@ -112,7 +113,11 @@ impl Cluster {
             changed.push("status".to_owned());
         }
         let namespace = stored.address.namespace.map_or(Value::Null, Value::from);
-        let outputs = (desired.form).foreseen(&desired.content, namespace, stored.uid.into());
+        let mut outputs = (desired.form).foreseen(&desired.content, namespace, stored.uid.into());
+        if desired.form.is_manifest() && is_same_form {
+            let manifest = updated_manifest(&before, &wanted, &desired.marked);
+            outputs.insert(MANIFEST.to_owned(), manifest);
+        }
         Ok(planned(Change::Update { changed }, id, outputs))
     }
 
@@ -239,7 +244,7 @@ impl Cluster {
         if error.code() != 422 || self.api.try_as_new(&place, &body).is_err() {
             return Err(error.into());
         }
-        if HOLDS_DATA.contains(&address.kind.as_str()) {
+        if !error.names_fixed_field() || HOLDS_DATA.contains(&address.kind.as_str()) {
             let advice = "To delete it, with all that it holds, and make it anew, pass --replace";
             return Err(Failure::new(format!("{}\n{advice}", error.describe())));
         }

@@ -259,23 +259,29 @@ impl Run {
         }
     }
 
-    /// With two records of one object, deleting either would lose the other's. Some ids are not
-    /// unique, so all the outputs have to agree.
+    /// With two records of one object, deleting either would lose the other's. Where the id
+    /// says nothing, or the provider is another, all the outputs have to agree.
     fn refuse_second_records(
         &mut self,
         candidates: &[Candidate],
         objects: &HashMap<usize, Object>,
     ) -> Result<(), Stopped> {
         let mut by_id: HashMap<_, Vec<Arc<Record>>> = HashMap::new();
-        for (_, record) in self.state.records().filter(|(_, it)| it.id().is_some()) {
+        // The file's own resources are distinct, whatever their ids.
+        let in_file: BTreeSet<&Urn> = candidates.iter().map(|it| &it.record.urn).collect();
+        let is_other = |record: &Record| record.id().is_some() && !in_file.contains(&record.urn);
+        for (_, record) in self.state.records().filter(|(_, it)| is_other(it)) {
             let key = (record.token.clone(), record.id().map(str::to_owned));
             by_id.entry(key).or_default().push(record.clone());
         }
         for (position, object) in objects {
             let record = &candidates[*position].record;
+            let has_identity = !matches!(object.id.as_deref(), None | Some("" | "none" | "-"));
             let is_twin = |other: &&Arc<Record>| {
-                let other = other.values.object.as_ref();
-                other.is_some_and(|other| revealed(&other.outputs) == revealed(&object.outputs))
+                let stored = other.values.object.as_ref();
+                (has_identity && other.provider == record.provider)
+                    || stored
+                        .is_some_and(|other| revealed(&other.outputs) == revealed(&object.outputs))
             };
             let same_id = by_id.get(&(record.token.clone(), object.id.clone()));
             if let Some(twin) = same_id.into_iter().flatten().find(is_twin) {

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use pentaform_schema::{Decl, Owner};
+use pentaform_schema::Owner;
 
 use super::instances::Instance;
 use crate::catalog::Place;
 use crate::check::as_input;
 use crate::program::Declaration;
-use crate::provider::{Change, Failure, Object, Planned, Provider, Request};
+use crate::provider::{Change, Failure, Object, Occupant, Planned, Provider, Request};
 use crate::report::Action;
 use crate::state::{Operation, Record};
 use crate::{Catalog, Path, Properties, Value};
@@ -23,8 +23,8 @@ pub(super) struct Question {
     /// Why it is to be replaced whatever its provider thinks.
     pub replace_because: Option<&'static str>,
     pub has_new_provider: bool,
-    /// State has an object under the physical key that the inputs ask for.
-    pub is_key_held: bool,
+    /// The objects that state has under the physical key that the inputs ask for.
+    pub key_holders: Vec<Arc<Object>>,
     /// The id to adopt if state has no object.
     pub import: Option<String>,
 }
@@ -72,8 +72,11 @@ impl Decision {
     }
 }
 
-/// Calls the provider, so it is for workers.
-pub(super) fn decide(catalog: &Catalog, question: Question) -> Result<Decision, Failure> {
+/// Calls the provider, so it is for workers. An occupant is what stands in the new object's way.
+pub(super) fn decide(
+    catalog: &Catalog,
+    question: Question,
+) -> Result<Result<Decision, Occupant>, Failure> {
     let provider = question.instance.provider()?;
     let declared = &question.declared;
     let stored = question.prior.as_ref().filter(|record| !record.is_vacant());
@@ -87,11 +90,13 @@ pub(super) fn decide(catalog: &Catalog, question: Question) -> Result<Decision, 
         ignored: Vec::new(),
         timeouts: declared.timeouts,
     };
-    if existing.is_none() && !question.is_key_held {
+    let is_held = |occupant: &Occupant| question.key_holders.iter().any(|it| occupant.is(it));
+    if existing.is_none() {
         let is_resumed = stored.is_some_and(|record| record.intent == Some(Operation::Create));
         existing = match provider.occupant(&fresh)? {
+            Some(occupant) if is_held(&occupant) => None,
             Some(occupant) if is_resumed && occupant.is_our_make => Some(Arc::new(occupant.object)),
-            Some(occupant) => return Err(occupied(catalog, &question, &occupant.object)),
+            Some(occupant) => return Ok(Err(occupant)),
             None => None,
         };
     }
@@ -149,15 +154,21 @@ pub(super) fn decide(catalog: &Catalog, question: Question) -> Result<Decision, 
         return Err(Failure::at(path.unwrap_or_default(), message));
     }
     if action == Action::Replace
-        && !question.is_key_held
         && let Some(occupant) = provider.occupant(&request)?
-        && existing
-            .as_ref()
-            .is_none_or(|old| old.id != occupant.object.id)
     {
-        return Err(occupied(catalog, &question, &occupant.object));
+        let is_old = existing.as_ref().is_some_and(|old| occupant.is(old));
+        if !is_old && !is_held(&occupant) {
+            return Ok(Err(occupant));
+        }
+        // With inputs unknown it may yet need no replacement, and is decided again.
+        if is_old && !deletes_first && super::is_known(&question.inputs) {
+            return Err(Failure::new(
+                "its replacement has the same name, so it cannot be made before the old object is \
+                 deleted; give it another name, or drop the create-before-delete option",
+            ));
+        }
     }
-    Ok(Decision {
+    Ok(Ok(Decision {
         question,
         action,
         request,
@@ -167,18 +178,7 @@ pub(super) fn decide(catalog: &Catalog, question: Question) -> Result<Decision, 
         deletes_first,
         changed,
         forced_by,
-    })
-}
-
-fn occupied(catalog: &Catalog, question: &Question, object: &Object) -> Failure {
-    let declared = &question.declared;
-    let id = object.id.as_deref().unwrap_or_default();
-    let kind = catalog.name(Decl::Resource(declared.resource));
-    let [name, quoted_id] = [&declared.identity.name, id].map(|word| word.replace('\'', r"'\''"));
-    Failure::new(format!(
-        "{id} exists already, and state does not have it under this name. To manage it, declare it \
-         with the `import` option {id:?}, or run\npentaform import {kind} '{name}' '{quoted_id}'"
-    ))
+    }))
 }
 
 /// State is trusted, unless it says itself that the object may be otherwise.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pentaform_schema::Owner;
+use pentaform_schema::{Owner, PackageId};
 
 use super::run::{Run, Stopped};
 use super::walk::{Pass, Walk};
@@ -23,6 +23,9 @@ impl Run {
     ) -> Result<(), Fault> {
         let mut wanted = self.wanted(id, declared)?;
         let config = std::mem::take(&mut wanted.values.inputs);
+        let package = self.catalog.package_of(declared.resource);
+        let (given, _) = self.resolve_inputs(id, &declared.inputs)?;
+        self.require_location(package, &declared.inputs, &given)?;
         wanted.values.config = self.formulas(id, &declared.inputs)?;
         let formulas = (id, wanted.values.config.clone(), wanted.secret);
         self.walk.provider_records.push(formulas);
@@ -63,6 +66,34 @@ impl Run {
         self.walk.provider_configs.insert(id, config);
         self.settle_resource(id, Value::Null, Value::Object(outputs));
         Ok(())
+    }
+
+    /// Refuses a setting that says where objects are, if it is `written` and has no value in `given`.
+    pub(super) fn require_location(
+        &self,
+        package: PackageId,
+        written: &BTreeMap<String, Expr>,
+        given: &Properties,
+    ) -> Result<(), String> {
+        let Ok(factory) = self.factory(package) else {
+            return Ok(());
+        };
+        let owner = Owner::Inputs(self.catalog.model[package].provider);
+        let absent = written.iter().filter(|(name, expr)| {
+            !matches!(expr, Expr::Literal(_))
+                && given
+                    .get(*name)
+                    .is_none_or(|it| *it.peeled() == Value::Null)
+        });
+        let mut absent = absent.filter_map(|(name, _)| self.catalog.find_property(owner, name));
+        match absent.find(|it| factory.locating_settings().contains(&it.name.as_str())) {
+            Some(setting) => Err(format!(
+                "`{}` turned out absent, and without it the provider would work somewhere else; \
+                 see that it has a value, or give it a default with `or`",
+                self.catalog.spell(owner, &setting.name)
+            )),
+            None => Ok(()),
+        }
     }
 
     /// Runs the program with every resource left as it is, to take its providers' configuration.

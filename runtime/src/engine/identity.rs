@@ -8,6 +8,7 @@ use pentaform_schema::{Decl, ResourceId, ResourceKind};
 use super::run::{Run, Subject};
 use crate::Diagnostic;
 use crate::program::{Declaration, NodeId};
+use crate::provider::{Object, Occupant};
 use crate::state::{Record, RecordId};
 
 #[derive(Default)]
@@ -161,18 +162,59 @@ impl Run {
         })
     }
 
-    /// Whether state has an object under the key that the record asks for.
-    pub(super) fn is_key_held(&self, wanted: &Record) -> bool {
+    /// The objects that state has under the key that the record asks for.
+    pub(super) fn key_holders(&self, wanted: &Record) -> Vec<Arc<Object>> {
         let holders = (wanted.values.key.iter()).flat_map(|key| self.state.with_key(key));
-        let mut records = holders.filter_map(|id| self.state.get(id));
-        records.any(|record| record.values.object.is_some())
+        let objects = holders.filter_map(|id| self.state.get(id)?.values.object.clone());
+        objects.collect()
+    }
+
+    /// Why the node's object cannot be made, and the way out that state allows.
+    pub(super) fn occupied(&self, node: NodeId, wanted: &Record, occupant: &Occupant) -> String {
+        let id = occupant.object.id.as_deref().unwrap_or_default();
+        let has_it = |record: &Record| {
+            (record.values.object.as_ref()).is_some_and(|object| occupant.is(object))
+        };
+        let holder = self.state.records().find(|(_, record)| has_it(record));
+        let has_own = self
+            .record_of(node)
+            .is_some_and(|(_, it)| it.id().is_some());
+        let rest = match holder {
+            Some((holder, record)) if has_own || self.claims.node(holder).is_some() => {
+                format!("as {}; give it another name", self.subject_of(record).label)
+            }
+            Some((_, record)) => {
+                let alias = match record.parent == wanted.parent && record.token == wanted.token {
+                    true => format!("the name {:?}", record.name),
+                    false => format!("the URN {:?}", record.urn.as_str()),
+                };
+                let label = self.subject_of(record).label;
+                format!("as {label}. If this is that one renamed, keep it by an alias with {alias}")
+            }
+            None if has_own => "and is not the object that state has. Give it another name or, \
+                                if the stored object is gone, run `pentaform refresh`"
+                .to_owned(),
+            None => {
+                let kind = self.kind_of(wanted);
+                let [name, quoted_id] = [&wanted.name, id].map(|word| word.replace('\'', r"'\''"));
+                format!(
+                    "and state does not have it under this name. To manage it, declare it with the \
+                     `import` option {id:?}, or run\npentaform import {kind} '{name}' '{quoted_id}'"
+                )
+            }
+        };
+        format!("{id} exists already, {rest}")
+    }
+
+    fn kind_of(&self, record: &Record) -> String {
+        match self.catalog.resource(&record.token) {
+            Ok(resource) => self.catalog.name(Decl::Resource(resource)),
+            Err(_) => record.token.clone(),
+        }
     }
 
     pub(super) fn subject_of(&self, record: &Record) -> Subject {
-        let kind = match self.catalog.resource(&record.token) {
-            Ok(resource) => self.catalog.name(Decl::Resource(resource)),
-            Err(_) => record.token.clone(),
-        };
+        let kind = self.kind_of(record);
         Subject {
             label: format!("{kind} {:?}", record.name),
             urn: Some(record.urn.clone()),

@@ -106,7 +106,10 @@ impl Run {
             Err(Fault::Latent(cause)) => return Err(format!("its provider {urn}: {cause}")),
             Err(_) => return Err(format!("its provider {urn} has failed")),
         };
-        self.checked_instance(self.catalog.server_of(package), &given)
+        let package = self.catalog.server_of(package);
+        self.require_location(package, &provider.values.config, &given)
+            .map_err(|cause| format!("its provider {urn}: {cause}"))?;
+        self.checked_instance(package, &given)
     }
 
     fn default_instance(&mut self, package: PackageId) -> Result<Arc<Instance>, String> {

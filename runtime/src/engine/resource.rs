@@ -73,7 +73,7 @@ impl Run {
                 .as_ref()
                 .is_some_and(|record| record.provider != wanted.provider),
             import: declared.import.clone().filter(|_| !was_deleted),
-            is_key_held: self.is_key_held(&wanted),
+            key_holders: self.key_holders(&wanted),
             prior,
             instance,
             replace_because,
@@ -84,11 +84,18 @@ impl Run {
         }
         let catalog = self.catalog.clone();
         self.consult(
-            move || decide(&catalog, question)?.finished(earlier),
+            move || match decide(&catalog, question)? {
+                Ok(decision) => decision.finished(earlier).map(Ok),
+                occupied => Ok(occupied),
+            },
             move |run, decision| match decision {
-                Ok(decision) => run
+                Ok(Ok(decision)) => run
                     .decided(id, wanted, decision)
                     .unwrap_or_else(|f| run.fail(id, f)),
+                Ok(Err(occupant)) => {
+                    let failure = Failure::new(run.occupied(id, &wanted, &occupant));
+                    run.fail_resource(id, &failure);
+                }
                 Err(failure) => run.fail_resource(id, &failure),
             },
         );

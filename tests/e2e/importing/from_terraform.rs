@@ -139,3 +139,31 @@ fn taints_aliases_and_deposed_objects_are_accounted_for() {
     project.write("terraform.tfstate", &state.to_string());
     project.try_run(&import).expect(1).says("it has no name");
 }
+
+#[test]
+fn an_object_that_was_renamed_and_updated_is_not_imported_again() {
+    let project = Project::python("import-terraform-again", "");
+    project.run("add terraform:hashicorp/time");
+    let sleep = |name: &str| {
+        let attributes = json!({"id": "2020-01-01T00:00:00Z", "create_duration": "1ms"});
+        json!({
+            "mode": "managed", "type": "time_sleep", "name": name,
+            "provider": "provider[\"registry.terraform.io/hashicorp/time\"]",
+            "instances": [{"schema_version": 0, "attributes": attributes}],
+        })
+    };
+    let state = json!({"version": 4, "resources": [sleep("old"), sleep("namesake")]});
+    project.write("terraform.tfstate", &state.to_string());
+    let import = format!("{IMPORT} --yes");
+    project.run(&format!("{import} --exclude namesake"));
+    // Two of one file may share an id.
+    project.run(&import);
+    project.program(
+        "import pentaform_time as time\ntime.Sleep('namesake', create_duration='1ms')\n\
+         time.Sleep('new', create_duration='2ms', opts=pf.ResourceOptions(aliases=[pf.Alias(name='old')]))",
+    );
+    project.run("up --yes");
+    let refused = project.try_run(&import).expect(1);
+    refused.says("its object is in state already");
+    assert_eq!(project.statuses().len(), 2);
+}

@@ -234,3 +234,27 @@ fn a_client_certificate_or_a_credential_command_is_enough() {
     stack.run("destroy --yes");
     assert_eq!(stack.cluster.get(&stack.config_map("c")), None);
 }
+
+#[test]
+fn a_setting_that_turns_out_absent_does_not_choose_the_ambient_cluster() {
+    let stack = Stack::new("absent");
+    let ambient = with_variable(&stack, "KUBECONFIG", "kubeconfig");
+    let program = |setting: &str| {
+        stack.program(&format!(
+            "source = config_map('source', 'source', {{'a': 'b'}}).manifest['data']['missing']\n\
+             config_map('c', 'c', {{}}, provider=k8s.Provider('p', {setting}))"
+        ));
+    };
+    for name in ["kubeconfig", "kubeconfig_path", "endpoint", "context"] {
+        program(&format!("{name}=source"));
+        let refused = ambient.try_run("up --yes").expect(1);
+        refused.says(&format!("`{name}` turned out absent"));
+    }
+    assert_eq!(stack.cluster.get(&stack.config_map("c")), None);
+
+    program("kubeconfig_path=pf.env('CLUSTER_FILE')");
+    with_variable(&stack, "CLUSTER_FILE", "kubeconfig").run("up --yes");
+    let refused = ambient.try_run("destroy --yes").expect(1);
+    refused.says("turned out absent");
+    stack.live(&stack.config_map("c"));
+}

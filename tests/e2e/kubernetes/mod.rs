@@ -6,6 +6,7 @@ mod example;
 mod identity;
 mod ownership;
 mod readiness;
+mod replacements;
 mod secrets;
 
 use std::collections::BTreeMap;
