@@ -1,7 +1,7 @@
 //! Project chores: tools, tests and the schema corpus.
 
-mod corpus_launch;
 mod lint;
+mod product;
 mod sdks;
 mod shell;
 mod test;
@@ -44,9 +44,11 @@ fn main() -> ExitCode {
     let done = match Chore::parse() {
         Chore::Tools => tools::install().map(|_| println!("To use them: . .tools/env.sh")),
         Chore::Lint => tools::install().and_then(|tools| lint::all(&tools)),
-        Chore::Sdks => tools::install().and_then(|tools| sdks::generate(&tools, false)),
+        Chore::Sdks => tools::install().and_then(|tools| {
+            sdks::generate(&tools, &product::built(&tools, product::BINARIES)?, false)
+        }),
         Chore::Test { corpus, crds } => test::run(&corpus, &crds),
-        Chore::Corpus { args } => corpus_launch::chore(&args).map(|code| status = code),
+        Chore::Corpus { args } => corpus(&args).map(|code| status = code),
     };
     match done {
         Ok(()) => status,
@@ -55,6 +57,17 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// Runs the `corpus` binary, whose source is in `corpus/`.
+fn corpus(args: &[OsString]) -> anyhow::Result<ExitCode> {
+    let tools = tools::install()?;
+    let mut corpus = tools.command(product::built(&tools, product::BINARIES)?.join("corpus"));
+    let status = corpus
+        .current_dir(std::env::current_dir()?)
+        .args(args)
+        .status()?;
+    Ok(ExitCode::from(status.code().map_or(1, |code| code as u8)))
 }
 
 /// The repository's folder.

@@ -1,29 +1,33 @@
 //! `cargo xtask test`: all that CI checks.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use crate::shell::{run as run_command, stage};
 use crate::tools::Tools;
-use crate::{lint, sdks, tools};
+use crate::{lint, product, sdks, tools};
 
 pub fn run(corpus: &[PathBuf], crds: &[PathBuf]) -> Result<()> {
     let tools = tools::install()?;
     lint::all(&tools)?;
-    stage("committed SDKs", || sdks::generate(&tools, true))?;
+    let binaries = stage("build", || product::built(&tools, product::WITH_TESTS))?;
+    stage("committed SDKs", || sdks::generate(&tools, &binaries, true))?;
     if !crds.is_empty() {
-        stage("CRDs", || import_crds(&tools, crds))?;
+        stage("CRDs", || import_crds(&tools, &binaries, crds))?;
     }
     let tests = ["test", "--workspace", "--locked", "--no-fail-fast"];
     stage("tests", || run_command(tools.command("cargo").args(tests)))?;
-    crate::corpus_launch::test(&tools, corpus)
+    let mut check = tools.command(binaries.join("corpus"));
+    stage("corpus", || {
+        run_command(check.arg("tests/schemas").args(corpus))
+    })
 }
 
-fn import_crds(tools: &Tools, paths: &[PathBuf]) -> Result<()> {
+fn import_crds(tools: &Tools, binaries: &Path, paths: &[PathBuf]) -> Result<()> {
     let schema = |arguments: &str| {
-        let mut command = tools.command("cargo");
-        command.args(format!("run --quiet --locked -- schema {arguments}").split(' '));
+        let mut command = tools.command(binaries.join("pentaform"));
+        command.arg("schema").args(arguments.split(' '));
         command
     };
     run_command(schema("import crd --name crds --out target/crds.json").args(paths))?;
