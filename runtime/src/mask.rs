@@ -1,6 +1,7 @@
 //! Keeps known secrets out of text that people see.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
+use std::ops::Range;
 use std::sync::Mutex;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
@@ -17,9 +18,33 @@ pub struct Masker(Mutex<Known>);
 
 #[derive(Default)]
 struct Known {
-    texts: BTreeSet<String>,
-    /// Built on first use after `texts` has grown.
-    finder: Option<AhoCorasick>,
+    seen: HashSet<String>,
+    /// In the order of learning.
+    texts: Vec<String>,
+    /// Each finds a stretch of `texts`, over twice as long as the next. A new secret so rebuilds
+    /// only the short ones, where one finder for all would make a run quadratic.
+    finders: Vec<(Range<usize>, AhoCorasick)>,
+}
+
+impl Known {
+    /// `None` if the secrets are too many to search for.
+    fn find(&mut self, text: &str) -> Option<Vec<Range<usize>>> {
+        let covered = self.finders.last().map_or(0, |(stretch, _)| stretch.end);
+        let mut new = covered..self.texts.len();
+        if !new.is_empty() {
+            while let Some((stretch, _)) = self.finders.pop_if(|it| it.0.len() <= 2 * new.len()) {
+                new.start = stretch.start;
+            }
+            let mut builder = AhoCorasick::builder();
+            builder.match_kind(MatchKind::LeftmostLongest);
+            // Building a DFA takes quadratic time for a long secret that repeats itself.
+            builder.kind(Some(AhoCorasickKind::ContiguousNFA));
+            let finder = builder.build(&self.texts[new.clone()]).ok()?;
+            self.finders.push((new, finder));
+        }
+        let found = self.finders.iter().flat_map(|it| it.1.find_iter(text));
+        Some(found.map(|found| found.range()).collect())
+    }
 }
 
 impl Masker {
@@ -57,8 +82,8 @@ impl Masker {
                 let lines = text.lines().map(|line| line.trim().to_owned());
                 let mut known = crate::lock(&self.0);
                 for form in lines.chain(forms).filter(|form| form.len() >= SHORTEST) {
-                    if known.texts.insert(form) {
-                        known.finder = None;
+                    if known.seen.insert(form.clone()) {
+                        known.texts.push(form);
                     }
                 }
             }
@@ -67,26 +92,19 @@ impl Masker {
     }
 
     pub fn mask(&self, text: &str) -> String {
-        let mut known = crate::lock(&self.0);
-        if known.texts.is_empty() {
-            return text.to_owned();
-        }
-        if known.finder.is_none() {
-            let mut builder = AhoCorasick::builder();
-            builder.match_kind(MatchKind::LeftmostLongest);
-            // Building a DFA takes quadratic time for a long secret that repeats itself.
-            builder.kind(Some(AhoCorasickKind::ContiguousNFA));
-            known.finder = builder.build(&known.texts).ok();
-        }
-        let Some(finder) = &known.finder else {
+        let Some(mut found) = crate::lock(&self.0).find(text) else {
             return "[secret]".to_owned();
         };
-        let mut masked = String::new();
-        finder.replace_all_with(text, &mut masked, |_, _, out| {
-            out.push_str("[secret]");
-            true
-        });
-        masked
+        found.sort_by_key(|secret| secret.start);
+        let (mut masked, mut done) = (String::new(), 0);
+        for secret in found {
+            // Secrets that overlap are masked as one.
+            if secret.start >= done {
+                masked.extend([&text[done..secret.start], "[secret]"]);
+            }
+            done = done.max(secret.end);
+        }
+        masked + &text[done..]
     }
 
     /// Marks each string in the value that holds a known secret.
@@ -101,5 +119,24 @@ impl Masker {
             }
             _ => {}
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn secrets_are_masked_whenever_they_were_learned() {
+        let masker = Masker::default();
+        let secret = |number| format!("key-{number}-end");
+        for count in 1..50 {
+            masker.learn(&Value::from(secret(count)).into_secret());
+            let line = Vec::from_iter((0..=count).map(secret)).join(" ");
+            let expected = format!("key-0-end{}", " [secret]".repeat(count));
+            assert_eq!(masker.mask(&line), expected);
+        }
+        masker.learn(&Value::from("end and more").into_secret());
+        assert_eq!(masker.mask("a key-1-end and more b"), "a [secret] b");
     }
 }

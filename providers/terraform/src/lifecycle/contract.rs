@@ -60,13 +60,14 @@ pub fn departure_from_plan(planned: &Cty, actual: &Cty, path: &[Step]) -> Option
             return departure_from_plan(planned, actual, path);
         }
         (Cty::Set(planned), Cty::Set(actual)) => {
+            // Sets are sorted, so only an item with no equal needs comparing with every other.
+            let is_made =
+                |it| actual.binary_search(it).is_ok() || actual.iter().any(|to| fits(it, to));
+            let was_planned =
+                |to| planned.binary_search(to).is_ok() || planned.iter().any(|it| fits(it, to));
             actual.len() <= planned.len()
-                && planned
-                    .iter()
-                    .all(|it| actual.iter().any(|to| fits(it, to)))
-                && actual
-                    .iter()
-                    .all(|to| planned.iter().any(|it| fits(it, to)))
+                && planned.iter().all(is_made)
+                && actual.iter().all(was_planned)
         }
         (Cty::List(_), Cty::List(_)) | (Cty::Map(_), Cty::Map(_))
             if planned.children().len() == actual.children().len() =>
