@@ -17,6 +17,10 @@ use clap::Parser;
 
 use args::Cli;
 
+/// Generation makes millions of small strings on several threads.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     // Wrong usage ends here, with status 2.
     let cli = Cli::parse();

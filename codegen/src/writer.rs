@@ -3,33 +3,36 @@
 //! Each folder has a manifest of the files that were generated into it. Only those are ever
 //! replaced or removed.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use crate::text::GENERATED;
-use crate::{Error, Folder};
+use crate::{Error, File, Folder};
 
 pub const MANIFEST: &str = ".pentaform-files";
 
 /// How the disk differs from what was generated. Paths are inside the output folder.
 #[derive(Debug, Default)]
-pub struct Changes {
+pub struct Changes<'a> {
     /// Missing or different, with what they should hold.
-    pub written: BTreeMap<PathBuf, Vec<u8>>,
+    pub written: BTreeMap<PathBuf, Cow<'a, [u8]>>,
     /// Generated once, and no longer.
     pub removed: BTreeSet<PathBuf>,
 }
 
-impl Changes {
+impl Changes<'_> {
     pub fn is_empty(&self) -> bool {
         self.written.is_empty() && self.removed.is_empty()
     }
 }
 
 /// Makes `out` hold `folders`, and says what that changed. After a failure it is as it was.
-pub fn write(out: &Path, folders: &[Folder]) -> Result<Changes, Error> {
+pub fn write<'a>(out: &Path, folders: &'a [Folder]) -> Result<Changes<'a>, Error> {
     let changes = compare(out, folders)?;
     if changes.is_empty() {
         return Ok(changes);
@@ -39,42 +42,62 @@ pub fn write(out: &Path, folders: &[Folder]) -> Result<Changes, Error> {
         .prefix(".pentaform-")
         .tempdir_in(out)
         .map_err(failed("write in", out))?;
-    let mut moves = Vec::new();
-    let aside = |moves: &Vec<_>| staging.path().join(moves.len().to_string());
-    for path in changes.removed.iter().chain(changes.written.keys()) {
-        if out.join(path).exists() {
-            moves.push((out.join(path), aside(&moves)));
-        }
-    }
-    for (path, bytes) in &changes.written {
-        let staged = aside(&moves);
-        fs::write(&staged, bytes).map_err(failed("write", &out.join(path)))?;
-        moves.push((staged, out.join(path)));
-    }
-    let moved = move_all(&moves, staging.path());
-    let emptied: Vec<&PathBuf> = match moved {
-        Ok(()) => changes.removed.iter().collect(),
-        Err(_) => changes.written.keys().collect(),
-    };
-    for path in emptied {
-        remove_empty_parents(out, path);
-    }
-    moved.map(|()| changes)
-}
+    let staged = staging.path().join("new");
+    stage(out, &staged, &changes)?;
 
-/// What [`write`] would change. Changes nothing.
-pub fn compare(out: &Path, folders: &[Folder]) -> Result<Changes, Error> {
-    let mut changes = Changes::default();
-    for folder in folders {
-        compare_folder(out, folder, &mut changes)?;
+    let mut disk = Disk::new(out);
+    let mut arrivals = Vec::new();
+    for path in changes.written.keys() {
+        arrivals.push(disk.first_new_folder(path)?.unwrap_or(path));
+    }
+    arrivals.dedup();
+    let leaving = (changes.removed.iter().map(PathBuf::as_path)).chain(arrivals.iter().copied());
+    let leaving = leaving
+        .map(|path| out.join(path))
+        .filter(|path| path.exists());
+    let mut moves = Vec::from_iter(leaving.zip((0..).map(|n| staging.path().join(format!("{n}")))));
+    moves.extend(arrivals.iter().map(|it| (staged.join(it), out.join(it))));
+    move_all(&moves, staging.path())?;
+    for path in &changes.removed {
+        remove_empty_parents(out, path);
     }
     Ok(changes)
 }
 
-fn compare_folder(out: &Path, folder: &Folder, changes: &mut Changes) -> Result<(), Error> {
+/// Writes what is new under `staged`, as it will lie under `out`.
+fn stage(out: &Path, staged: &Path, changes: &Changes) -> Result<(), Error> {
+    let folders: HashSet<_> = changes
+        .written
+        .keys()
+        .filter_map(|it| it.parent())
+        .collect();
+    for folder in folders {
+        fs::create_dir_all(staged.join(folder)).map_err(failed("create", &out.join(folder)))?;
+    }
+    changes.written.par_iter().try_for_each(|(path, bytes)| {
+        fs::write(staged.join(path), bytes).map_err(|error| failed("write", &out.join(path))(error))
+    })
+}
+
+/// What [`write`] would change. Changes nothing.
+pub fn compare<'a>(out: &Path, folders: &'a [Folder]) -> Result<Changes<'a>, Error> {
+    let (mut changes, mut disk) = (Changes::default(), Disk::new(out));
+    for folder in folders {
+        compare_folder(&mut disk, folder, &mut changes)?;
+    }
+    Ok(changes)
+}
+
+fn compare_folder<'a>(
+    disk: &mut Disk,
+    folder: &'a Folder,
+    changes: &mut Changes<'a>,
+) -> Result<(), Error> {
+    let out = disk.out;
     let inside = |path: &str| Path::new(&folder.path).join(path);
     let mut manifest = format!("# {GENERATED}\n");
-    let mut distinct = BTreeSet::new();
+    let mut distinct = HashSet::new();
+    let mut files = Vec::new();
     for file in &folder.files {
         let path = match folder.path.as_str() {
             "" => file.path.clone(),
@@ -86,37 +109,83 @@ fn compare_folder(out: &Path, folder: &Folder, changes: &mut Changes) -> Result<
             )));
         }
         manifest.extend([&file.path, "\n"]);
+        let path = PathBuf::from(path);
+        files.push((disk.first_new_folder(&path)?.is_none(), path, file));
     }
 
     let earlier = read(out, &inside(MANIFEST))?.unwrap_or_default();
     let earlier = String::from_utf8_lossy(&earlier);
-    let mut ours: BTreeSet<&str> = earlier
+    let mut ours: HashSet<&str> = earlier
         .lines()
         .skip(1)
         .filter(|it| is_contained(it))
         .collect();
     if !earlier.lines().eq(manifest.lines()) {
-        changes
-            .written
-            .insert(inside(MANIFEST), manifest.into_bytes());
+        let manifest = manifest.into_bytes().into();
+        changes.written.insert(inside(MANIFEST), manifest);
     }
-    for file in &folder.files {
-        let path = inside(&file.path);
-        let is_ours = ours.remove(file.path.as_str());
-        match read(out, &path)? {
-            Some(present) if present == file.bytes => {}
-            Some(present) if !is_ours && !is_marked(&present) => {
-                return Err(Error::ForeignFile(out.join(path)));
+    let change = |(may_exist, path, file): (bool, PathBuf, &'a File)| {
+        let present = may_exist.then(|| read_file(&out.join(&path)));
+        match present.transpose()?.flatten() {
+            Some(present) if present == file.bytes => Ok(None),
+            Some(present) if !ours.contains(&*file.path) && !is_marked(&present) => {
+                Err(Error::ForeignFile(out.join(path)))
             }
-            _ => drop(changes.written.insert(path, file.bytes.clone())),
+            _ => Ok(Some((path, Cow::from(&file.bytes)))),
         }
+    };
+    // In order, so that the same error is always the one reported.
+    for change in files.into_par_iter().map(change).collect::<Vec<_>>() {
+        changes.written.extend(change?);
     }
+    folder
+        .files
+        .iter()
+        .for_each(|file| _ = ours.remove(&*file.path));
     for stale in ours.into_iter().map(inside) {
         if read(out, &stale)?.is_some() {
             changes.removed.insert(stale);
         }
     }
     Ok(())
+}
+
+/// Which folders exist in `out`. Each is looked at once.
+struct Disk<'a> {
+    out: &'a Path,
+    folders: HashMap<PathBuf, bool>,
+}
+
+impl<'a> Disk<'a> {
+    fn new(out: &'a Path) -> Disk<'a> {
+        let folders = HashMap::new();
+        Disk { out, folders }
+    }
+
+    /// The outermost folder of `file` that is not there. A link on the way could lead out of `out`.
+    fn first_new_folder<'p>(&mut self, file: &'p Path) -> Result<Option<&'p Path>, Error> {
+        let folders = file.ancestors().skip(1);
+        let folders = Vec::from_iter(folders.filter(|folder| !folder.as_os_str().is_empty()));
+        for folder in folders.into_iter().rev() {
+            if !self.folders.contains_key(folder) {
+                let exists = exists(&self.out.join(folder))?;
+                self.folders.insert(folder.to_owned(), exists);
+            }
+            if !self.folders[folder] {
+                return Ok(Some(folder));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn exists(path: &Path) -> Result<bool, Error> {
+    match path.symlink_metadata() {
+        Ok(found) if found.is_symlink() => Err(Error::Link(path.to_owned())),
+        Ok(_) => Ok(true),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
+        Err(error) => Err(failed("read", path)(error)),
+    }
 }
 
 /// Whether a path stays inside the folder that it is joined to, on any system.
@@ -131,27 +200,23 @@ fn is_marked(bytes: &[u8]) -> bool {
     text.lines().take(2).any(|line| line.contains(GENERATED))
 }
 
-/// A file's content, if it exists. A link on the way to it could lead out of `out`.
+/// A file's content, if it exists.
 pub(crate) fn read(out: &Path, path: &Path) -> Result<Option<Vec<u8>>, Error> {
-    let steps = path.ancestors().filter(|step| !step.as_os_str().is_empty());
-    if let Some(link) = steps
-        .map(|step| out.join(step))
-        .find(|step| step.is_symlink())
-    {
-        return Err(Error::Link(link));
+    match Disk::new(out).first_new_folder(path)? {
+        Some(_) => Ok(None),
+        None => read_file(&out.join(path)),
     }
-    let path = out.join(path);
-    match fs::read(&path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        read => read.map(Some).map_err(failed("read", &path)),
-    }
+}
+
+fn read_file(path: &Path) -> Result<Option<Vec<u8>>, Error> {
+    let content = exists(path)?.then(|| fs::read(path));
+    content.transpose().map_err(failed("read", path))
 }
 
 /// Makes every move, or takes back those that it made.
 fn move_all(moves: &[(PathBuf, PathBuf)], staging: &Path) -> Result<(), Error> {
     for (done, (from, to)) in moves.iter().enumerate() {
-        let parent = to.parent().expect("joined to a folder");
-        if let Err(error) = fs::create_dir_all(parent).and_then(|()| fs::rename(from, to)) {
+        if let Err(error) = fs::rename(from, to) {
             for (from, to) in moves[..done].iter().rev() {
                 fs::rename(to, from).map_err(failed("restore", from))?;
             }

@@ -72,7 +72,8 @@ fn comparing_writes_nothing() {
     let out = tempdir().unwrap();
     write(out.path(), &folder("go/a", &[("old", "")])).unwrap();
     let before = contents(out.path());
-    let changes = compare(out.path(), &folder("go/a", &[("new", "")])).unwrap();
+    let wanted = folder("go/a", &[("new", "")]);
+    let changes = compare(out.path(), &wanted).unwrap();
     assert!(changes.written.contains_key(Path::new("go/a/new")));
     assert!(changes.removed.contains(Path::new("go/a/old")));
     assert_eq!(contents(out.path()), before);
@@ -84,7 +85,8 @@ fn a_file_of_the_user_is_not_replaced() {
     write(out.path(), &folder("go/a", &[])).unwrap();
     fs::write(out.path().join("go/a/go.mod"), "mine").unwrap();
     let before = contents(out.path());
-    let refused = write(out.path(), &folder("go/a", &[("a.go", ""), ("go.mod", "")]));
+    let wanted = folder("go/a", &[("a.go", ""), ("go.mod", "")]);
+    let refused = write(out.path(), &wanted);
     assert!(matches!(refused, Err(Error::ForeignFile(_))));
     assert_eq!(contents(out.path()), before);
 }
@@ -130,7 +132,8 @@ fn nothing_outside_the_folder_is_touched() {
     write(&out, &folder("go/a", &[])).unwrap();
 
     symlink(&outside, out.join("go/a/link")).unwrap();
-    let refused = write(&out, &folder("go/a", &[("link/new", "")]));
+    let wanted = folder("go/a", &[("link/new", "")]);
+    let refused = write(&out, &wanted);
     assert!(matches!(refused, Err(Error::Link(_))));
     assert_eq!(contents(&outside), before);
 }
