@@ -1,5 +1,6 @@
-//! Project chores: tools, tests and the schema corpus.
+//! Project chores: tools, tests, benchmarks and the schema corpus.
 
+mod bench;
 mod lint;
 mod product;
 mod sdks;
@@ -31,6 +32,8 @@ enum Chore {
     Lint,
     /// Generate the committed SDKs of the bundled schemas again
     Sdks,
+    /// Measure Pentaform and its peers on the same work
+    Bench(bench::Args),
     /// Generate and check the SDKs of schemas, and run a program against each
     #[command(disable_help_flag = true)]
     Corpus {
@@ -49,6 +52,7 @@ fn main() -> ExitCode {
         }),
         Chore::Test { corpus, crds } => test::run(&corpus, &crds),
         Chore::Corpus { args } => corpus(&args).map(|code| status = code),
+        Chore::Bench(args) => bench::run(args),
     };
     match done {
         Ok(()) => status,

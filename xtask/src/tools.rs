@@ -106,17 +106,16 @@ pub fn install() -> Result<Tools> {
         tools.once("rust", &[RUST], |folder| tools.conda(folder, &[RUST]))?;
         tools.path.push(tools.dir.join("rust/bin"));
     }
-    let python = tools.dir.join("languages/bin/python3");
-    tools.once("python", PYPI, |folder| tools.venv(folder, &python, PYPI))?;
-    tools.once("pulumi", PULUMI, |folder| {
-        tools.venv(folder, &python, PULUMI)
-    })?;
-    tools.once("grpc", GRPC, |folder| tools.venv(folder, &python, GRPC))?;
-    tools.once("alibaba", ALIBABA, |folder| {
-        tools.venv(folder, &python, ALIBABA)
-    })?;
-    tools.once("node", NPM, |folder| tools.npm(folder, NPM))?;
-    tools.once("browser", BROWSER, |folder| tools.npm(folder, BROWSER))?;
+    for (name, packages) in [
+        ("python", PYPI),
+        ("pulumi", PULUMI),
+        ("grpc", GRPC),
+        ("alibaba", ALIBABA),
+    ] {
+        tools.python_packages(name, packages)?;
+    }
+    tools.node_packages("node", NPM)?;
+    tools.node_packages("browser", BROWSER)?;
     fs::write(tools.dir.join("env.sh"), tools.script())?;
     install_chromium()?;
     Ok(tools)
@@ -196,7 +195,7 @@ impl Tools {
     }
 
     /// Installs a folder anew unless it has been installed, to the end, with these packages.
-    fn once(
+    pub fn once(
         &self,
         name: &str,
         packages: &[&str],
@@ -219,6 +218,22 @@ impl Tools {
         })
     }
 
+    /// A virtual environment of the pinned Python.
+    pub fn python_packages(&self, name: &str, packages: &[&str]) -> Result<PathBuf> {
+        let python = self.dir.join("languages/bin/python3");
+        self.once(name, packages, |folder| self.venv(folder, python, packages))?;
+        Ok(self.dir.join(name))
+    }
+
+    /// A folder with a `node_modules`.
+    pub fn node_packages(&self, name: &str, packages: &[&str]) -> Result<PathBuf> {
+        let flags = "install --no-audit --no-fund --no-package-lock --prefix".split(' ');
+        self.once(name, packages, |folder| {
+            run(self.command("npm").args(flags).arg(folder).args(packages))
+        })?;
+        Ok(self.dir.join(name))
+    }
+
     fn venv(&self, folder: &Path, python: impl AsRef<OsStr>, packages: &[&str]) -> Result<()> {
         run(Command::new(python).args(["-m", "venv"]).arg(folder)).context(
             "Python 3.10 or later, with its venv module, is needed to install the tools",
@@ -228,17 +243,6 @@ impl Tools {
             .command(folder.join("bin/pip"))
             .args(flags)
             .args(packages))
-    }
-
-    fn npm(&self, folder: &Path, packages: &[&str]) -> Result<()> {
-        let flags = [
-            "install",
-            "--no-audit",
-            "--no-fund",
-            "--no-package-lock",
-            "--prefix",
-        ];
-        run(self.command("npm").args(flags).arg(folder).args(packages))
     }
 
     fn conda(&self, folder: &Path, packages: &[&str]) -> Result<()> {
