@@ -68,14 +68,17 @@ impl Masker {
                     self.learn_under(&Value::String(text.nfc().collect()), true);
                 }
                 let quoted = serde_json::Value::from(text.as_str()).to_string();
+                let quoted = &quoted[1..quoted.len() - 1];
+                let escaping = |also: &str| {
+                    also.chars().fold(quoted.to_owned(), |form, it| {
+                        form.replace(it, &format!("\\u{:04x}", u32::from(it)))
+                    })
+                };
                 let forms = [
-                    quoted[1..quoted.len() - 1].to_owned(),
-                    // As Go's JSON has it, and so the messages of servers and plugins.
-                    ['&', '<', '>', '\u{2028}', '\u{2029}']
-                        .into_iter()
-                        .fold(quoted[1..quoted.len() - 1].to_owned(), |form, it| {
-                            form.replace(it, &format!("\\u{:04x}", u32::from(it)))
-                        }),
+                    quoted.to_owned(),
+                    // As Go's JSON and its `%q` have it, and so the messages of servers and plugins.
+                    escaping("&<>\u{2028}\u{2029}"),
+                    escaping("\u{2028}\u{2029}"),
                     BASE64_STANDARD_NO_PAD.encode(text),
                 ];
                 // Output is masked a line at a time.

@@ -134,3 +134,12 @@ fn an_ignored_key_of_string_data_is_kept() {
     stack.up(&program("2"));
     assert_eq!(stack.live(&path)["data"], json!({"a": "bmV3", "b": "Mg=="}));
 }
+
+#[test]
+fn a_secret_is_masked_as_the_server_escapes_it() {
+    let stack = Stack::new("escaped");
+    let labels = r"{'labels': {'a': pf.secret('hunter2&<Tr0ub>\u2028\u2029\\4dor')}}";
+    let refused = stack.refuses("preview", &format!("config_map('c', 'c', {{}}, {labels})"));
+    refused.says(r#"Invalid value: "[secret]""#);
+    assert!(!refused.text().contains("Tr0ub"), "{}", refused.text());
+}
