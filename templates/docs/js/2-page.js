@@ -64,6 +64,8 @@ function addNested(row) {
     details.append(copy);
   };
   details.addEventListener("toggle", fill, { once: true });
+  // A Kubernetes resource's real properties are all one level down.
+  details.open = row.id === "input-spec" || row.id === "output-status";
   row.append(details);
 }
 
