@@ -21,7 +21,7 @@ pub struct Manifest {
     pub name: String,
     pub language: ProgramLanguage,
     /// A declarative program's file.
-    pub main: Option<PathBuf>,
+    main: Option<PathBuf>,
     #[serde(default)]
     pub packages: BTreeMap<String, Entry>,
 }
@@ -127,6 +127,11 @@ impl Manifest {
     /// Reads only the project file, which is enough to find the project's state.
     pub fn read(dir: &Path) -> Result<Manifest> {
         Manifest::parse(&Manifest::text(dir)?)
+    }
+
+    /// The program's file, where the language is YAML.
+    pub fn main(&self) -> &Path {
+        self.main.as_deref().unwrap_or(Path::new("main.yaml"))
     }
 
     pub fn text(dir: &Path) -> Result<String> {

@@ -41,7 +41,7 @@ pub struct Project {
     pub dir: PathBuf,
     pub name: String,
     pub language: ProgramLanguage,
-    main: Option<PathBuf>,
+    main: PathBuf,
     pub model: Arc<Model>,
     /// A package that names no provider has none.
     pub factories: HashMap<PackageId, Arc<dyn ProviderFactory>>,
@@ -90,9 +90,9 @@ impl Project {
         }
         let mut project = Project {
             dir: dir.to_owned(),
+            main: manifest.main().to_owned(),
             name: manifest.name,
             language: manifest.language,
-            main: manifest.main,
             model: Arc::new(model),
             factories: HashMap::new(),
             only: Only::new(),
@@ -178,8 +178,7 @@ impl Project {
 
     /// The program of a project whose language is YAML.
     pub fn declarative(&self) -> Result<Source> {
-        let main = self.main.as_deref().unwrap_or(Path::new("main.yaml"));
-        crate::declarative::source(&self.dir, main)
+        crate::declarative::source(&self.dir, &self.main)
     }
 
     /// Other runs in this project wait until the returned file is dropped.

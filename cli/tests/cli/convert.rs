@@ -1,4 +1,4 @@
-//! `convert`, the code that `import` prints, and examples in schemas. Nothing here runs a toolchain.
+//! `convert`, the code that `import` prints, and examples in schemas. Only Python is ever run here.
 
 use serde_json::json;
 
@@ -220,4 +220,50 @@ fn schema_check_reports_a_broken_example() {
     ] {
         assert!(run.stdout.contains(expected), "{run}");
     }
+}
+
+#[test]
+fn another_file_takes_a_projects_packages_and_not_its_stacks() {
+    let sandbox = shop();
+    sandbox.write("old/pentaform.dev.toml", "count = 1\n");
+    sandbox.write("old/other.yaml", OWN);
+    let in_place = sandbox.run("-C old convert other.yaml --lang python --out .");
+    let error = in_place.failure();
+    assert!(error.contains("is stock.yaml, not other.yaml"), "{error}");
+    sandbox
+        .run("convert old/other.yaml --lang python --out new")
+        .success();
+    assert!(
+        sandbox
+            .read("new/pentaform.toml")
+            .contains("name = \"new\"")
+    );
+    assert!(!sandbox.path("new/pentaform.dev.toml").exists());
+}
+
+#[test]
+fn code_reads_each_setting_as_the_file_did() {
+    let program = r#"
+config: {ports: {type: list}, lit: {type: boolean}, db: {type: object}, env: {default: test}}
+resources:
+  big: {type: shop.stock.Crate, condition: {fn::equals: ["${env}", live]}, properties: {label: big}}
+  crate:
+    type: shop.stock.Crate
+    properties:
+      label: {fn::select: ["${env}", {live: "${big.label}", test: "${lit}"}]}
+      marks: ${ports}
+      extra: ${db}
+"#;
+    let sandbox = shop();
+    sandbox.write("old/stock.yaml", program);
+    for setting in ["ports 80", "lit True", "db.password sesame --secret"] {
+        sandbox
+            .run(&format!("-C old config set {setting}"))
+            .success();
+    }
+    sandbox.run("-C old up --yes").success();
+    sandbox
+        .run("-C old convert stock.yaml --lang python --out .")
+        .success();
+    sandbox.run("-C old preview --expect-no-changes").success();
 }

@@ -148,3 +148,9 @@ pub fn narrowed(
     }
     Ok(is_changed.then(|| text_of(&document, text)))
 }
+
+pub fn renamed(text: &str, name: &str) -> Result<String> {
+    let mut document: DocumentMut = text.parse()?;
+    document["name"] = toml_edit::value(name);
+    Ok(text_of(&document, text))
+}

@@ -45,6 +45,7 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
         .find(|dir| dir.join(MANIFEST).exists());
     let home = found.as_deref().unwrap_or(&here);
     let is_in_place = found.as_ref() == Some(&out);
+    let file = manifest::real(&args.file)?;
 
     // A package's paths start at its project's folder.
     std::env::set_current_dir(home)?;
@@ -63,6 +64,21 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
         out.display(),
         before.language
     );
+    // Under a project's name and with its stacks, another program would delete its resources.
+    let is_its_program = found.is_some()
+        && before.language == ProgramLanguage::Yaml
+        && manifest::real(&home.join(before.main()))? == file;
+    ensure!(
+        !is_in_place || is_its_program,
+        "the program of {} is {}, not {}; choose another folder",
+        out.display(),
+        before.main().display(),
+        source.label
+    );
+    let predecessor = found.as_deref().filter(|_| is_its_program);
+    if !is_its_program {
+        text = manifest::renamed(&text, &new::project_name(&out))?;
+    }
     for package in &args.packages {
         let source = Move {
             from: &here,
@@ -77,7 +93,7 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
         text = narrower;
     }
 
-    let mut stacks = StackFiles::read(found.as_deref())?;
+    let mut stacks = StackFiles::read(predecessor)?;
     let mut warnings = stacks.fit(&mut template);
     let main = language
         .backend()
@@ -112,7 +128,7 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
             .files
             .extend(stacks.all().chain([(MANIFEST.to_owned(), text)]));
         scaffold.write(&out)?;
-        warnings.extend(left_behind(found.as_deref(), &out, &template));
+        warnings.extend(left_behind(predecessor, &out, &template));
     }
     warnings.iter().for_each(warn);
 

@@ -84,9 +84,25 @@ impl StackFiles {
                     None => {}
                 }
             }
-            self.0
-                .iter_mut()
-                .for_each(|file| file.make_strict(parameter));
+            if let Some(file) = sealed_in.filter(|_| parameter.kind == ParameterKind::List) {
+                warnings.push(format!(
+                    "`{key}` is sealed in {}; if it is text with commas, set it again with --json --secret",
+                    file.name
+                ));
+            }
+            let mut readings = template.program.settings.iter().filter(|it| it.key == *key);
+            let is_text = readings.clone().any(|it| it.ty == Type::String);
+            if readings.all(|it| it.ty == Type::String) {
+                continue;
+            }
+            for file in &mut self.0 {
+                if file.make_strict(parameter) && is_text {
+                    warnings.push(format!(
+                        "`{key}` is respelled in {}, which changes the text that is made from it",
+                        file.name
+                    ));
+                }
+            }
         }
         for choice in template.choices.iter().flat_map(|it| it.all()) {
             if let Form::Match(id, _) = choice.form {
@@ -124,32 +140,40 @@ impl StackFile {
     fn is_sealed(&self, key: &str) -> bool {
         let nested = || key.split('.').try_fold(self.document.as_item(), Item::get);
         let item = self.document.get(key).or_else(nested);
-        item.is_some_and(|it| it.get(SEALED).is_some())
+        item.is_some_and(holds_sealed)
     }
 
-    /// Text such as `a, b` or `True` becomes the list or boolean that it stood for.
-    fn make_strict(&mut self, parameter: &Parameter) {
-        let Some(value) = self
-            .document
-            .get_mut(&parameter.key)
-            .and_then(Item::as_value_mut)
-        else {
-            return;
+    /// Text such as `a, b` or `True` becomes the list or boolean that it stood for. Says if it has.
+    fn make_strict(&mut self, parameter: &Parameter) -> bool {
+        let item = self.document.get_mut(&parameter.key);
+        let Some(value) = item.and_then(Item::as_value_mut) else {
+            return false;
         };
-        let Some(text) = value.as_str() else {
-            return;
+        let text = match &*value {
+            Value::String(text) => text.value().clone(),
+            Value::Integer(number) => number.value().to_string(),
+            Value::Float(number) => number.value().to_string(),
+            Value::Boolean(flag) => flag.value().to_string(),
+            _ => return false,
         };
-        let mut strict: Value = match parameter.accept(&text.into()) {
-            Ok(read) if serde_json::from_str(text).ok().as_ref() == Some(&read) => return,
+        let mut strict: Value = match parameter.accept(&text.as_str().into()) {
+            Ok(read) if serde_json::from_str(&text).ok().as_ref() == Some(&read) => return false,
             Ok(Json::Bool(flag)) => flag.into(),
             Ok(Json::Array(items)) => {
                 Array::from_iter(items.iter().filter_map(Json::as_str)).into()
             }
-            _ => return,
+            _ => return false,
         };
         *strict.decor_mut() = value.decor().clone();
         (*value, self.is_changed) = (strict, true);
+        true
     }
+}
+
+/// A table that holds a secret is secret as a whole.
+fn holds_sealed(item: &Item) -> bool {
+    let mut fields = item.as_table_like().into_iter().flat_map(|it| it.iter());
+    fields.any(|(key, field)| key == SEALED || holds_sealed(field))
 }
 
 fn described_as(parameter: &Parameter) -> Type {

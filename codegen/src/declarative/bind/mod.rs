@@ -5,7 +5,7 @@ mod literals;
 mod references;
 mod values;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use pentaform_schema::document::{Document, Node};
 use pentaform_schema::{Model, Owner, Type};
@@ -62,6 +62,8 @@ struct Binder<'b, 'd> {
     program: Program,
     /// Where each of the draft's steps is in the program.
     positions: Vec<StepId>,
+    /// The steps of the program that have a condition.
+    conditional: BTreeSet<StepId>,
     settings: HashMap<(usize, Type), SettingId>,
     /// By position in the draft; `None` while it is being bound.
     conditions: HashMap<usize, Option<ConditionId>>,
@@ -93,6 +95,7 @@ pub fn program(
         draft,
         program: Program::default(),
         positions: vec![StepId(0); order.len()],
+        conditional: BTreeSet::new(),
         settings: HashMap::new(),
         conditions: HashMap::new(),
         values: 0,
@@ -102,6 +105,9 @@ pub fn program(
     };
     for (position, &step) in order.iter().enumerate() {
         binder.positions[step] = StepId(position);
+        if draft.steps[step].condition.is_some() {
+            binder.conditional.insert(StepId(position));
+        }
     }
     let steps = order
         .iter()

@@ -121,15 +121,46 @@ impl<'d> Binder<'_, 'd> {
             _ if arms.is_empty() && !faults.is_empty() => Err(faults),
             _ if arms.is_empty() && !unset.is_empty() => Ok(absent(place)),
             _ if arms.is_empty() => fault(at, "there is nothing to choose from", "add an entry"),
-            Some(ty) if unset.is_empty() => Ok(expr(&ty, Form::Match(setting, arms))),
-            Some(ty) => {
-                let condition = self.push_condition("isUnset", joined(false, unset));
-                let [unset, chosen] = [Form::Absent, Form::Match(setting, arms)];
-                let [unset, chosen] = [unset, chosen].map(|form| Box::new(expr(&ty, form)));
-                Ok(expr(&ty, Form::If(condition, unset, chosen)))
-            }
+            Some(ty) => Ok(self.chosen(&ty, setting, arms, unset)),
             None => self.arms(at, setting, cases, Some(&Type::Any), arm),
         }
+    }
+
+    /// Code evaluates every entry of a table, so one that uses a conditional step stands in an `If`.
+    fn chosen(
+        &mut self,
+        ty: &Type,
+        setting: SettingId,
+        arms: Vec<(String, Expr)>,
+        unset: Vec<Test>,
+    ) -> Expr {
+        let is_guarded =
+            |(_, arm): &(_, Expr)| arm.steps().any(|it| self.conditional.contains(&it));
+        let (mut guarded, mut table): (Vec<_>, Vec<_>) = arms.into_iter().partition(is_guarded);
+        if table.is_empty() {
+            table.extend(guarded.pop());
+        }
+        let guarded = guarded.into_iter().map(|(key, arm)| {
+            (
+                format!("is {key}"),
+                Test::Is(setting, Literal::String(key)),
+                arm,
+            )
+        });
+        let unset = (!unset.is_empty()).then(|| {
+            (
+                "isUnset".to_owned(),
+                joined(false, unset),
+                expr(ty, Form::Absent),
+            )
+        });
+        let table = expr(ty, Form::Match(setting, table));
+        guarded
+            .chain(unset)
+            .fold(table, |otherwise, (name, test, arm)| {
+                let condition = self.push_condition(&name, test);
+                expr(ty, Form::If(condition, Box::new(arm), Box::new(otherwise)))
+            })
     }
 
     pub(super) fn parameter(
