@@ -224,11 +224,8 @@ impl<'a> Types<'a> {
     fn find(&self, source: &str, type_name: &str) -> Result<ResourceId, String> {
         let short = without_host(source);
         let Some((package, resources)) = self.0.get(&short) else {
-            let is_public = ["registry.terraform.io/", "registry.opentofu.org/"];
-            let is_public = is_public.iter().any(|host| source.starts_with(host));
-            let source = if is_public { &short } else { source };
             return Err(format!(
-                "the project lacks its provider; run `pentaform add terraform:{source}`"
+                "the project lacks its provider; run `pentaform add terraform:{short}`, with the host in front if its registry is private"
             ));
         };
         resources.get(type_name).copied().ok_or_else(|| {

@@ -24,6 +24,14 @@ fn applied(name: &str, configure: impl FnOnce(&Project)) -> Project {
     let settings = project.dir.join("tofurc").display().to_string();
     project.env.push(("TF_CLI_CONFIG_FILE", settings));
     let mirror = std::env::var("PENTAFORM_PLUGIN_PATH").unwrap();
+    // OpenTofu finds a provider only under the host that the mirror has it under.
+    let host = std::fs::read_dir(&mirror).unwrap().next().unwrap().unwrap();
+    let host = host.file_name().into_string().unwrap();
+    for file in ["main.tf", "site/main.tf"] {
+        if let Some(text) = project.read(file) {
+            project.write(file, &text.replace("mirror.example", &host));
+        }
+    }
     tofu(&project, &format!("init -plugin-dir={mirror}"));
     tofu(&project, "apply -auto-approve");
     project
@@ -83,7 +91,7 @@ fn the_matching_program_previews_no_change() {
 fn taints_aliases_and_deposed_objects_are_accounted_for() {
     let configuration = r#"
         terraform {
-          required_providers { random = { source = "registry.terraform.io/hashicorp/random" } }
+          required_providers { random = { source = "mirror.example/hashicorp/random" } }
         }
         provider "random" { alias = "other" }
         resource "random_pet" "aliased" { provider = random.other }
@@ -148,7 +156,7 @@ fn an_object_that_was_renamed_and_updated_is_not_imported_again() {
         let attributes = json!({"id": "2020-01-01T00:00:00Z", "create_duration": "1ms"});
         json!({
             "mode": "managed", "type": "time_sleep", "name": name,
-            "provider": "provider[\"registry.terraform.io/hashicorp/time\"]",
+            "provider": "provider[\"mirror.example/hashicorp/time\"]",
             "instances": [{"schema_version": 0, "attributes": attributes}],
         })
     };
