@@ -6,6 +6,7 @@ use std::process::Stdio;
 
 use anyhow::{Result, ensure};
 
+use crate::product;
 use crate::shell::{run, stage};
 use crate::tools::Tools;
 
@@ -18,9 +19,7 @@ pub fn all(tools: &Tools) -> Result<()> {
     };
     stage("lint Rust", || {
         run(line("rustfmt --check --edition 2024").args(hand_written(tools, "*.rs")?))?;
-        run(&mut line(
-            "cargo clippy --workspace --all-targets --all-features --locked -- -D warnings",
-        ))?;
+        product::built_by_clippy(tools)?;
         let core = "--manifest-path sdks/rust/pentaform/Cargo.toml --target-dir target/core";
         run(&mut line(&format!(
             "cargo clippy {core} --all-targets -- -D warnings"

@@ -47,9 +47,8 @@ fn main() -> ExitCode {
     let done = match Chore::parse() {
         Chore::Tools => tools::install().map(|_| println!("To use them: . .tools/env.sh")),
         Chore::Lint => tools::install().and_then(|tools| lint::all(&tools)),
-        Chore::Sdks => tools::install().and_then(|tools| {
-            sdks::generate(&tools, &product::built(&tools, product::BINARIES)?, false)
-        }),
+        Chore::Sdks => tools::install()
+            .and_then(|tools| sdks::generate(&tools, &product::built(&tools)?, false)),
         Chore::Test { corpus, crds } => test::run(&corpus, &crds),
         Chore::Corpus { args } => corpus(&args).map(|code| status = code),
         Chore::Bench(args) => bench::run(args),
@@ -66,7 +65,7 @@ fn main() -> ExitCode {
 /// Runs the `corpus` binary, whose source is in `corpus/`.
 fn corpus(args: &[OsString]) -> anyhow::Result<ExitCode> {
     let tools = tools::install()?;
-    let mut corpus = tools.command(product::built(&tools, product::BINARIES)?.join("corpus"));
+    let mut corpus = tools.command(product::built(&tools)?.join("corpus"));
     let status = corpus
         .current_dir(std::env::current_dir()?)
         .args(args)

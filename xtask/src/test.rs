@@ -10,14 +10,15 @@ use crate::{lint, product, sdks, tools};
 
 pub fn run(corpus: &[PathBuf], crds: &[PathBuf]) -> Result<()> {
     let tools = tools::install()?;
+    // Linting builds the workspace.
     lint::all(&tools)?;
-    let binaries = stage("build", || product::built(&tools, product::WITH_TESTS))?;
+    let binaries = product::folder()?;
     stage("committed SDKs", || sdks::generate(&tools, &binaries, true))?;
     if !crds.is_empty() {
         stage("CRDs", || import_crds(&tools, &binaries, crds))?;
     }
-    let tests = ["test", "--workspace", "--locked", "--no-fail-fast"];
-    stage("tests", || run_command(tools.command("cargo").args(tests)))?;
+    let mut tests = product::by_clippy(&tools, "test")?;
+    stage("tests", || run_command(tests.arg("--no-fail-fast")))?;
     let mut check = tools.command(binaries.join("corpus"));
     stage("corpus", || {
         run_command(check.arg("tests/schemas").args(corpus))
