@@ -1,4 +1,4 @@
-//! `cargo xtask bench`: Pentaform and its peers on the same work. `docs/performance.md` has the method.
+//! `cargo xtask bench`: Pentaform and its peers on the same work.
 
 mod engine;
 mod generate;
