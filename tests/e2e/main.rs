@@ -7,6 +7,7 @@ mod convert;
 mod crash;
 mod differential;
 mod docs;
+mod ecosystem;
 mod ehpc_queue;
 mod engine_options;
 mod importing;

@@ -1,0 +1,1 @@
+//! C# projects among C#'s own tools.

@@ -1,0 +1,1 @@
+//! Go projects among Go's own tools.

@@ -1,0 +1,1 @@
+//! Python projects among Python's own tools.

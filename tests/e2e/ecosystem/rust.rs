@@ -1,0 +1,1 @@
+//! Rust projects among Rust's own tools.

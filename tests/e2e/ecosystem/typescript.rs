@@ -1,0 +1,1 @@
+//! TypeScript projects among TypeScript's own tools.
