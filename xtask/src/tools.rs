@@ -54,6 +54,10 @@ const ALIBABA: &[&str] = &[
     "alibabacloud-ros20190910==3.7.0",
     "alibabacloud-tea-openapi==0.4.6",
 ];
+/// For the tests of Python projects: uv, and the SDKs' build backend. They are on no `PATH`.
+const PACKAGING: &[&str] = &["flit_core==4.2.0", "uv==0.13.15"];
+/// The type checker of most editors. It is on no `PATH`.
+const PYRIGHT: &[&str] = &["pyright@1.1.414"];
 const NPM: &[&str] = &[
     "@biomejs/biome@2.6.11",
     "@types/node@22.20.8",
@@ -111,11 +115,13 @@ pub fn install() -> Result<Tools> {
         ("pulumi", PULUMI),
         ("grpc", GRPC),
         ("alibaba", ALIBABA),
+        ("packaging", PACKAGING),
     ] {
         tools.python_packages(name, packages)?;
     }
     tools.node_packages("node", NPM)?;
     tools.node_packages("browser", BROWSER)?;
+    tools.node_packages("pyright", PYRIGHT)?;
     fs::write(tools.dir.join("env.sh"), tools.script())?;
     install_chromium()?;
     Ok(tools)
