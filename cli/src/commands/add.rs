@@ -1,7 +1,8 @@
 //! `pentaform add`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 use pentaform_schema::import::terraform::Docs;
@@ -19,9 +20,34 @@ const KUBERNETES: &str = "kubernetes";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// host, kubernetes, schema:FILE, crd:FILE, ros:FILE, pulumi:PLUGIN or
-    /// terraform:[HOST/]NAMESPACE/TYPE[@VERSION]
-    source: Origin,
+    /// host, kubernetes, schema:FILE, crd:FILE, ros:FILE, pulumi:PLUGIN,
+    /// terraform:[HOST/]NAMESPACE/TYPE[@VERSION] or library:PATH
+    source: Addition,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Clone)]
+enum Addition {
+    Package(Origin),
+    Library(PathBuf),
+}
+
+impl FromStr for Addition {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Addition, String> {
+        match text.strip_prefix("library:").filter(|it| !it.is_empty()) {
+            Some(path) => Ok(Addition::Library(path.into())),
+            None => (text.parse().map(Addition::Package))
+                .map_err(|error| format!("{error}; a component library is `library:PATH`")),
+        }
+    }
+}
+
+/// What only a package takes.
+#[derive(clap::Args, Default, PartialEq)]
+struct Options {
     /// What to call the package, unless its source decides that
     #[arg(long)]
     name: Option<String>,
@@ -39,51 +65,71 @@ pub struct Args {
     provider: Option<StandIn>,
 }
 
-pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
+pub fn run(Args { source, options }: Args, global: &Global) -> Result<ExitCode> {
     let dir = project::current_dir()?;
     let before = Manifest::text(&dir)?;
-    let manifest = Manifest::parse(&before)?;
-    let name = package_name(&manifest, &args)?;
-    let needs_kubernetes = needs_kubernetes(&manifest, &args);
-    let after = edited(&before, &name, &args, needs_kubernetes)?;
+    let (project, message) = match source {
+        Addition::Package(source) => add_package(&dir, &before, &source, &options)?,
+        Addition::Library(path) => {
+            ensure!(
+                options == Options::default(),
+                "a library takes no options; its own {MANIFEST} names it and its packages"
+            );
+            add_library(&dir, &before, &path)?
+        }
+    };
+    install::finish(&project, global, &message)
+}
 
-    // The file changes last, so that it never holds a package that does not work.
-    let project = Project::resolve(&dir, Manifest::parse(&after)?)?;
+/// The file changes last, so that it never holds what does not work.
+fn install_and_save(dir: &Path, text: &str) -> Result<Project> {
+    let project = Project::resolve(dir, Manifest::parse(text)?)?;
     project.install()?;
-    files::replace(&dir.join(MANIFEST), &after)?;
+    files::replace(&dir.join(MANIFEST), text)?;
+    Ok(project)
+}
 
+fn add_library(dir: &Path, before: &str, path: &Path) -> Result<(Project, String)> {
+    Manifest::parse(before)?;
+    let name = project::libraries::read(&dir.join(path))?.name;
+    let mut document: DocumentMut = before.parse()?;
+    let entry = entry_of(&mut document, "libraries", &name)?;
+    set(entry, "path", &path.display().to_string());
+    let project = install_and_save(dir, &text_of(&document, before))?;
+    Ok((project, format!("Added the library {name}.")))
+}
+
+fn add_package(
+    dir: &Path,
+    before: &str,
+    source: &Origin,
+    options: &Options,
+) -> Result<(Project, String)> {
+    let manifest = Manifest::parse(before)?;
+    let name = package_name(&manifest, source, options)?;
+    let project = install_and_save(dir, &edited(before, &manifest, &name, source, options)?)?;
     let package = project.model.packages.iter().find(|it| it.name == name);
     let version = &package.context("the package was not bound")?.version;
     let message = match manifest.packages.get(&name) {
         Some(earlier) => format!("Updated {name} {version}, which was `{}`.", earlier.source),
         None => format!("Added {name} {version}."),
     };
-    install::finish(&project, global, &message)
+    Ok((project, message))
 }
 
 /// The project file's text after `add SOURCE`.
 pub fn with_package(text: &str, source: &str) -> Result<String> {
-    let command = <Args as clap::Args>::augment_args(clap::Command::new("add"));
-    let matches = command.try_get_matches_from(["add", "--", source])?;
-    let args = <Args as clap::FromArgMatches>::from_arg_matches(&matches)?;
-    let manifest = Manifest::parse(text)?;
-    edited(
-        text,
-        &package_name(&manifest, &args)?,
-        &args,
-        needs_kubernetes(&manifest, &args),
-    )
+    let source = source.parse().map_err(anyhow::Error::msg)?;
+    let (manifest, options) = (Manifest::parse(text)?, Options::default());
+    let name = package_name(&manifest, &source, &options)?;
+    edited(text, &manifest, &name, &source, &options)
 }
 
-fn needs_kubernetes(manifest: &Manifest, args: &Args) -> bool {
-    matches!(args.source, Origin::Crd(_)) && !manifest.packages.contains_key(KUBERNETES)
-}
-
-fn package_name(manifest: &Manifest, args: &Args) -> Result<String> {
-    let (source, given) = (&args.source, args.name.as_deref());
+fn package_name(manifest: &Manifest, source: &Origin, options: &Options) -> Result<String> {
+    let given = options.name.as_deref();
     let name = match source {
         Origin::Host | Origin::Kubernetes => source.to_string(),
-        Origin::Ros(path) => imported_name(manifest, args, |chosen| {
+        Origin::Ros(path) => imported_name(manifest, source, given, |chosen| {
             let name = chosen.unwrap_or(pentaform_schema::import::ros::DEFAULT_NAME);
             Ok((name.to_owned(), project::ros::import(path, name)?.notes))
         })?,
@@ -91,7 +137,7 @@ fn package_name(manifest: &Manifest, args: &Args) -> Result<String> {
             let model = pentaform_schema::load(&[Source::read(path)?], &[]).into_model()?;
             model.packages[0].name.clone()
         }
-        Origin::Crd(path) => imported_name(manifest, args, |chosen| {
+        Origin::Crd(path) => imported_name(manifest, source, given, |chosen| {
             let imported = project::crd::import(path, chosen)?;
             Ok((imported.name, imported.notes))
         })?,
@@ -121,10 +167,10 @@ fn package_name(manifest: &Manifest, args: &Args) -> Result<String> {
 /// Also says what the import passes over, which later commands do not repeat.
 fn imported_name(
     manifest: &Manifest,
-    args: &Args,
+    source: &Origin,
+    given: Option<&str>,
     import: impl Fn(Option<&str>) -> Result<(String, Vec<Diagnostic>)>,
 ) -> Result<String> {
-    let (source, given) = (&args.source, args.name.as_deref());
     let known = manifest
         .packages
         .iter()
@@ -151,34 +197,44 @@ fn without_version(requirement: &str) -> &str {
 }
 
 /// The project file with the package's entry added or changed, and all else as it was typed.
-fn edited(text: &str, name: &str, args: &Args, with_kubernetes: bool) -> Result<String> {
+fn edited(
+    text: &str,
+    manifest: &Manifest,
+    name: &str,
+    source: &Origin,
+    options: &Options,
+) -> Result<String> {
     let mut document: DocumentMut = text.parse()?;
-    if with_kubernetes {
-        set(entry_of(&mut document, KUBERNETES)?, "source", KUBERNETES);
+    if matches!(source, Origin::Crd(_)) && !manifest.packages.contains_key(KUBERNETES) {
+        set(
+            entry_of(&mut document, "packages", KUBERNETES)?,
+            "source",
+            KUBERNETES,
+        );
     }
-    let entry = entry_of(&mut document, name)?;
-    set(entry, "source", &args.source.to_string());
-    if !args.source.takes_deps() {
+    let entry = entry_of(&mut document, "packages", name)?;
+    set(entry, "source", &source.to_string());
+    if !source.takes_deps() {
         entry.remove("deps");
     }
-    if !matches!(args.source, Origin::Schema(_)) {
+    if !matches!(source, Origin::Schema(_)) {
         entry.remove("provider");
     }
-    if !matches!(args.source, Origin::Terraform(_)) {
+    if !matches!(source, Origin::Terraform(_)) {
         entry.remove("docs");
     }
-    if let Some(docs) = &args.docs {
+    if let Some(docs) = &options.docs {
         // Later commands only warn of a folder that cannot be read.
         Docs::read(docs)?;
         set(entry, "docs", &docs.display().to_string());
     }
-    if let Some(deps) = &args.deps {
+    if let Some(deps) = &options.deps {
         set(entry, "deps", &deps.display().to_string());
     }
-    if let Some(provider) = args.provider {
+    if let Some(provider) = options.provider {
         set(entry, "provider", provider.name());
     }
-    for selector in args.only.iter().map(|selector| selector.trim()) {
+    for selector in options.only.iter().map(|selector| selector.trim()) {
         let only = entry
             .entry("only")
             .or_insert(toml_edit::value(Array::new()));
@@ -187,27 +243,34 @@ fn edited(text: &str, name: &str, args: &Args, with_kubernetes: bool) -> Result<
             only.push(selector);
         }
     }
-
-    // toml_edit writes only LF.
-    let edited = document.to_string();
-    Ok(match text.contains("\r\n") {
-        true => edited.lines().flat_map(|line| [line, "\r\n"]).collect(),
-        false => edited,
-    })
+    Ok(text_of(&document, text))
 }
 
-/// The table of a package, which is made if it is missing.
-fn entry_of<'a>(document: &'a mut DocumentMut, name: &str) -> Result<&'a mut dyn TableLike> {
+fn text_of(document: &DocumentMut, text: &str) -> String {
+    // toml_edit writes only LF.
+    let edited = document.to_string();
+    match text.contains("\r\n") {
+        true => edited.lines().flat_map(|line| [line, "\r\n"]).collect(),
+        false => edited,
+    }
+}
+
+/// The table of a package or library, which is made if it is missing.
+fn entry_of<'a>(
+    document: &'a mut DocumentMut,
+    group: &str,
+    name: &str,
+) -> Result<&'a mut dyn TableLike> {
     let mut implicit = Table::new();
     implicit.set_implicit(true);
-    let packages = document.entry("packages").or_insert(Item::Table(implicit));
+    let packages = document.entry(group).or_insert(Item::Table(implicit));
     let empty = match packages.is_inline_table() {
         true => toml_edit::value(toml_edit::InlineTable::new()),
         false => toml_edit::table(),
     };
     (packages.as_table_like_mut())
         .and_then(|packages| packages.entry(name).or_insert(empty).as_table_like_mut())
-        .with_context(|| format!("`packages.{name}` in {MANIFEST} is not a table"))
+        .with_context(|| format!("`{group}.{name}` in {MANIFEST} is not a table"))
 }
 
 /// Keeps the comments around the value that it replaces.

@@ -4,15 +4,17 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
+use heck::ToUpperCamelCase;
 use pentaform_codegen::templates::{self, Templates};
-use serde_json::json;
 
 use super::install;
 use crate::args::Global;
-use crate::project::manifest::{FORMAT, MANIFEST, Manifest};
+use crate::project::manifest::{FORMAT, MANIFEST, Manifest, NO_YAML_LIBRARIES};
 use crate::project::{PRIVATE, ProgramLanguage, Project, SDKS, files};
 use crate::toolchain::write_if_changed;
+
+const HOST: &str = "\n[packages.host]\nsource = \"host\"\n";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,30 +23,39 @@ pub struct Args {
     language: ProgramLanguage,
     /// The project's folder, which also gives its name
     dir: PathBuf,
+    /// Make a library of components for projects to use, in place of a program
+    #[arg(long)]
+    library: bool,
 }
 
-pub fn run(Args { language, dir }: Args, global: &Global) -> Result<ExitCode> {
+pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
+    let (language, dir) = (args.language, args.dir);
     let absolute = dir.canonicalize().or_else(|_| std::path::absolute(&dir))?;
     let name = project_name(&absolute);
-    let mut scaffold = Scaffold::new(language, &name)?;
-    scaffold
-        .files
-        .insert(MANIFEST.to_owned(), manifest(&name, language, true));
+    let (mut scaffold, flag, kind, next) = match args.library {
+        true => (
+            Scaffold::library(language, &name)?,
+            "library = true\n",
+            "library",
+            "Use it in a project with `pentaform add library:PATH`",
+        ),
+        false => (
+            Scaffold::new(language, &name)?,
+            "",
+            "project",
+            "Run `pentaform up` there",
+        ),
+    };
+    let manifest = manifest(&name, language, false) + flag + HOST;
+    scaffold.files.insert(MANIFEST.to_owned(), manifest);
     scaffold.write(&dir)?;
     let project = install(&dir)?;
-    let message = format!(
-        "Made the project {name} in {}. Run `pentaform up` there.",
-        dir.display()
-    );
+    let message = format!("Made the {kind} {name} in {}. {next}.", dir.display());
     install::finish(&project, global, &message)
 }
 
 pub fn manifest(name: &str, language: ProgramLanguage, has_host: bool) -> String {
-    let host = if has_host {
-        "\n[packages.host]\nsource = \"host\"\n"
-    } else {
-        ""
-    };
+    let host = if has_host { HOST } else { "" };
     format!("format = {FORMAT}\nname = \"{name}\"\nlanguage = \"{language}\"\n{host}")
 }
 
@@ -58,15 +69,35 @@ pub struct Scaffold {
 impl Scaffold {
     /// All that the language needs, with a working program.
     pub fn new(language: ProgramLanguage, name: &str) -> Result<Scaffold> {
-        let (folder, name) = (format!("new/{language}"), project_name(Path::new(name)));
-        let renderer = Templates::new(&folder)?;
+        Scaffold::render(&format!("new/{language}"), name)
+    }
+
+    /// All that the language needs, with a working component.
+    fn library(language: ProgramLanguage, name: &str) -> Result<Scaffold> {
+        ensure!(language != ProgramLanguage::Yaml, "{NO_YAML_LIBRARIES}");
+        Scaffold::render(&format!("new/{language}-library"), name)
+    }
+
+    fn render(folder: &str, name: &str) -> Result<Scaffold> {
+        let name = project_name(Path::new(name));
+        // For the templates, and for their paths.
+        let spellings = BTreeMap::from([
+            ("snake", name.replace('-', "_")),
+            ("pascal", name.to_upper_camel_case()),
+            ("flat", name.replace('-', "")),
+            ("name", name),
+        ]);
+        let fill = |path: String, (key, text): (&&str, &String)| {
+            path.replace(&format!("{{{{{key}}}}}"), text)
+        };
+        let renderer = Templates::new(folder)?;
         let (mut files, mut ignored) = (BTreeMap::new(), format!("/{SDKS}/\n/{PRIVATE}/\n"));
         for file in templates::embedded(&format!("templates/{folder}")) {
             let template = file.path.trim_end_matches(".hbs");
-            let text = renderer.render(template, &json!({"name": name}))?;
+            let text = renderer.render(template, &spellings)?;
             match template {
                 "gitignore" => ignored.push_str(&text),
-                _ => drop(files.insert(template.replace("{{name}}", &name), text)),
+                _ => drop(files.insert(spellings.iter().fold(template.to_owned(), fill), text)),
             }
         }
         Ok(Scaffold { files, ignored })

@@ -12,6 +12,8 @@ use super::{ProgramLanguage, files};
 
 pub const MANIFEST: &str = "pentaform.toml";
 pub const FORMAT: u32 = 1;
+pub const NO_YAML_LIBRARIES: &str = "YAML has no components, so it has no libraries; write the \
+    project in another language, or change it to one with `pentaform convert`";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -20,10 +22,23 @@ pub struct Manifest {
     _format: u32,
     pub name: String,
     pub language: ProgramLanguage,
+    /// It holds components for projects to use, and has no program and no stacks.
+    #[serde(default)]
+    pub library: bool,
     /// A declarative program's file.
     main: Option<PathBuf>,
     #[serde(default)]
     pub packages: BTreeMap<String, Entry>,
+    #[serde(default)]
+    pub libraries: BTreeMap<String, LibraryEntry>,
+}
+
+/// A table under `libraries`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LibraryEntry {
+    /// The folder that holds the library's project file, from the project's folder.
+    pub path: PathBuf,
 }
 
 /// A table under `packages`. Its paths start at the project's folder.
@@ -42,7 +57,17 @@ pub struct Entry {
     pub provider: Option<StandIn>,
 }
 
-#[derive(Clone, Copy, Deserialize, clap::ValueEnum)]
+impl Entry {
+    /// Replaces each of its paths, for an entry that moves to another folder's project file.
+    pub fn move_paths(&mut self, moved: impl Fn(&Path) -> PathBuf) {
+        for path in self.deps.iter_mut().chain(&mut self.docs) {
+            *path = moved(path);
+        }
+        self.source = self.source.moved(moved);
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum StandIn {
     /// Makes nothing, and gives inputs back as outputs
@@ -78,6 +103,22 @@ impl Origin {
     /// Whether its schema may refer to other packages.
     pub fn takes_deps(&self) -> bool {
         matches!(self, Origin::Schema(_) | Origin::Pulumi(_))
+    }
+
+    /// The same source with its path, if it has one, replaced.
+    pub fn moved(&self, moved: impl Fn(&Path) -> PathBuf) -> Origin {
+        match self {
+            Origin::Schema(path) => Origin::Schema(moved(path)),
+            Origin::Crd(path) => Origin::Crd(moved(path)),
+            Origin::Ros(path) => Origin::Ros(moved(path)),
+            // A plugin's path is told from its name by a slash.
+            Origin::Pulumi(plugin) if plugin.contains('/') => {
+                let path = moved(Path::new(plugin)).display().to_string();
+                let start = if path.contains('/') { "" } else { "./" };
+                Origin::Pulumi(format!("{start}{path}"))
+            }
+            other => other.clone(),
+        }
     }
 }
 
@@ -145,8 +186,13 @@ impl Manifest {
     }
 
     pub fn parse(text: &str) -> Result<Manifest> {
+        Manifest::parse_as(text, Path::new(MANIFEST))
+    }
+
+    /// Errors name `path`.
+    pub(super) fn parse_as(text: &str, path: &Path) -> Result<Manifest> {
         let manifest = files::parse(text, FORMAT).and_then(Manifest::checked);
-        manifest.with_context(|| format!("cannot use {MANIFEST}"))
+        manifest.with_context(|| format!("cannot use {}", path.display()))
     }
 
     fn checked(self) -> Result<Manifest> {
@@ -159,6 +205,10 @@ impl Manifest {
         ensure!(
             self.main.is_none() || self.language == ProgramLanguage::Yaml,
             "only a project with `language = \"yaml\"` can have `main`"
+        );
+        ensure!(
+            self.language != ProgramLanguage::Yaml || (!self.library && self.libraries.is_empty()),
+            "{NO_YAML_LIBRARIES}"
         );
         for (name, entry) in &self.packages {
             ensure!(

@@ -4,6 +4,7 @@ pub mod crd;
 pub mod files;
 pub mod home;
 mod language;
+pub mod libraries;
 mod lock;
 pub mod manifest;
 mod packages;
@@ -25,7 +26,7 @@ use pentaform_runtime::{Program, Settings};
 use pentaform_schema::{Model, PackageId, Source};
 use sha2::{Digest, Sha256};
 
-use crate::toolchain::{self, Workspace};
+use crate::toolchain::{self, Library, Workspace};
 pub use language::ProgramLanguage;
 pub use lock::LOCK;
 use lock::{Lock, Pin};
@@ -41,6 +42,8 @@ pub struct Project {
     pub dir: PathBuf,
     pub name: String,
     pub language: ProgramLanguage,
+    pub is_library: bool,
+    pub libraries: Vec<Library>,
     main: PathBuf,
     pub model: Arc<Model>,
     /// A package that names no provider has none.
@@ -63,8 +66,14 @@ impl Project {
         Project::resolve(&dir, Manifest::read(&dir)?)
     }
 
-    /// Finds and binds the packages of `manifest`, as the lock file in `dir` pins them.
+    /// Finds and binds the packages of `manifest` and of its libraries, as the lock file in `dir`
+    /// pins them.
     pub fn resolve(dir: &Path, mut manifest: Manifest) -> Result<Project> {
+        let libraries = libraries::merge(dir, &mut manifest)?;
+        Project::bind(dir, manifest, libraries)
+    }
+
+    fn bind(dir: &Path, mut manifest: Manifest, libraries: Vec<Library>) -> Result<Project> {
         let mut locked = Lock::read(dir)?;
         let unusable = |name: &str| format!("cannot use the package `{name}`");
         let mut sources = Vec::new();
@@ -86,20 +95,22 @@ impl Project {
         );
         let model = loaded.into_model()?;
         if packages::add_implied(&model, &mut manifest.packages)? {
-            return Project::resolve(dir, manifest);
+            return Project::bind(dir, manifest, libraries);
         }
         let mut project = Project {
             dir: dir.to_owned(),
             main: manifest.main().to_owned(),
             name: manifest.name,
             language: manifest.language,
+            is_library: manifest.library,
+            libraries,
             model: Arc::new(model),
             factories: HashMap::new(),
             only: Only::new(),
             schema_hashes: sources
                 .iter()
                 .chain(&dependencies)
-                .map(schema_hash)
+                .map(|source| text_hash(&source.bytes))
                 .collect(),
             lock: Lock::new(),
         };
@@ -194,6 +205,8 @@ impl Project {
             sdks: self.dir.join(SDKS).join(language.name()),
             packages: sdks::update(self, language, when).context("cannot generate the SDKs")?,
             build_dir,
+            libraries: self.libraries.clone(),
+            is_library: self.is_library,
         };
         let linked = toolchain::for_language(language).link(&workspace);
         linked.context("cannot add the SDKs to the program")?;
@@ -203,8 +216,8 @@ impl Project {
 }
 
 /// Leaves out line ends, which differ between checkouts.
-fn schema_hash(source: &Source) -> String {
-    sha256(source.bytes.split(|&byte| byte == b'\r'))
+fn text_hash(bytes: &[u8]) -> String {
+    sha256(bytes.split(|&byte| byte == b'\r'))
 }
 
 pub fn sha256<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> String {

@@ -54,7 +54,13 @@ impl Stack {
 
     /// A stack that may not exist.
     fn unchecked(dir: &Path, name: &str) -> Result<Stack> {
-        let project = Manifest::read(dir)?.name;
+        let manifest = Manifest::read(dir)?;
+        let project = manifest.name;
+        ensure!(
+            !manifest.library,
+            "{project} is a library, which has no program and no stacks; use it in a project with \
+             `pentaform add library:PATH`"
+        );
         ensure!(
             is_name(name),
             "`{name}` is no stack name: use letters, digits, `-` and `_`"

@@ -25,6 +25,19 @@ pub struct Workspace {
     pub packages: Vec<String>,
     /// An existing folder for whatever a build makes, which can be deleted at any time.
     pub build_dir: PathBuf,
+    /// The component libraries that it uses, directly or not, each after those that it uses. Their
+    /// code has to use this project's core and SDKs.
+    pub libraries: Vec<Library>,
+    /// It is itself a library: it is linked for editing and testing, and never built.
+    pub is_library: bool,
+}
+
+#[derive(Clone)]
+pub struct Library {
+    /// As its project file has it.
+    pub name: String,
+    /// The folder of its project file: absolute, with no link in it. It may be read-only.
+    pub dir: PathBuf,
 }
 
 pub trait Toolchain {

@@ -7,6 +7,7 @@ mod crd;
 mod csharp;
 mod declarative;
 mod generate;
+mod libraries;
 mod project;
 mod registry;
 mod schema;
