@@ -54,8 +54,13 @@ const ALIBABA: &[&str] = &[
     "alibabacloud-ros20190910==3.7.0",
     "alibabacloud-tea-openapi==0.4.6",
 ];
-/// For the tests of Python projects: uv, and the SDKs' build backend. They are on no `PATH`.
-const PACKAGING: &[&str] = &["flit_core==4.2.0", "uv==0.13.15"];
+/// For the tests of Python projects: their users' tools and build backends. They are on no `PATH`.
+const PACKAGING: &[&str] = &[
+    "flit_core==4.2.0",
+    "hatchling==1.33.0",
+    "pytest==9.2.0",
+    "uv==0.13.15",
+];
 /// The type checker of most editors. It is on no `PATH`.
 const PYRIGHT: &[&str] = &["pyright@1.1.414"];
 const NPM: &[&str] = &[
