@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use pentaform_schema::{Decl, FunctionId, Model, Owner, PackageId, Property, ResourceId, Type};
+use pentaform_schema::{
+    Decl, FunctionId, Model, Owner, PackageId, Property, ResourceId, Type, did_you_mean,
+};
 
-use crate::error::suggestion;
 use crate::provider::{Problem, ProviderFactory};
 use crate::{Path, Properties, Step, Value};
 
@@ -77,14 +78,11 @@ impl Catalog {
         self.resource(name).or_else(|_| {
             let ids = self.resources.values().copied();
             let names: HashMap<_, _> = ids.map(|id| (self.name(Decl::Resource(id)), id)).collect();
-            let hint = || suggestion(name, names.keys().map(String::as_str));
-            let unknown = || {
-                format!(
-                    "the project's packages have no resource type `{name}`{}",
-                    hint()
-                )
-            };
-            names.get(name).copied().ok_or_else(unknown)
+            names.get(name).copied().ok_or_else(|| {
+                let names = names.keys().map(String::as_str);
+                let hint = did_you_mean(name, names, "`pentaform add` adds a package");
+                format!("the project's packages have no resource type `{name}`; {hint}")
+            })
         })
     }
 
@@ -154,8 +152,10 @@ impl Catalog {
     /// As [`Catalog::find_property`], with a suggestion for a name that it does not find.
     pub(crate) fn require_property(&self, owner: Owner, name: &str) -> Result<&Property, String> {
         self.find_property(owner, name).ok_or_else(|| {
-            let hint = suggestion(name, self.spellings(owner).iter().map(String::as_str));
-            format!("there is no property `{name}`{hint}")
+            let spellings = self.spellings(owner);
+            let names = spellings.iter().map(String::as_str);
+            let hint = did_you_mean(name, names, "`pentaform docs` lists the properties");
+            format!("there is no property `{name}`; {hint}")
         })
     }
 

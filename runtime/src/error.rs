@@ -70,10 +70,3 @@ impl From<Diagnostic> for Error {
         Error(vec![diagnostic])
     }
 }
-
-/// "; did you mean `x`?" for the candidate nearest to a misspelt word, or nothing.
-pub(crate) fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
-    pentaform_schema::nearest(word, candidates)
-        .map(|nearest| format!("; did you mean `{nearest}`?"))
-        .unwrap_or_default()
-}

@@ -8,11 +8,10 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ptr;
 
-use crate::diagnostic::nearest;
 use crate::node::Step;
 pub use crate::node::{Entry, Node};
 use crate::syntax::{MAX_DEPTH, Syntax, SyntaxError};
-use crate::{Diagnostic, Extensions, Severity, Source};
+use crate::{Diagnostic, Extensions, Severity, Source, did_you_mean};
 
 pub struct Document<'s> {
     pub label: String,
@@ -245,16 +244,5 @@ impl<'s> Document<'s> {
         entries
             .map(|(key, value)| (key.to_string(), value.to_json()))
             .collect()
-    }
-}
-
-pub fn did_you_mean<'a>(
-    name: &str,
-    candidates: impl IntoIterator<Item = &'a str>,
-    otherwise: &str,
-) -> String {
-    match nearest(name, candidates) {
-        Some(candidate) => format!("did you mean `{candidate}`?"),
-        None => otherwise.to_owned(),
     }
 }

@@ -11,13 +11,15 @@ mod model;
 mod node;
 mod reference;
 mod source;
+mod spelling;
 mod syntax;
 
-pub use diagnostic::{Diagnostic, Printable, Rejected, Severity, nearest};
+pub use diagnostic::{Diagnostic, Printable, Rejected, Severity};
 pub use limited::limited;
 pub use limits::{Limits, Pattern, Unit};
 pub use load::{Loaded, load};
 pub use model::*;
 pub use reference::is_package_name;
 pub use source::{MAX_SIZE, Source, Unreadable};
+pub use spelling::{did_you_mean, nearest};
 pub use syntax::MAX_DEPTH;

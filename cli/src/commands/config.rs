@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use pentaform_runtime::{Properties, Value};
-use pentaform_schema::nearest;
+use pentaform_schema::did_you_mean;
 
 use crate::args::Global;
 use crate::display::{printable, shown};
@@ -198,9 +198,8 @@ fn require<'a>(all: &'a Properties, path: &[String]) -> Result<&'a Value> {
         let key = dotted(path);
         let leaves = stack::leaves(all.clone());
         let keys: Vec<String> = leaves.iter().map(|(path, _)| dotted(path)).collect();
-        match nearest(&key, keys.iter().map(String::as_str)) {
-            Some(other) => format!("`{key}` is not set; did you mean `{other}`?"),
-            None => format!("`{key}` is not set; see `pentaform config list`"),
-        }
+        let keys = keys.iter().map(String::as_str);
+        let hint = did_you_mean(&key, keys, "see `pentaform config list`");
+        format!("`{key}` is not set; {hint}")
     })
 }

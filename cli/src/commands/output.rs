@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use pentaform_runtime::Value;
 use pentaform_runtime::state::Access;
-use pentaform_schema::nearest;
+use pentaform_schema::did_you_mean;
 
 use crate::args::Global;
 use crate::display::{printable, shown};
@@ -28,12 +28,9 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
     match &args.name {
         Some(name) => {
             let value = outputs.get(name).with_context(|| {
-                let hint = nearest(name, outputs.keys().map(String::as_str));
-                let hint = hint.map(|other| format!("; did you mean `{other}`?"));
-                format!(
-                    "the stack has no output `{name}`{}",
-                    hint.unwrap_or_default()
-                )
+                let names = outputs.keys().map(String::as_str);
+                let hint = did_you_mean(name, names, "`pentaform output` lists them");
+                format!("the stack has no output `{name}`; {hint}")
             })?;
             match shown(value) {
                 serde_json::Value::String(text) if !global.json => print(text)?,

@@ -1,7 +1,7 @@
 //! A program as its file says it, with names resolved and no types yet.
 
-use pentaform_schema::document::{Document, Node, did_you_mean};
-use pentaform_schema::{FunctionId, ResourceId};
+use pentaform_schema::document::{Document, Node};
+use pentaform_schema::{FunctionId, ResourceId, did_you_mean};
 
 use super::Parameter;
 use crate::program::Options;

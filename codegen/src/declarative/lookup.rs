@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use pentaform_schema::document::{Document, Node, did_you_mean};
-use pentaform_schema::{Decl, Header, Model};
+use pentaform_schema::document::{Document, Node};
+use pentaform_schema::{Decl, Header, Model, did_you_mean};
 
 pub struct Lookup<'m> {
     pub model: &'m Model,

@@ -1,7 +1,7 @@
 //! A setting that a declarative program declares: its kind, its limits and its value.
 
-use pentaform_schema::document::{Document, Node, did_you_mean};
-use pentaform_schema::{Limits, Literal, Pattern, Type, Unit};
+use pentaform_schema::document::{Document, Node};
+use pentaform_schema::{Limits, Literal, Pattern, Type, Unit, did_you_mean};
 use serde::Deserialize;
 use serde_json::Value;
 

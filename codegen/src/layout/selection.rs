@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pentaform_schema::{Decl, Header, Model, ObjectId, Owner, PackageId, Type, nearest};
+use pentaform_schema::{Decl, Header, Model, ObjectId, Owner, PackageId, Type, did_you_mean};
 
 use crate::Error;
 use crate::names::{Kind, declarations};
@@ -113,7 +113,11 @@ fn select(model: &Model, package: PackageId, selectors: &[String]) -> Result<Vec
         selected.extend(named.get(&dotted).ok_or_else(|| Error::UnknownSelector {
             package: model[package].name.clone(),
             selector: selector.clone(),
-            suggestion: closest(&dotted, named.keys().map(String::as_str)),
+            hint: did_you_mean(
+                &dotted,
+                named.keys().map(String::as_str),
+                "name one as in `ec2` or `s3.Bucket`",
+            ),
         })?);
     }
     Ok(selected)
@@ -131,15 +135,6 @@ fn selectors_of(header: &Header, is_callable: bool) -> Vec<String> {
         None => selectors.push("index".to_owned()),
     }
     selectors
-}
-
-/// The likeliest of `known`, for a selector that is misspelt or has the wrong module.
-fn closest<'a>(selector: &str, mut known: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
-    let name = |path: &str| path.rsplit('.').next().unwrap_or_default().to_lowercase();
-    let close = nearest(selector, known.clone());
-    close
-        .or_else(|| known.find(|it| name(it) == name(selector)))
-        .map(str::to_owned)
 }
 
 /// `start`, and everything that `next` leads to from it.

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::run::Run;
-use crate::error::suggestion;
 use crate::program::{Fault, NodeId};
 use crate::report::Action;
 use crate::state::{Record, RecordId};
@@ -127,8 +126,10 @@ impl Run {
         let selectors = targets.iter().chain(excludes).chain(replace);
         let idle = selectors.filter(|selector| !known.iter().any(|(urn, _)| urn.is(selector)));
         let errors = idle.map(|selector| {
-            let hint = suggestion(selector, known.iter().map(|(_, name)| *name));
-            Diagnostic::new(format!("`{selector}` matches no resource{hint}"))
+            let names = known.iter().map(|(_, name)| *name);
+            let hint =
+                pentaform_schema::did_you_mean(selector, names, "give a logical name or a URN");
+            Diagnostic::new(format!("`{selector}` matches no resource; {hint}"))
         });
         errors
             .collect::<Vec<_>>()

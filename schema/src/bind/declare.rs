@@ -6,7 +6,7 @@ use super::package::{self, Headers};
 use super::properties::literal;
 use super::types::primitive;
 use super::{Input, capitalized, keys};
-use crate::document::{Document, did_you_mean};
+use crate::document::Document;
 use crate::node::Node;
 use crate::*;
 

@@ -2,9 +2,9 @@
 
 use super::limits::limits;
 use super::{Binder, keys};
-use crate::document::{Document, did_you_mean};
+use crate::document::Document;
 use crate::node::Node;
-use crate::{Literal, Model, Property, Type};
+use crate::{Literal, Model, Property, Type, did_you_mean};
 
 impl<'a> Binder<'a> {
     /// The properties under `key`, of which those listed under `required_key` are required.

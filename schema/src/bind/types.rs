@@ -3,10 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::{Binder, keys};
-use crate::document::did_you_mean;
 use crate::node::Node;
 use crate::reference::{External, Reference, Target};
-use crate::{PackageId, Type};
+use crate::{PackageId, Type, did_you_mean};
 
 const KINDS: [&str; 6] = ["array", "boolean", "integer", "number", "object", "string"];
 

@@ -6,12 +6,11 @@ pub enum Refused {
         "`{0}` cannot name a package: start with a letter, and use only letters, digits, `-` and `_`"
     )]
     PackageName(String),
-    #[error("{source_name} has no module, resource or function `{wanted}`{}",
-        .closest.as_ref().map(|name| format!("; did you mean `{name}`?")).unwrap_or_default())]
+    #[error("{source_name} has no module, resource or function `{wanted}`; {hint}")]
     NotFound {
         source_name: String,
         wanted: String,
-        closest: Option<String>,
+        hint: String,
     },
 }
 
@@ -46,13 +45,10 @@ impl Selection {
             return Ok(());
         };
         let names = names.iter().map(String::as_str);
-        let in_a_module = format!(".{wanted}");
-        let qualified = names.clone().find(|name| name.ends_with(&in_a_module));
-        let closest = qualified.or_else(|| crate::nearest(wanted, names));
         Err(Refused::NotFound {
             source_name: source_name.to_owned(),
             wanted: wanted.clone(),
-            closest: closest.map(str::to_owned),
+            hint: crate::did_you_mean(wanted, names, "name one as in `ec2` or `s3.Bucket`"),
         })
     }
 }

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use pentaform_runtime::state::{Record, RecordId, State};
-use pentaform_schema::nearest;
+use pentaform_schema::did_you_mean;
 
 use crate::args::Global;
 
@@ -75,8 +75,7 @@ fn find_all<'a>(state: &'a State, selector: &str) -> Result<Vec<(RecordId, &'a R
     if !found.is_empty() {
         return Ok(found);
     }
-    match nearest(selector, listed().map(|(_, record)| record.name.as_str())) {
-        Some(other) => bail!("no resource in state is `{selector}`; did you mean `{other}`?"),
-        None => bail!("no resource in state is `{selector}`; see `pentaform state list`"),
-    }
+    let names = listed().map(|(_, record)| record.name.as_str());
+    let hint = did_you_mean(selector, names, "see `pentaform state list`");
+    bail!("no resource in state is `{selector}`; {hint}")
 }

@@ -1,7 +1,9 @@
 //! Scalars, lists and objects that are written out.
 
-use pentaform_schema::document::{Node, did_you_mean};
-use pentaform_schema::{Decl, EnumId, Literal, Owner, Property, Type, UnionId, Variant};
+use pentaform_schema::document::Node;
+use pentaform_schema::{
+    Decl, EnumId, Literal, Owner, Property, Type, UnionId, Variant, did_you_mean,
+};
 use serde_json::Value;
 
 use super::values::{Place, absent};

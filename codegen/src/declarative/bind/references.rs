@@ -1,7 +1,7 @@
 //! Settings, outputs and the parts of values, and how they fit the place where they stand.
 
-use pentaform_schema::document::{Node, did_you_mean};
-use pentaform_schema::{Literal, Owner, Type};
+use pentaform_schema::document::Node;
+use pentaform_schema::{Literal, Owner, Type, did_you_mean};
 
 use super::conditions::joined;
 use super::values::{Place, Selector, absent, common_type, may_be_unset};

@@ -1,6 +1,7 @@
 //! Pentaform YAML: values, `${references}` and `fn::` functions.
 
-use pentaform_schema::document::{Node, did_you_mean};
+use pentaform_schema::did_you_mean;
+use pentaform_schema::document::Node;
 
 use super::{BUILT_IN, INVOKE, Reader};
 use crate::declarative::draft::{Check, Kind, Piece, Shapes, Term, pieces};

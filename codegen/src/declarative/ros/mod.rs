@@ -4,8 +4,8 @@ mod terms;
 
 use std::cell::RefCell;
 
-use pentaform_schema::document::{Document, Entry, Node, did_you_mean};
-use pentaform_schema::{Decl, Type, nearest};
+use pentaform_schema::document::{Document, Entry, Node};
+use pentaform_schema::{Decl, Type, did_you_mean, nearest};
 
 use super::draft::{Action, Check, Draft, Kind, Output, Shapes, Step, Term};
 use super::lookup::Lookup;
@@ -195,8 +195,8 @@ fn parameter(document: &Document, key: &str, node: &Node) -> Option<Parameter> {
     let heeded = ["Type", "Default", "Required", "NoEcho"];
     let heeded = Vec::from_iter(heeded.into_iter().chain(LIMITS.map(|(key, _)| key)));
     for (key, value) in node.entries() {
-        if let Some(meant) = nearest(key, heeded.iter().copied()).filter(|it| *it != &**key) {
-            let hint = format!("did you mean `{meant}`?");
+        if nearest(key, heeded.iter().copied()).is_some_and(|it| it != &**key) {
+            let hint = did_you_mean(key, heeded.iter().copied(), "remove it");
             document.error(value, format!("`{key}` is not supported here"), hint);
         }
     }

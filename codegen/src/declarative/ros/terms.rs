@@ -1,6 +1,7 @@
 //! ROS templates: `Ref` and the `Fn::` functions, in their long and short forms.
 
-use pentaform_schema::document::{Node, did_you_mean};
+use pentaform_schema::did_you_mean;
+use pentaform_schema::document::Node;
 
 use super::{Reader, position};
 use crate::declarative::Parameter;

@@ -1,6 +1,7 @@
 //! Finds the CustomResourceDefinitions in a file, and reads what surrounds their schemas.
 
-use crate::document::{Document, Node, did_you_mean};
+use crate::did_you_mean;
+use crate::document::{Document, Node};
 
 const KIND: &str = "CustomResourceDefinition";
 const V1: &str = "apiextensions.k8s.io/v1";

@@ -6,7 +6,8 @@ use super::definition::is_object;
 use super::limits::{Limits, Reader};
 use super::metadata::{self, EMBEDDED, OWN};
 use super::rules::{self, Path};
-use crate::document::{Document, Node, did_you_mean};
+use crate::did_you_mean;
+use crate::document::{Document, Node};
 use crate::import::nested::{Interner, Shape};
 
 const TYPES: [&str; 6] = ["array", "boolean", "integer", "number", "object", "string"];
