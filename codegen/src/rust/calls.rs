@@ -4,8 +4,8 @@ use pentaform_schema::{Decl, FunctionId, Owner};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::lowering::Lowering;
-use super::syntax::{attributes, deprecated, doc_comment, ident, markdown, source, string};
+use super::lowering::{Lowering, Scope};
+use super::syntax::{attributes, deprecated, doc_comment, ident, markdown, print, source, string};
 use crate::{Error, File};
 
 /// What a function and a method have in common.
@@ -84,7 +84,11 @@ impl Lowering<'_> {
         let settings = self.properties(Owner::Config(self.package));
         let settings = settings.map(|(name, setting)| {
             let attributes = attributes(&setting.description, &setting.deprecation);
-            let (key, ty) = (string(&setting.name), self.output_type(setting, &quote!()));
+            let (key, ty) = (string(&setting.name), self.ty(&setting.ty));
+            let ty = match setting.required {
+                true => quote!(rt::Output<#ty>),
+                false => quote!(rt::OptionalOutput<#ty>),
+            };
             quote! {
                 #attributes
                 #[inline]
@@ -96,7 +100,7 @@ impl Lowering<'_> {
             use ::pentaform::generated as rt;
             #(#settings)*
         };
-        source("src/config.rs".into(), items).map(Some)
+        Ok(Some(source("src/config.rs", [print(items)?])))
     }
 
     /// `link` is how a doc comment refers to the function.

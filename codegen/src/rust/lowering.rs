@@ -1,12 +1,15 @@
-//! What all parts of one package's lowering share: paths, types and getters.
+//! What all parts of one package's lowering share: paths and types.
 
 use pentaform_schema::{Decl, Model, Owner, PackageId, Property, Type};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::syntax::{attributes, ident, string};
+use super::syntax::{attributes, ident};
 use crate::layout::Sdk;
-use crate::names::Names;
+use crate::names::{ModuleId, Names};
+
+/// The types of properties that are in scope everywhere.
+const PRELUDE: [&str; 2] = ["String", "Vec"];
 
 pub struct Lowering<'a> {
     pub sdk: &'a Sdk,
@@ -15,6 +18,10 @@ pub struct Lowering<'a> {
     pub package: PackageId,
     /// On a reference page names have no path, and args no type parameters.
     pub is_for_readers: bool,
+    /// The module whose file is being written. The files `config` and `unset` are of none.
+    module: Option<ModuleId>,
+    /// Whether that module declares a name of [`PRELUDE`].
+    hides_prelude: bool,
 }
 
 /// How a file spells the names in a type.
@@ -53,8 +60,12 @@ pub trait Scope {
 
 impl Scope for Lowering<'_> {
     fn builtin(&self, name: &'static str) -> TokenStream {
+        let is_in_scope = PRELUDE.contains(&name) && !self.hides_prelude;
         let name = ident(name);
-        quote!(rt::#name)
+        match is_in_scope {
+            true => quote!(#name),
+            false => quote!(rt::#name),
+        }
     }
 
     fn declared(&self, decl: Decl) -> TokenStream {
@@ -69,6 +80,14 @@ pub fn path_in_crate(names: &Names, decl: Decl, name: &str) -> TokenStream {
     quote!(#(#parts)::*)
 }
 
+/// Whether generated code has a type parameter of this name: `S`, `P`, `P0` and so on.
+fn is_type_parameter(name: &str) -> bool {
+    matches!(
+        name.trim_end_matches(|it: char| it.is_ascii_digit()),
+        "P" | "S"
+    )
+}
+
 impl<'a> Lowering<'a> {
     pub fn new(sdk: &'a Sdk, package: PackageId) -> Self {
         Lowering {
@@ -77,18 +96,45 @@ impl<'a> Lowering<'a> {
             names: &sdk.names,
             package,
             is_for_readers: false,
+            module: None,
+            hides_prelude: false,
         }
     }
 
-    /// The absolute path of `name` in the module of `decl`, which nothing can shadow.
+    /// For the file of `module`.
+    pub fn in_module(&self, module: ModuleId) -> Self {
+        let mut declared = self.sdk.module(module).declarations.iter();
+        Lowering {
+            module: Some(module),
+            hides_prelude: declared.any(|&it| PRELUDE.contains(&self.names.declaration(it))),
+            ..*self
+        }
+    }
+
+    /// What leads from this file to the package's root. It is not `crate::`, so that a build script
+    /// can put the SDK in any module.
+    pub fn root(&self) -> TokenStream {
+        let depth = (self.module).map_or(1, |module| self.names.module(module).path.len());
+        std::iter::repeat_with(|| quote!(super::))
+            .take(depth)
+            .collect()
+    }
+
+    /// The path of `name` in the module of `decl`, which nothing can shadow.
     pub fn path(&self, decl: Decl, name: &str) -> TokenStream {
-        let path = path_in_crate(self.names, decl, name);
         let package = self.model.header(decl).package;
-        if self.is_for_readers {
+        if self.is_for_readers || self.module == Some(self.names.module_of(decl)) {
+            let is_hidden = !self.is_for_readers && is_type_parameter(name);
             let name = ident(name);
-            quote!(#name)
-        } else if package == self.package {
-            quote!(crate::#path)
+            return match is_hidden {
+                true => quote!(self::#name),
+                false => quote!(#name),
+            };
+        }
+        let path = path_in_crate(self.names, decl, name);
+        if package == self.package {
+            let root = self.root();
+            quote!(#root #path)
         } else {
             let root = ident(&self.names.package(package).import);
             quote!(::#root::#path)
@@ -112,26 +158,5 @@ impl<'a> Lowering<'a> {
         names
             .map(|name| ident(name))
             .zip(self.model.properties(owner))
-    }
-
-    /// The type of a property as an output. `presence` follows the type of a required one.
-    pub fn output_type(&self, property: &Property, presence: &TokenStream) -> TokenStream {
-        let ty = self.ty(&property.ty);
-        match property.required {
-            true => quote!(rt::Output<#ty #presence>),
-            false => quote!(rt::OptionalOutput<#ty>),
-        }
-    }
-}
-
-/// A method that reads a property from the untyped value in `self.0`.
-pub fn getter(name: &Ident, property: &Property, ty: &TokenStream) -> TokenStream {
-    let attributes = attributes(&property.description, &property.deprecation);
-    let key = string(&property.name);
-    // `inline` leaves the code to the programs that call it, so an SDK's build makes none.
-    quote! {
-        #attributes
-        #[inline]
-        pub fn #name(&self) -> #ty { self.0.get(#key) }
     }
 }

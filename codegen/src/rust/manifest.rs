@@ -10,11 +10,15 @@ use crate::names::{ModuleId, Names};
 use crate::text::{GENERATED, quoted};
 use crate::{File, Language, doc};
 
+/// Where a packed SDK says that its dependencies come from. `cargo package` drops their paths, and
+/// Cargo would then take whatever has their names on crates.io. Users map this address to a source.
+const REGISTRY: &str = "file:///pentaform";
+
 pub fn files(sdk: &Sdk, package: &Package, features: &Features) -> [File; 2] {
     let sections = [
         about(sdk, package.id),
         format!("[lib]\nname = \"{}\"", sdk.names.package(package.id).import),
-        dependencies(&sdk.names, package, features),
+        dependencies(sdk, package, features),
         feature_table(&sdk.names, package.id, features),
     ];
     let file = |path, text: &str| File::new(path, format!("# {GENERATED}\n\n{text}\n"));
@@ -45,17 +49,25 @@ fn about(sdk: &Sdk, id: PackageId) -> String {
     format!("[package]\n{}publish = false", keys.collect::<String>())
 }
 
-fn dependencies(names: &Names, package: &Package, features: &Features) -> String {
+fn dependencies(sdk: &Sdk, package: &Package, features: &Features) -> String {
+    let names = &sdk.names;
     let others = package.dependencies.iter().map(|&id| {
         format!(
-            "\n{} = {{ path = \"../{}\", default-features = false, features = {:?} }}",
+            "\n{} = {{ {}, default-features = false, features = {:?} }}",
             crate_name(names, id),
-            names.package(id).folder,
+            sibling(&names.package(id).folder, &sdk.model[id].version),
             features.always_of(names, id),
         )
     });
     let others: String = others.collect();
-    format!("[dependencies]\npentaform = {{ path = \"../pentaform\" }}{others}")
+    let core = sibling("pentaform", env!("CARGO_PKG_VERSION"));
+    format!("[dependencies]\npentaform = {{ {core} }}{others}")
+}
+
+/// The keys of a dependency on the crate in the folder beside this one.
+fn sibling(folder: &str, version: &str) -> String {
+    let version = version.split_once('+').map_or(version, |(it, _build)| it);
+    format!(r#"path = "../{folder}", version = "={version}", registry-index = "{REGISTRY}""#)
 }
 
 fn feature_table(names: &Names, package: PackageId, features: &Features) -> String {

@@ -1,6 +1,8 @@
-//! The Rust backend: a crate per package, a file per declaration, and a feature per module.
+//! The Rust backend: a crate per package, with a file and a feature per module.
 //!
-//! Generated code is names and types over the core's untyped base, which it imports as `rt`.
+//! Generated code is names and types over the core's untyped base, which it imports as `rt`. A
+//! property is one row in a call of the core's macros: spelled out as getters and a setter, the SDK
+//! is five times the size, and printing it takes longer than the other four languages together.
 
 mod args;
 mod calls;
@@ -11,14 +13,13 @@ mod manifest;
 mod modules;
 mod objects;
 mod program;
+mod properties;
 mod reference;
 mod resources;
 mod rules;
 mod signatures;
 mod syntax;
 
-use pentaform_schema::Decl;
-use quote::quote;
 use rayon::prelude::*;
 
 use self::features::Features;
@@ -36,20 +37,8 @@ impl Backend for Rust {
     }
 
     fn package(&self, sdk: &Sdk, package: &Package) -> Result<Vec<File>, Error> {
-        let lowering = Lowering::new(sdk, package.id);
         let features = Features::new(sdk, package);
-        let modules = package.modules.iter();
-        let declarations = modules.flat_map(|&id| &sdk.module(id).declarations);
-        let declarations: Vec<Decl> = declarations.copied().collect();
-
-        let mut files: Vec<File> = (declarations.par_iter())
-            .map(|&decl| lowering.file(decl))
-            .collect::<Result<_, _>>()?;
-        for &module in &package.modules {
-            files.push(lowering.module(module, &features)?);
-        }
-        files.push(lowering.unset(&declarations)?);
-        files.extend(lowering.config()?);
+        let mut files = sources(sdk, package, &features)?;
         files.extend(manifest::files(sdk, package, &features));
         Ok(files)
     }
@@ -63,17 +52,15 @@ impl Backend for Rust {
     }
 }
 
-impl Lowering<'_> {
-    fn file(&self, decl: Decl) -> Result<File, Error> {
-        let items = match decl {
-            Decl::Resource(id) => self.resource(id),
-            Decl::Function(id) => self.function(id),
-            Decl::Object(id) => self.object(id),
-            Decl::Enum(id) => self.enumeration(id),
-            Decl::Union(id) => self.union(id),
-        };
-        let directory = &self.names.module(self.names.module_of(decl)).directory;
-        let path = format!("src/{directory}{}.rs", self.names.file(decl));
-        syntax::source(path, quote!(use ::pentaform::generated as rt; #items))
-    }
+/// The files of a package's `src` folder.
+fn sources(sdk: &Sdk, package: &Package, features: &Features) -> Result<Vec<File>, Error> {
+    let lowering = Lowering::new(sdk, package.id);
+    let mut files: Vec<File> = (package.modules.par_iter())
+        .map(|&module| lowering.module(module, features))
+        .collect::<Result<_, _>>()?;
+    let modules = package.modules.iter();
+    let declarations = modules.flat_map(|&id| &sdk.module(id).declarations);
+    files.push(lowering.unset(declarations.copied())?);
+    files.extend(lowering.config()?);
+    Ok(files)
 }

@@ -1,39 +1,52 @@
-//! `lib.rs` and each `mod.rs`, which gather the declarations' files.
+//! A module's file: `lib.rs` or a `mod.rs`, with all of its declarations.
 
+use pentaform_schema::Decl;
 use proc_macro2::TokenStream;
 use quote::quote;
+use rayon::prelude::*;
 
 use super::features::Features;
 use super::lowering::Lowering;
-use super::rules::module_in;
-use super::syntax::{ident, inner_doc_comment, markdown, source};
+use super::syntax::{ident, inner_doc_comment, markdown, print, source};
 use crate::names::ModuleId;
 use crate::{Error, File};
 
 impl Lowering<'_> {
     pub fn module(&self, id: ModuleId, features: &Features) -> Result<File, Error> {
         let (module, name) = (self.sdk.module(id), self.names.module(id));
-        let children = module.children.iter().map(|&child| {
+        let (path, mut head) = match name.parent {
+            Some(_) => (format!("src/{}mod.rs", name.directory), TokenStream::new()),
+            None => ("src/lib.rs".to_owned(), self.root_items()),
+        };
+        head.extend(module.children.iter().map(|&child| {
             let gate = features.gate(self.names, child).into_iter();
             let name = self.names.module(child).path.last().map(|it| ident(it));
             quote!(#(#[cfg(feature = #gate)])* pub mod #name;)
+        }));
+        let core = (!module.declarations.is_empty()).then(|| {
+            quote!(
+                use ::pentaform::generated as rt;
+            )
         });
-        let files = module.declarations.iter();
-        let files: Vec<_> = files
-            .map(|&it| ident(&module_in(self.names.file(it))))
-            .collect();
-        let items = quote! {
-            #(#children)*
-            #(mod #files;)*
-            #(pub use self::#files::*;)*
-        };
-        match name.parent {
-            Some(_) => source(format!("src/{}mod.rs", name.directory), items),
-            None => source("src/lib.rs".into(), self.root(&items)),
+        let lowering = self.in_module(id);
+        let declarations: Vec<String> = (module.declarations.par_iter())
+            .map(|&decl| print(lowering.declaration(decl)))
+            .collect::<Result<_, _>>()?;
+        let head = [print(head)?, print(core.unwrap_or_default())?];
+        Ok(source(&path, head.into_iter().chain(declarations)))
+    }
+
+    fn declaration(&self, decl: Decl) -> TokenStream {
+        match decl {
+            Decl::Resource(id) => self.resource(id),
+            Decl::Function(id) => self.function(id),
+            Decl::Object(id) => self.object(id),
+            Decl::Enum(id) => self.enumeration(id),
+            Decl::Union(id) => self.union(id),
         }
     }
 
-    fn root(&self, items: &TokenStream) -> TokenStream {
+    fn root_items(&self) -> TokenStream {
         let package = &self.model[self.package];
         let docs = inner_doc_comment(&markdown(package.description.as_deref()));
         let config = (!package.config.is_empty()).then(|| {
@@ -46,8 +59,8 @@ impl Lowering<'_> {
             #docs
             #allowed
             #config
+            #[doc(hidden)]
             pub mod unset;
-            #items
         }
     }
 }

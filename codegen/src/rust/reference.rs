@@ -7,7 +7,7 @@ use quote::quote;
 use super::Rust;
 use super::lowering::{Lowering, Scope, path_in_crate};
 use super::rules::ARGS;
-use super::syntax::{ident, unparse};
+use super::syntax::{ident, print};
 use crate::layout::{Sdk, declaration_in};
 use crate::reference::{Direction, Reference, with_args};
 
@@ -59,10 +59,9 @@ impl Reference for Rust {
 }
 
 fn lowering(sdk: &Sdk) -> Lowering<'_> {
-    Lowering {
-        is_for_readers: true,
-        ..Lowering::new(sdk, sdk.packages[0].id)
-    }
+    let mut lowering = Lowering::new(sdk, sdk.packages[0].id);
+    lowering.is_for_readers = true;
+    lowering
 }
 
 /// A path or a type.
@@ -76,7 +75,7 @@ fn implemented(sdk: &Sdk, id: ResourceId, signatures: Vec<TokenStream>) -> Strin
 }
 
 fn shown(items: TokenStream) -> String {
-    let code = unparse("a signature", items).expect("the SDK has the same signatures");
+    let code = print(items).expect("the SDK has the same signatures");
     let code = code.replace("rt::", "").replace(" {}\n", ";\n");
     code.trim_end().to_owned()
 }

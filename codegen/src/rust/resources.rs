@@ -4,8 +4,8 @@ use pentaform_schema::{Decl, Owner, ResourceId, ResourceKind};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::lowering::{Lowering, getter};
-use super::syntax::string;
+use super::lowering::Lowering;
+use super::syntax::{invocation, string};
 
 impl Lowering<'_> {
     pub fn resource(&self, id: ResourceId) -> TokenStream {
@@ -20,28 +20,20 @@ impl Lowering<'_> {
         );
 
         let look_ups = (resource.kind == ResourceKind::Custom).then(|| self.look_ups(id, &token));
-        let own_id = (resource.kind != ResourceKind::Component).then(|| {
-            quote! {
-                /// The id that the provider gave it.
-                #[inline]
-                pub fn id(&self) -> rt::Output<rt::String> { self.0.id() }
-            }
-        });
-        let outputs = self.properties(Owner::Outputs(id)).map(|(name, property)| {
-            getter(&name, property, &self.output_type(property, &quote!()))
-        });
         let methods = resource.methods.iter().zip(self.names.methods(id));
         let (methods, method_args): (TokenStream, TokenStream) = methods
             .map(|(method, method_name)| self.method(method.function, &name, method_name))
             .unzip();
-        let provider = (resource.kind == ResourceKind::Provider)
-            .then(|| quote!(impl rt::ProviderResource for #name {}));
-
-        quote! {
+        let outputs = self.output_rows(Owner::Outputs(id));
+        let kind = match resource.kind {
+            ResourceKind::Custom => quote!(Custom),
+            ResourceKind::Component => quote!(Component),
+            ResourceKind::Provider => quote!(Provider),
+        };
+        let parts = quote! {
             #attributes
-            pub struct #name(rt::ResourceHandle);
-            rt::resource!(#name);
-            #provider
+            struct #name { #outputs }
+            type Kind = #kind;
 
             impl #name {
                 /// Declares one, with a logical name that is unique among its type and siblings.
@@ -50,17 +42,12 @@ impl Lowering<'_> {
                     Self(rt::declare(ctx, #token, name.as_ref(), args.0, options))
                 }
                 #look_ups
-                #own_id
-                /// Its identity in the stack.
-                #[inline]
-                pub fn urn(&self) -> rt::Output<rt::String> { self.0.urn() }
-                #(#outputs)*
                 #methods
             }
-
-            #args
-            #method_args
-        }
+        };
+        [invocation("resource", parts), args, method_args]
+            .into_iter()
+            .collect()
     }
 
     fn look_ups(&self, id: ResourceId, token: &TokenStream) -> TokenStream {

@@ -49,10 +49,10 @@ pub static RULES: Rules = Rules {
     members_may_match_owner: true,
     modules_share_scope: false,
     reserved: Reserved {
-        modules: &["mod"],
+        modules: &["mod", "rt"],
         // A module here is also a feature, and Cargo has its own use for `default`.
         root_modules: &["config", "default", "lib", "main", "unset"],
-        files: &["config", "lib", "main", "mod", "unset"],
+        declarations: &["rt"],
         resource: methods!["get", "get_with", "id", "urn"],
         arguments: methods![],
         object: methods!["apply", "or", "then"],
@@ -70,11 +70,3 @@ pub static RULES: Rules = Rules {
     ],
     forbidden_file_suffixes: &[],
 };
-
-/// The module that a file with this stem holds.
-pub fn module_in(stem: &str) -> String {
-    match KEYWORDS.contains(&stem) {
-        true => (RULES.escape)(stem),
-        false => stem.to_owned(),
-    }
-}

@@ -2,7 +2,7 @@
 
 use pentaform_schema::Literal;
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::quote;
+use quote::{ToTokens, format_ident, quote};
 
 use crate::text::{self, GENERATED};
 use crate::{Error, File, Language, doc};
@@ -15,9 +15,12 @@ pub fn ident(name: &str) -> Ident {
     }
 }
 
-// Not quote's own literals, which keep characters that rustc refuses unescaped.
 pub fn string(text: &str) -> TokenStream {
-    lex(&text::quoted(text, Language::Rust))
+    match text.bytes().all(|byte| byte.is_ascii_graphic()) {
+        true => text.to_token_stream(),
+        // quote's own literals keep characters that rustc refuses unescaped.
+        false => lex(&text::quoted(text, Language::Rust)),
+    }
 }
 
 pub fn literal(value: &Literal) -> TokenStream {
@@ -57,37 +60,40 @@ pub fn attributes(description: &Option<String>, deprecation: &Option<String>) ->
     attributes
 }
 
-/// A generated file.
-pub fn source(path: String, items: TokenStream) -> Result<File, Error> {
-    let text = format!("// {GENERATED}\n\n{}", unparse(&path, items)?);
-    Ok(File::new(path, text))
+/// A call of one of the core's macros, whose input is written as items. prettyplease would fill
+/// lines with a macro's tokens, so it is given a module, which [`print`] turns into the call.
+pub fn invocation(name: &str, items: TokenStream) -> TokenStream {
+    let name = format_ident!("__{name}");
+    quote!(mod #name { #items })
+}
+
+/// A generated file, from what [`print`] gave.
+pub fn source(path: &str, parts: impl IntoIterator<Item = String>) -> File {
+    let mut text = format!("// {GENERATED}\n");
+    for part in parts.into_iter().filter(|part| !part.is_empty()) {
+        text.extend(["\n", &part]);
+    }
+    File::new(path, text)
 }
 
 /// Prints items, with the empty lines between them that prettyplease leaves out.
-pub fn unparse(path: &str, items: TokenStream) -> Result<String, Error> {
+pub fn print(items: TokenStream) -> Result<String, Error> {
+    const STARTS: [&str; 6] = ["///", "#[", "impl", "mod __", "pub fn", "pub struct"];
     let file = syn::parse2(items)
-        .map_err(|error| Error::internal(format!("{path} is not valid Rust: {error}")))?;
+        .map_err(|error| Error::internal(format!("generated Rust is not valid: {error}")))?;
     let dense = prettyplease::unparse(&file);
     let mut text = String::with_capacity(dense.len() + dense.len() / 32);
-    let mut previous = "";
+    let mut follows_item = false;
     for line in dense.lines() {
-        let starts_item = [
-            "///",
-            "#[",
-            "impl",
-            "pub fn",
-            "pub enum",
-            "pub struct",
-            "fn",
-        ]
-        .iter()
-        .any(|start| line.trim_start().starts_with(start));
-        let ends_item = matches!(previous, "}" | "    }") || previous.ends_with(';');
-        if starts_item && ends_item && !previous.trim_start().starts_with("//") {
+        let code = line.trim_ascii_start();
+        if follows_item && STARTS.iter().any(|start| code.starts_with(start)) {
             text.push('\n');
         }
-        text.extend([line, "\n"]);
-        previous = line;
+        match (line.strip_prefix("mod __")).and_then(|rest| rest.strip_suffix(" {")) {
+            Some(name) => text.extend(["rt::", name, "! {\n"]),
+            None => text.extend([line, "\n"]),
+        }
+        follows_item = (code == "}" || code.ends_with(';')) && !code.starts_with("//");
     }
     Ok(text)
 }

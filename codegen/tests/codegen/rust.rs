@@ -64,8 +64,8 @@ fn a_variant_sets_its_own_tag_and_is_read_by_it() {
         "types": {"p:index:Cat": pet, "p:index:Dog": pet},
         "resources": {"p:index:Home": {"inputProperties": {"pet": union}}},
     }));
-    assert_holds(&files, "src/dog.rs", r#"rt::Bag::new().set("kind", "dog")"#);
+    assert_holds(&files, "src/lib.rs", r#"const _: Tag<"kind"> = "dog";"#);
     let offer = r#"Self::Dog,
                 &[("kind", &["dog"])],"#;
-    assert_holds(&files, "src/cat_or_dog.rs", offer);
+    assert_holds(&files, "src/lib.rs", offer);
 }

@@ -32,9 +32,54 @@
     reason = "descriptions are the schema's"
 )]
 #![allow(clippy::new_without_default, reason = "`default` is a common property")]
+#[doc(hidden)]
 pub mod unset;
 
 #[cfg(feature = "ehpc")]
 pub mod ehpc;
-mod provider;
-pub use self::provider::*;
+
+use ::pentaform::generated as rt;
+
+rt::resource! {
+    struct Provider {}
+    type Kind = Provider;
+
+    impl Provider {
+        /// Declares one, with a logical name that is unique among its type and siblings.
+        #[track_caller]
+        pub fn new(
+            ctx: &rt::Context,
+            name: impl rt::AsRef<str>,
+            args: ProviderArgs,
+            options: rt::Options,
+        ) -> Self {
+            Self(
+                rt::declare(
+                    ctx,
+                    "pentaform:providers:aliyun",
+                    name.as_ref(),
+                    args.0,
+                    options,
+                ),
+            )
+        }
+    }
+}
+
+rt::args! {
+    /// The inputs of [`Provider`].
+    struct ProviderArgs {
+        /// The access key's id. Without it, the credentials are those in `ALIBABA_CLOUD_ACCESS_KEY_ID`, `ALIBABA_CLOUD_ACCESS_KEY_SECRET` and `ALIBABA_CLOUD_SECURITY_TOKEN`.
+        access_key_id: Optional<"accessKeyId", String>,
+        /// The secret that goes with `accessKeyId`.
+        access_key_secret: Optional<"accessKeySecret", String>,
+        /// The host or URL of ROS, where it is not `ros.aliyuncs.com`.
+        endpoint: Optional<"endpoint", String>,
+        /// How often a request is repeated when ROS throttles it, fails or does not answer.
+        max_retries: Optional<"maxRetries", i64>,
+        /// Where new resources are made, such as `cn-hangzhou`.
+        region: Defaulted<"region", String>,
+        /// The token that goes with a temporary `accessKeyId`.
+        security_token: Optional<"securityToken", String>,
+    }
+}

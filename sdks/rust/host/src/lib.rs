@@ -32,20 +32,372 @@
     reason = "descriptions are the schema's"
 )]
 #![allow(clippy::new_without_default, reason = "`default` is a common property")]
+#[doc(hidden)]
 pub mod unset;
-mod command;
-mod directory;
-mod file;
-mod password;
-mod value;
-mod provider;
-mod read_file;
-mod read_file_result;
-pub use self::command::*;
-pub use self::directory::*;
-pub use self::file::*;
-pub use self::password::*;
-pub use self::value::*;
-pub use self::provider::*;
-pub use self::read_file::*;
-pub use self::read_file_result::*;
+
+use ::pentaform::generated as rt;
+
+rt::resource! {
+    /// Shell commands that run when this resource is created, updated or deleted. Each is run by `sh -c`, and fails the step if its exit status is not 0.
+    struct Command {
+        /// Runs when the resource is created.
+        create: Computed<"create", String>,
+        /// Runs when the resource is deleted.
+        delete: MaybeComputed<"delete", String>,
+        /// Where the commands run. The default is the project's folder, and a relative path starts there.
+        directory: MaybeComputed<"directory", String>,
+        /// Variables for the commands, on top of Pentaform's own. Pass values this way, and the shell never reads them as code.
+        environment: MaybeComputed<"environment", rt::BTreeMap<String, String>>,
+        /// What the last `create` or `update` wrote to standard error, without its final line break.
+        stderr: Computed<"stderr", String>,
+        /// What the last `create` or `update` wrote to standard output, without its final line break.
+        stdout: Computed<"stdout", String>,
+        /// Values whose change replaces the resource.
+        triggers: MaybeComputed<"triggers", Vec<rt::Value>>,
+        /// Runs when `create`, `environment` or `directory` changes. Without it, such a change replaces the resource.
+        update: MaybeComputed<"update", String>,
+    }
+    type Kind = Custom;
+
+    impl Command {
+        /// Declares one, with a logical name that is unique among its type and siblings.
+        #[track_caller]
+        pub fn new(
+            ctx: &rt::Context,
+            name: impl rt::AsRef<str>,
+            args: CommandArgs<impl rt::Given>,
+            options: rt::Options,
+        ) -> Self {
+            Self(rt::declare(ctx, "host:index:Command", name.as_ref(), args.0, options))
+        }
+
+        /// Reads an existing one by its id, without managing it.
+        #[track_caller]
+        pub fn get(
+            ctx: &rt::Context,
+            name: impl rt::AsRef<str>,
+            id: impl rt::Input<rt::String>,
+            options: rt::Options,
+        ) -> Self {
+            Self(
+                rt::look_up(
+                    ctx,
+                    "host:index:Command",
+                    name.as_ref(),
+                    id,
+                    rt::Bag::new(),
+                    options,
+                ),
+            )
+        }
+    }
+}
+
+rt::args! {
+    /// The inputs of [`Command`]. Required: `create`.
+    struct CommandArgs<P0 = unset::create> {
+        /// Runs when the resource is created.
+        create: Required<"create", String, rt::Set>,
+        /// Runs when the resource is deleted.
+        delete: Optional<"delete", String>,
+        /// Where the commands run. The default is the project's folder, and a relative path starts there.
+        directory: Optional<"directory", String>,
+        /// Variables for the commands, on top of Pentaform's own. Pass values this way, and the shell never reads them as code.
+        environment: Optional<"environment", rt::BTreeMap<String, String>>,
+        /// Values whose change replaces the resource.
+        triggers: Optional<"triggers", Vec<rt::Value>>,
+        /// Runs when `create`, `environment` or `directory` changes. Without it, such a change replaces the resource.
+        update: Optional<"update", String>,
+    }
+}
+
+rt::resource! {
+    /// A directory, made with any missing parents. Deleting it leaves it in place, with a warning, unless it is empty. Its id is its path.
+    struct Directory {
+        /// Where the directory is. A relative path starts at the project's folder.
+        path: Computed<"path", String>,
+    }
+    type Kind = Custom;
+
+    impl Directory {
+        /// Declares one, with a logical name that is unique among its type and siblings.
+        #[track_caller]
+        pub fn new(
+            ctx: &rt::Context,
+            name: impl rt::AsRef<str>,
+            args: DirectoryArgs<impl rt::Given>,
+            options: rt::Options,
+        ) -> Self {
+            Self(
+                rt::declare(ctx, "host:index:Directory", name.as_ref(), args.0, options),
+            )
+        }
+
+        /// Reads an existing one by its id, without managing it.
+        #[track_caller]
+        pub fn get(
+            ctx: &rt::Context,
+            name: impl rt::AsRef<str>,
+            id: impl rt::Input<rt::String>,
+            options: rt::Options,
+        ) -> Self {
+            Self(
+                rt::look_up(
+                    ctx,
+                    "host:index:Directory",
+                    name.as_ref(),
+                    id,
+                    rt::Bag::new(),
+                    options,
+                ),
+            )
+        }
+    }
+}
+
+rt::args! {
+    /// The inputs of [`Directory`]. Required: `path`.
+    struct DirectoryArgs<P0 = unset::path> {
+        /// Where the directory is. A relative path starts at the project's folder.
+        path: Required<"path", String, rt::Set>,
+    }
+}
+
+rt::resource! {
+    /// A text file. It is written in one step, over any file that is already there, and missing parent directories are made. Its id is its path.
+    struct File {
+        /// What the file holds.
+        content: Computed<"content", String>,
+        /// Its permissions, as four octal digits.
+        mode: Computed<"mode", String>,
+        /// Where the file is. A relative path starts at the project's folder.
+        path: Computed<"path", String>,
+        /// The SHA-256 hash of the content, in hexadecimal.
+        sha256: Computed<"sha256", String>,
+        /// The size of the content in bytes.
+        size: Computed<"size", i64>,
+    }
+    type Kind = Custom;
+
+    impl File {
+        /// Declares one, with a logical name that is unique among its type and siblings.
+        #[track_caller]
+        pub fn new(
+            ctx: &rt::Context,
+            name: impl rt::AsRef<str>,
+            args: FileArgs<impl rt::Given, impl rt::Given>,
+            options: rt::Options,
+        ) -> Self {
+            Self(rt::declare(ctx, "host:index:File", name.as_ref(), args.0, options))
+        }
+
+        /// Reads an existing one by its id, without managing it.
+        #[track_caller]
+        pub fn get(
+            ctx: &rt::Context,
+            name: impl rt::AsRef<str>,
+            id: impl rt::Input<rt::String>,
+            options: rt::Options,
+        ) -> Self {
+            Self(
+                rt::look_up(
+                    ctx,
+                    "host:index:File",
+                    name.as_ref(),
+                    id,
+                    rt::Bag::new(),
+                    options,
+                ),
+            )
+        }
+    }
+}
+
+rt::args! {
+    /// The inputs of [`File`]. Required: `content`, `path`.
+    struct FileArgs<P0 = unset::content, P1 = unset::path> {
+        /// What the file holds.
+        content: Required<"content", String, rt::Set, P1>,
+        /// Its permissions in octal, such as `0640`. Without them, secret content is for the owner alone, and the umask decides for any other.
+        mode: Optional<"mode", String>,
+        /// Where the file is. A relative path starts at the project's folder.
+        path: Required<"path", String, P0, rt::Set>,
+    }
+}
+
+rt::resource! {
+    /// A random password, made once and kept in state. With four characters or more, it has a lower-case letter, a capital and a digit, and a special character if those are allowed.
+    struct Password {
+        /// The number of characters, from 1 to 4096.
+        length: Computed<"length", i64>,
+        /// The password.
+        result: Computed<"result", String>,
+        /// Whether to use the characters `!#%*+-.:=?@^_~` too.
+        special: Computed<"special", bool>,
+    }
+    type Kind = Custom;
+
+    impl Password {
+        /// Declares one, with a logical name that is unique among its type and siblings.
+        #[track_caller]
+        pub fn new(
+            ctx: &rt::Context,
+            name: impl rt::AsRef<str>,
+            args: PasswordArgs,
+            options: rt::Options,
+        ) -> Self {
+            Self(rt::declare(ctx, "host:index:Password", name.as_ref(), args.0, options))
+        }
+
+        /// Reads an existing one by its id, without managing it.
+        #[track_caller]
+        pub fn get(
+            ctx: &rt::Context,
+            name: impl rt::AsRef<str>,
+            id: impl rt::Input<rt::String>,
+            options: rt::Options,
+        ) -> Self {
+            Self(
+                rt::look_up(
+                    ctx,
+                    "host:index:Password",
+                    name.as_ref(),
+                    id,
+                    rt::Bag::new(),
+                    options,
+                ),
+            )
+        }
+    }
+}
+
+rt::args! {
+    /// The inputs of [`Password`].
+    struct PasswordArgs {
+        /// The number of characters, from 1 to 4096.
+        length: Optional<"length", i64>,
+        /// Whether to use the characters `!#%*+-.:=?@^_~` too.
+        special: Optional<"special", bool>,
+    }
+}
+
+rt::resource! {
+    /// A value that is kept in state and touches nothing else.
+    struct Value {
+        /// The value.
+        input: Computed<"input", rt::Value>,
+        /// The same value. It is known and secret when `input` is.
+        output: Computed<"output", rt::Value>,
+    }
+    type Kind = Custom;
+
+    impl Value {
+        /// Declares one, with a logical name that is unique among its type and siblings.
+        #[track_caller]
+        pub fn new(
+            ctx: &rt::Context,
+            name: impl rt::AsRef<str>,
+            args: ValueArgs<impl rt::Given>,
+            options: rt::Options,
+        ) -> Self {
+            Self(rt::declare(ctx, "host:index:Value", name.as_ref(), args.0, options))
+        }
+
+        /// Reads an existing one by its id, without managing it.
+        #[track_caller]
+        pub fn get(
+            ctx: &rt::Context,
+            name: impl rt::AsRef<str>,
+            id: impl rt::Input<rt::String>,
+            options: rt::Options,
+        ) -> Self {
+            Self(
+                rt::look_up(
+                    ctx,
+                    "host:index:Value",
+                    name.as_ref(),
+                    id,
+                    rt::Bag::new(),
+                    options,
+                ),
+            )
+        }
+    }
+}
+
+rt::args! {
+    /// The inputs of [`Value`]. Required: `input`.
+    struct ValueArgs<P0 = unset::input> {
+        /// The value.
+        input: Required<"input", rt::Value, rt::Set>,
+    }
+}
+
+rt::resource! {
+    struct Provider {}
+    type Kind = Provider;
+
+    impl Provider {
+        /// Declares one, with a logical name that is unique among its type and siblings.
+        #[track_caller]
+        pub fn new(
+            ctx: &rt::Context,
+            name: impl rt::AsRef<str>,
+            args: ProviderArgs,
+            options: rt::Options,
+        ) -> Self {
+            Self(
+                rt::declare(
+                    ctx,
+                    "pentaform:providers:host",
+                    name.as_ref(),
+                    args.0,
+                    options,
+                ),
+            )
+        }
+    }
+}
+
+rt::args! {
+    /// The inputs of [`Provider`].
+    struct ProviderArgs {}
+}
+
+/// Reads a UTF-8 text file.
+#[inline]
+#[track_caller]
+pub fn read_file(
+    ctx: &rt::Context,
+    args: ReadFileArgs<impl rt::Given>,
+    options: rt::InvokeOptions,
+) -> rt::Result<ReadFileResult> {
+    rt::invoke(ctx, "host:index:readFile", args.0, options)
+}
+
+/// Like [`read_file()`], but its arguments may wait for resources, and it gives an output.
+#[inline]
+#[track_caller]
+pub fn read_file_output(
+    ctx: &rt::Context,
+    args: ReadFileArgs<impl rt::Given>,
+    options: rt::InvokeOptions,
+) -> rt::Output<ReadFileResult> {
+    rt::invoke_output(ctx, "host:index:readFile", args.0, options)
+}
+
+rt::args! {
+    /// The arguments of [`read_file()`]. Required: `path`.
+    struct ReadFileArgs<P0 = unset::path> {
+        /// Where the file is. A relative path starts at the project's folder.
+        path: Required<"path", String, rt::Set>,
+    }
+}
+
+rt::object! {
+    struct ReadFileResult {
+        /// What the file holds.
+        content: Computed<"content", String>,
+    }
+    type Output = ReadFileResultOutput;
+}

@@ -32,13 +32,100 @@
     reason = "descriptions are the schema's"
 )]
 #![allow(clippy::new_without_default, reason = "`default` is a common property")]
+#[doc(hidden)]
 pub mod unset;
 
 #[cfg(feature = "aws")]
 pub mod aws;
-mod provider;
-mod object_meta;
-mod owner_reference;
-pub use self::provider::*;
-pub use self::object_meta::*;
-pub use self::owner_reference::*;
+
+use ::pentaform::generated as rt;
+
+rt::resource! {
+    struct Provider {}
+    type Kind = Provider;
+
+    impl Provider {
+        /// Declares one, with a logical name that is unique among its type and siblings.
+        #[track_caller]
+        pub fn new(
+            ctx: &rt::Context,
+            name: impl rt::AsRef<str>,
+            args: ProviderArgs,
+            options: rt::Options,
+        ) -> Self {
+            Self(
+                rt::declare(
+                    ctx,
+                    "pentaform:providers:kubeform",
+                    name.as_ref(),
+                    args.0,
+                    options,
+                ),
+            )
+        }
+    }
+}
+
+rt::args! {
+    /// The inputs of [`Provider`].
+    struct ProviderArgs {}
+}
+
+rt::object! {
+    /// What identifies a Kubernetes object.
+    struct ObjectMeta {
+        /// Keys and values for tools and controllers to read.
+        annotations: Optional<"annotations", rt::BTreeMap<String, String>>,
+        /// When the object was created, in RFC 3339 form.
+        creation_timestamp: MaybeComputed<"creationTimestamp", String>,
+        /// When the object is due to go, once it is being deleted.
+        deletion_timestamp: MaybeComputed<"deletionTimestamp", String>,
+        /// A deleted object stays until controllers have removed each of these.
+        finalizers: Optional<"finalizers", Vec<String>>,
+        /// Counts the changes to the object's desired state.
+        generation: MaybeComputed<"generation", i64>,
+        /// Keys and values that selectors can match.
+        labels: Optional<"labels", rt::BTreeMap<String, String>>,
+        /// The object's name, unique among its kind in its namespace.
+        name: Required<"name", String, rt::Set>,
+        /// The namespace that holds it, if its kind has namespaces.
+        namespace: Optional<"namespace", String>,
+        /// Once all of these objects are gone, the cluster deletes this one.
+        owner_references: Optional<"ownerReferences", Vec<OwnerReference>>,
+        /// Changes whenever the object is written.
+        resource_version: MaybeComputed<"resourceVersion", String>,
+        /// Tells this object from earlier ones of the same name.
+        uid: MaybeComputed<"uid", String>,
+    }
+    type Output = ObjectMetaOutput;
+
+    /// An input of [`ObjectMeta`]. Required: `name`.
+    struct ObjectMetaArgs<P0 = unset::name>;
+}
+
+rt::object! {
+    /// An object that owns another.
+    struct OwnerReference {
+        /// The owner's API group and version.
+        api_version: Required<"apiVersion", String, rt::Set, P1, P2, P3>,
+        /// Whether a foreground deletion of the owner waits for the object.
+        block_owner_deletion: Optional<"blockOwnerDeletion", bool>,
+        /// Whether this owner is the one that manages the object.
+        controller: Optional<"controller", bool>,
+        /// The owner's kind.
+        kind: Required<"kind", String, P0, rt::Set, P2, P3>,
+        /// The owner's name.
+        name: Required<"name", String, P0, P1, rt::Set, P3>,
+        /// The owner's `metadata.uid`.
+        uid: Required<"uid", String, P0, P1, P2, rt::Set>,
+    }
+    type Output = OwnerReferenceOutput;
+
+    /// An input of [`OwnerReference`]. Required: `api_version`, `kind`, `name`, `uid`.
+    struct OwnerReferenceArgs<
+        P0 = unset::api_version,
+        P1 = unset::kind,
+        P2 = unset::name,
+        P3 = unset::uid,
+    >;
+}

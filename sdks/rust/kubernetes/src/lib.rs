@@ -32,8 +32,130 @@
     reason = "descriptions are the schema's"
 )]
 #![allow(clippy::new_without_default, reason = "`default` is a common property")]
+#[doc(hidden)]
 pub mod unset;
-mod manifest;
-mod provider;
-pub use self::manifest::*;
-pub use self::provider::*;
+
+use ::pentaform::generated as rt;
+
+rt::resource! {
+    /// One Kubernetes object of any kind. Its id is its API version, kind, namespace and name, as in `apps/v1:Deployment:default/web` or `v1:Namespace:shop`.
+    struct Manifest {
+        /// The object as the cluster has it, with its defaults, and without its status and the metadata that the server keeps.
+        manifest: Computed<"manifest", rt::Value>,
+        /// The object's name.
+        name: Computed<"name", String>,
+        /// The object's namespace, if its kind has one.
+        namespace: MaybeComputed<"namespace", String>,
+        /// The object's status, if it has one.
+        status: MaybeComputed<"status", rt::Value>,
+        /// The identifier that the cluster gave the object.
+        uid: Computed<"uid", String>,
+    }
+    type Kind = Custom;
+
+    impl Manifest {
+        /// Declares one, with a logical name that is unique among its type and siblings.
+        #[track_caller]
+        pub fn new(
+            ctx: &rt::Context,
+            name: impl rt::AsRef<str>,
+            args: ManifestArgs<impl rt::Given>,
+            options: rt::Options,
+        ) -> Self {
+            Self(
+                rt::declare(
+                    ctx,
+                    "kubernetes:index:Manifest",
+                    name.as_ref(),
+                    args.0,
+                    options,
+                ),
+            )
+        }
+
+        /// Reads an existing one by its id, without managing it.
+        #[track_caller]
+        pub fn get(
+            ctx: &rt::Context,
+            name: impl rt::AsRef<str>,
+            id: impl rt::Input<rt::String>,
+            options: rt::Options,
+        ) -> Self {
+            Self(
+                rt::look_up(
+                    ctx,
+                    "kubernetes:index:Manifest",
+                    name.as_ref(),
+                    id,
+                    rt::Bag::new(),
+                    options,
+                ),
+            )
+        }
+    }
+}
+
+rt::args! {
+    /// The inputs of [`Manifest`]. Required: `manifest`.
+    struct ManifestArgs<P0 = unset::manifest> {
+        /// The object, with `apiVersion`, `kind` and `metadata.name`. A new group, kind, namespace or name replaces it. A Secret's `data` and `stringData` are secret.
+        manifest: Required<"manifest", rt::Value, rt::Set>,
+    }
+}
+
+rt::resource! {
+    /// A connection to one cluster, for `Manifest` and for every custom resource.
+    struct Provider {}
+    type Kind = Provider;
+
+    impl Provider {
+        /// Declares one, with a logical name that is unique among its type and siblings.
+        #[track_caller]
+        pub fn new(
+            ctx: &rt::Context,
+            name: impl rt::AsRef<str>,
+            args: ProviderArgs,
+            options: rt::Options,
+        ) -> Self {
+            Self(
+                rt::declare(
+                    ctx,
+                    "pentaform:providers:kubernetes",
+                    name.as_ref(),
+                    args.0,
+                    options,
+                ),
+            )
+        }
+    }
+}
+
+rt::args! {
+    /// The inputs of [`Provider`].
+    struct ProviderArgs {
+        /// The certificates that vouch for `endpoint`, as PEM or as PEM in base64. Without them, the system's are trusted.
+        certificate_authority: Optional<"certificateAuthority", String>,
+        /// A client certificate for `endpoint`, as PEM or as PEM in base64.
+        client_certificate: Optional<"clientCertificate", String>,
+        /// The key of `clientCertificate`, as PEM or as PEM in base64.
+        client_key: Optional<"clientKey", String>,
+        /// The kubeconfig's context to use in place of its current one.
+        context: Optional<"context", String>,
+        /// The API server's address, such as `https://127.0.0.1:6443`. With it no kubeconfig is read.
+        endpoint: Optional<"endpoint", String>,
+        /// Whether to take over fields that another field manager owns. An object's annotation `pentaform/force-conflicts` overrides it.
+        force_conflicts: Optional<"forceConflicts", bool>,
+        /// The text of a kubeconfig.
+        kubeconfig: Optional<"kubeconfig", String>,
+        /// Where a kubeconfig is. A relative path starts at the project's folder. Without this, `kubeconfig` or `endpoint`, the files in `KUBECONFIG` are read, or else `~/.kube/config`.
+        kubeconfig_path: Optional<"kubeconfigPath", String>,
+        /// The namespace of new objects that name none. Without it, the context's, or else `default`.
+        namespace: Optional<"namespace", String>,
+        /// How many seconds the API server may take to answer one request.
+        request_timeout: Optional<"requestTimeout", f64>,
+        /// A bearer token for `endpoint`.
+        token: Optional<"token", String>,
+        /// Whether to wait until objects are ready, and until deleted ones are gone. An object's annotation `pentaform/wait` overrides it.
+        wait: Optional<"wait", bool>,
+    }
+}

@@ -4,10 +4,10 @@ use serde_json::json;
 
 use super::{AnyInput, Bag};
 use crate::session::{self, Node, checked, here};
-use crate::wire::Wire;
+use crate::wire::{Expr, Wire};
 use crate::{
     Context, Data, Draft, Error, InvokeOptions, Options, Output, Presence, ResourceHandle, Result,
-    output,
+    Value, output,
 };
 
 /// Declares a resource.
@@ -53,14 +53,14 @@ impl ResourceHandle {
     }
 
     /// It, as the value of a property.
-    pub fn reference<T: Data>(self) -> Output<T> {
-        self.identity("reference")
+    pub fn into_reference(self) -> Expr {
+        self.identity::<Value>("reference").into_expr()
     }
 
     /// Calls one of its methods.
     #[track_caller]
     pub fn call<T: Data>(self, token: &str, args: Bag) -> Output<T> {
-        let args = args.set("__self__", self.reference::<crate::Value>());
+        let args = args.set("__self__", self.identity::<Value>("reference"));
         Output::from_node(invocation(token, args, InvokeOptions::new()))
     }
 

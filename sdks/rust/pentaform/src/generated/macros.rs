@@ -1,4 +1,4 @@
-//! The trait implementations that each kind of generated type has. They are smaller than derived
+//! The trait implementations that generated types share, and those of enums and unions. They are smaller than derived
 //! ones, and an SDK can hold tens of thousands.
 
 /// An input of `$value`, whose wire form is `$expr`.
@@ -45,72 +45,6 @@ macro_rules! __data {
         }
 
         $crate::__input!($type => Self, |$this| $encode);
-    };
-}
-
-/// `args!(FooArgs(P0, P1))`, or with `=> Foo` for args that are an input of an object.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __args {
-    ($args:ident $(($($state:ident),*))?) => {
-        impl$(<$($state),*>)? ::std::clone::Clone for $args$(<$($state),*>)? {
-            #[inline]
-            fn clone(&self) -> Self {
-                Self(self.0.clone(), self.1)
-            }
-        }
-    };
-    ($args:ident $(($($state:ident),*))? => $object:ty) => {
-        $crate::__args!($args$(($($state),*))?);
-        $crate::__input!($args$(<$($state),*>)? => $object, |self| self.0.into_object());
-    };
-}
-
-/// `object!(Foo)` for a known object, or `object!(Foo, FooOutput)` if its outputs have a view.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __object {
-    ($object:ident) => {
-        $crate::__object!($object => $crate::generated::NoFields);
-    };
-    ($object:ident => $fields:ty) => {
-        $crate::__data!(
-            $object,
-            $fields,
-            |wire| $crate::generated::Object::decode(wire).map(Self),
-            |self| self.0.into_expr()
-        );
-
-        impl ::std::clone::Clone for $object {
-            #[inline]
-            fn clone(&self) -> Self {
-                Self(self.0.clone())
-            }
-        }
-
-        impl ::std::fmt::Debug for $object {
-            #[inline]
-            fn fmt(&self, formatter: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
-                ::std::fmt::Debug::fmt(&self.0, formatter)
-            }
-        }
-    };
-    ($object:ident, $fields:ident) => {
-        $crate::__object!($object => $fields<P>);
-
-        impl<P: $crate::Presence> ::std::marker::Copy for $fields<P> {}
-
-        impl<P: $crate::Presence> ::std::clone::Clone for $fields<P> {
-            fn clone(&self) -> Self {
-                *self
-            }
-        }
-
-        impl<P> ::std::convert::From<$crate::generated::Handle<P>> for $fields<P> {
-            fn from(handle: $crate::generated::Handle<P>) -> Self {
-                Self(handle)
-            }
-        }
     };
 }
 
@@ -196,32 +130,5 @@ macro_rules! __union {
                 }
             }
         }
-    };
-}
-
-/// `resource!(Firewall)`
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __resource {
-    ($resource:ident) => {
-        impl $crate::Resource for $resource {
-            #[inline]
-            fn handle(resource: &Self) -> $crate::generated::ResourceHandle {
-                resource.0
-            }
-        }
-
-        impl ::std::marker::Copy for $resource {}
-
-        impl ::std::clone::Clone for $resource {
-            #[inline]
-            fn clone(&self) -> Self {
-                *self
-            }
-        }
-
-        $crate::__input!($resource => $crate::Reference<Self>, |self| {
-            $crate::generated::AnyInput::into_expr(self.0.reference::<$crate::Value>())
-        });
     };
 }

@@ -5,13 +5,14 @@
 //! or a `Result` of its own.
 
 mod calls;
+mod declarations;
 mod macros;
 mod object;
+mod rows;
 mod union;
 
 pub use std::collections::BTreeMap;
 pub use std::convert::AsRef;
-pub use std::marker::PhantomData;
 pub use std::option::Option;
 pub use std::string::String;
 pub use std::vec::Vec;
@@ -29,5 +30,5 @@ pub use crate::wire::{Expr, Mismatch, Wire};
 pub use crate::{
     __args as args, __enumeration as enumeration, __object as object, __resource as resource,
     __union as union, Archive, Asset, Context, Input, InvokeOptions, List, Map, OptionalOutput,
-    Options, Output, Presence, ProviderResource, Reference, ResourceHandle, Result, Value,
+    Options, Output, Reference, Result, Value,
 };

@@ -66,9 +66,9 @@ pub struct Object(Wire);
 
 impl Object {
     /// Checks only that `wire` is an object.
-    pub fn decode(wire: &Wire) -> Result<Self, Mismatch> {
+    pub fn decode<T>(wire: &Wire, wrap: fn(Self) -> T) -> Result<T, Mismatch> {
         if wire["object"].is_object() {
-            Ok(Self(wire.clone()))
+            Ok(wrap(Self(wire.clone())))
         } else {
             Err(Mismatch::new("an object", wire))
         }
