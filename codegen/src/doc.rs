@@ -20,6 +20,10 @@ const SPELLINGS: &str = "<span pulumi-lang-";
 /// between lines, no tab or invisible character, and no space at the end of a line. It may be empty.
 pub fn markdown(description: &str, language: Language) -> String {
     let mut text = visible(description);
+    // All markup has one of these, and most descriptions have none.
+    if !text.contains('<') && !text.contains('{') && !text.contains("pulumi import") {
+        return tidy(&text);
+    }
     text = replace_between(&text, SPELLINGS, "</span>", |span| spelling(span, language));
     text = replace_between(&text, "{{% ref ", "%}}", |target| {
         let name = target.trim().rsplit([':', '/']).next().unwrap_or_default();
@@ -93,6 +97,9 @@ fn code_blocks(markdown: &str) -> Vec<(CodeBlockKind<'_>, Range<usize>)> {
 }
 
 fn visible(text: &str) -> String {
+    if text.bytes().all(|c| matches!(c, b' '..=b'~' | b'\n')) {
+        return text.to_owned();
+    }
     let mut shown = String::with_capacity(text.len());
     for character in text.replace("\r\n", "\n").chars() {
         match character {

@@ -28,16 +28,25 @@ const MIXED_WORDS: [&str; 18] = [
 impl Case {
     pub fn apply(self, text: &str) -> String {
         let text = legible(text);
-        let words = || pieces(&text).flat_map(words).collect::<Vec<_>>();
+        let words = || pieces(&text).flat_map(words);
+        let joined = |gap: &str, recase: fn(&mut str)| {
+            let mut name = String::with_capacity(2 * text.len());
+            for word in words() {
+                name.extend([if name.is_empty() { "" } else { gap }, word]);
+            }
+            recase(&mut name);
+            name
+        };
         match self {
-            Case::Snake => words().join("_").to_ascii_lowercase(),
-            Case::UpperSnake => words().join("_").to_ascii_uppercase(),
-            Case::Flat => words().concat().to_ascii_lowercase(),
+            Case::Snake => joined("_", str::make_ascii_lowercase),
+            Case::UpperSnake => joined("_", str::make_ascii_uppercase),
+            Case::Flat => joined("", str::make_ascii_lowercase),
             Case::Pascal => raised(&text),
             Case::Camel | Case::Schema => {
                 let mut name = raised(&text);
                 let starts_low = text.starts_with(|c: char| c.is_ascii_lowercase());
-                let length = if starts_low { 1 } else { words()[0].len() };
+                let first_word = words().next().filter(|_| !starts_low);
+                let length = first_word.map_or(1, str::len);
                 name[..length].make_ascii_lowercase();
                 name
             }
@@ -76,25 +85,27 @@ fn raised(text: &str) -> String {
         if name.ends_with(is_digit) && piece.starts_with(is_digit) {
             name.push('_');
         }
-        name.push_str(&piece[..1].to_ascii_uppercase());
-        name.push_str(&piece[1..]);
+        let start = name.len();
+        name.push_str(piece);
+        name[start..=start].make_ascii_uppercase();
     }
     name
 }
 
 /// Splits a piece at its capitals. Digits stay with the word before them.
-fn words(piece: &str) -> Vec<&str> {
-    if !piece.contains(|c: char| c.is_ascii_lowercase()) {
-        return vec![piece];
-    }
-    let mut words = Vec::new();
+fn words(piece: &str) -> impl Iterator<Item = &str> {
+    let has_lowercase = piece.bytes().any(|c| c.is_ascii_lowercase());
     let mut rest = piece;
-    while !rest.is_empty() {
-        let (word, after) = rest.split_at(first_word_length(rest.as_bytes()));
-        words.push(word);
-        rest = after;
-    }
-    words
+    std::iter::from_fn(move || {
+        let length = match rest {
+            "" => return None,
+            _ if has_lowercase => first_word_length(rest.as_bytes()),
+            _ => rest.len(),
+        };
+        let word;
+        (word, rest) = rest.split_at(length);
+        Some(word)
+    })
 }
 
 fn first_word_length(text: &[u8]) -> usize {
@@ -126,13 +137,16 @@ fn first_word_length(text: &[u8]) -> usize {
 fn mixed_word_length(text: &[u8]) -> Option<usize> {
     MIXED_WORDS.iter().find_map(|word| {
         let word = word.as_bytes();
+        if text.get(1) != Some(&word[1]) || !text[0].eq_ignore_ascii_case(&word[0]) {
+            return None;
+        }
         let rest = text[1..].strip_prefix(&word[1..])?;
         let rest = rest
             .strip_prefix(b"es")
             .or(rest.strip_prefix(b"s"))
             .unwrap_or(rest);
         let ends = !rest.first().is_some_and(u8::is_ascii_lowercase);
-        (text[0].eq_ignore_ascii_case(&word[0]) && ends).then_some(text.len() - rest.len())
+        ends.then_some(text.len() - rest.len())
     })
 }
 

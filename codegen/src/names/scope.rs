@@ -47,29 +47,33 @@ impl Claim {
     }
 
     /// Its choice in a round: each wish in turn, and then the first with a hash.
-    fn choice(&self, round: usize, longest: usize) -> String {
-        let wish = self.wishes.get(round);
-        match wish.filter(|wish| self.case.apply(wish).len() <= longest) {
-            Some(wish) => wish.clone(),
-            None => {
-                let attempt = round.saturating_sub(self.wishes.len());
-                let hash = Sha256::digest(format!("{}\0{attempt}", self.identity));
-                let mut text = legible(&self.wishes[0]).into_owned();
-                text.truncate(longest);
-                while self.case.apply(&text).len() + "_ffff".len() > longest {
-                    text.pop();
-                }
-                format!("{text} {:02x}{:02x}", hash[0], hash[1])
+    fn choice(&self, round: usize, longest: usize) -> Granted {
+        if let Some(wish) = self.wishes.get(round) {
+            let cased = self.case.apply(wish);
+            if cased.len() <= longest {
+                return self.spelled(wish.clone(), cased);
             }
         }
+        let attempt = round.saturating_sub(self.wishes.len());
+        let hash = Sha256::digest(format!("{}\0{attempt}", self.identity));
+        let mut text = legible(&self.wishes[0]).into_owned();
+        text.truncate(longest);
+        while self.case.apply(&text).len() + "_ffff".len() > longest {
+            text.pop();
+        }
+        let text = format!("{text} {:02x}{:02x}", hash[0], hash[1]);
+        let cased = self.case.apply(&text);
+        self.spelled(text, cased)
     }
 
-    fn spell(&self, text: &str) -> String {
-        let cased = match text.strip_suffix(UNDERSCORE) {
+    fn spelled(&self, text: String, cased: String) -> Granted {
+        let mut name = match text.strip_suffix(UNDERSCORE) {
             Some(text) => self.case.apply(text) + "_",
-            None => self.case.apply(text),
+            None => cased,
         };
-        format!("{}{cased}{}", self.around.0, self.around.1)
+        name.insert_str(0, &self.around.0);
+        name.push_str(&self.around.1);
+        Granted { name, text }
     }
 }
 
@@ -174,8 +178,7 @@ impl Scope {
         while !waiting.is_empty() {
             waiting.retain(|&position| {
                 let claim = &claims[position];
-                let text = claim.choice(round, longest);
-                let mut name = claim.spell(&text);
+                let Granted { mut name, text } = claim.choice(round, longest);
                 if self.keywords.contains(&name.as_str()) {
                     name = (self.escape)(&name);
                 }
