@@ -48,6 +48,10 @@ impl Process {
         let program = command.get_program().display().to_string();
         let cannot_start = |cause| format!("cannot start {program}: {cause}");
         let group = ProcessGroup::new(scratch.as_ref().map(TempDir::path)).map_err(cannot_start)?;
+        // Plugins are Go programs that make much garbage: this saves a quarter of their CPU.
+        if std::env::var_os("GOGC").is_none() {
+            command.env("GOGC", "400");
+        }
         command
             .stdin(Stdio::null())
             .stdout(Stdio::piped())

@@ -86,8 +86,10 @@ impl Plugin {
     fn send<C: Call>(&self, request: C) -> Result<C::Reply, Status> {
         let name = C::NAMES[usize::from(self.protocol == 6)];
         let path = format!("/tfplugin{}.Provider/{name}", self.protocol);
-        let reply = unary(self.channel.clone(), path, request);
-        self.runtime.block_on(reply)
+        // On the connection's own thread a call wakes this one once, and shares writes with others.
+        let reply = (self.runtime).spawn(unary(self.channel.clone(), path, request));
+        let reply = self.runtime.block_on(reply);
+        reply.map_err(|cause| Status::from_error(cause.into()))?
     }
 
     fn fault(&self, status: &Status) -> Error {
