@@ -55,3 +55,8 @@ pub fn folder() -> Result<PathBuf> {
     ensure!(binary.exists(), "{} was not built", binary.display());
     Ok(binary.with_file_name(""))
 }
+
+/// The folder of all Cargo's builds.
+pub fn target() -> Result<PathBuf> {
+    Ok(env::current_exe()?.with_file_name("..").canonicalize()?)
+}

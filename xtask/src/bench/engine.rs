@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::measure::{self, Cost};
 use super::moto::Moto;
-use super::{AWS, Bench, report, tree, workload};
+use super::{AWS, Bench, report, workload};
 
 const LANGUAGES: [&str; 2] = ["python", "rust"];
 pub const UP: &str = "up --yes";
@@ -27,7 +27,7 @@ pub fn forget(project: &Path) -> Result<()> {
     for entry in fs::read_dir(project.join(".pentaform"))? {
         let path = entry?.path();
         if path.is_dir() && !path.ends_with("build") {
-            tree::removed(&path)?;
+            fs::remove_dir_all(&path)?;
         }
     }
     Ok(())

@@ -20,7 +20,7 @@ pub fn run(bench: &Bench) -> Result<()> {
 /// Into an empty folder.
 fn generated(bench: &Bench, out: &str, flags: &str) -> Result<Cost> {
     bench.median(|| {
-        tree::removed(&bench.work.join(out))?;
+        bench.discard(out)?;
         let arguments = format!("generate aws.json --out {out} {flags}");
         measure::once(&mut bench.pentaform(&bench.work, &arguments))
     })
@@ -30,7 +30,7 @@ fn generated(bench: &Bench, out: &str, flags: &str) -> Result<Cost> {
 fn written(bench: &Bench, out: &str) -> Result<Option<Cost>> {
     measure::once(&mut bench.tool("tar", &bench.work, &format!("-cf files.tar {out}")))?;
     let cost = bench.median(|| {
-        tree::removed(&bench.work.join(out))?;
+        bench.discard(out)?;
         let unpack = "-xf files.tar --touch --no-same-owner --no-same-permissions";
         measure::once(&mut bench.tool("tar", &bench.work, unpack))
     });
@@ -45,7 +45,7 @@ fn three_languages(bench: &Bench) -> Result<()> {
         let dir = bench.go_peer("bench-generator", "pulumi-generator")?;
         measure::once(&mut peers::go(&dir, "build -o generator ."))?;
         bench.median(|| {
-            tree::removed(&bench.work.join("pulumi"))?;
+            bench.discard("pulumi")?;
             measure::once(&mut bench.tool(dir.join("generator"), &bench.work, "aws.json pulumi"))
         })
     })?;
@@ -64,7 +64,7 @@ fn three_languages(bench: &Bench) -> Result<()> {
 fn from_the_provider(bench: &Bench) -> Result<()> {
     report::work("The AWS provider to a TypeScript SDK, with nothing cached");
     let ours = bench.median(|| {
-        let dir = tree::emptied(&bench.work.join("uncached"))?;
+        let dir = bench.emptied("uncached")?;
         measure::once(&mut bench.pentaform(&dir, "new typescript ."))?;
         let mut add = bench.pentaform(&dir, &format!("add terraform:{AWS}"));
         measure::once(add.env("PENTAFORM_HOME", dir.join("home")))

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::engine::{NO_CHANGE, UP, forget};
 use super::measure::{self, Cost};
 use super::moto::Moto;
-use super::{AWS, Bench, report, tree};
+use super::{AWS, Bench, report};
 
 pub fn run(bench: &Bench) -> Result<()> {
     report::work("Growth of Pentaform's own CPU, at ten times the size");
@@ -22,7 +22,7 @@ pub fn run(bench: &Bench) -> Result<()> {
                 schema(count, module_size).to_string(),
             )?;
             bench.median(|| {
-                tree::removed(&bench.work.join("grown"))?;
+                bench.discard("grown")?;
                 measure::once(&mut bench.pentaform(&bench.work, "generate grown.json --out grown"))
             })
         })?;

@@ -10,9 +10,9 @@ mod report;
 mod sdk;
 mod tree;
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
 
 use anyhow::Result;
 use clap::ValueEnum;
@@ -45,8 +45,10 @@ enum Suite {
 
 struct Bench {
     tools: Tools,
-    /// Emptied at the start.
+    /// Emptied at the start, and kept for profiling.
     work: PathBuf,
+    /// Deleted at the end, as some file systems are slow to make files just after a big deletion.
+    trash: tempfile::TempDir,
     release: PathBuf,
     with_peers: bool,
     runs: u16,
@@ -58,15 +60,16 @@ pub fn run(args: Args) -> Result<()> {
     stage("release build", || {
         run_command(tools.command("cargo").args(build.split(' ')))
     })?;
-    // Beside this binary's own folder, wherever Cargo has been told to put that.
-    let target = env::current_exe()?.with_file_name("..").canonicalize()?;
+    let target = crate::product::target()?;
     let bench = Bench {
         tools,
-        work: tree::emptied(&target.join("bench"))?,
+        work: target.join("bench"),
+        trash: tempfile::tempdir_in(&target)?,
         release: target.join("release"),
         with_peers: !args.no_peers,
         runs: args.runs,
     };
+    bench.emptied("")?;
     measure::adopt_orphans()?;
     let suites = Some(&args.suites[..]).filter(|chosen| !chosen.is_empty());
     for suite in suites.unwrap_or(Suite::value_variants()) {
@@ -86,6 +89,22 @@ fn workload(path: &str) -> PathBuf {
 }
 
 impl Bench {
+    /// Takes a folder away, if it is there. A relative one is in `work`.
+    fn discard(&self, folder: impl AsRef<Path>) -> Result<()> {
+        let folder = self.work.join(folder);
+        if folder.exists() {
+            fs::rename(folder, tempfile::tempdir_in(&self.trash)?.keep())?;
+        }
+        Ok(())
+    }
+
+    fn emptied(&self, folder: impl AsRef<Path>) -> Result<PathBuf> {
+        let folder = self.work.join(folder);
+        self.discard(&folder)?;
+        fs::create_dir_all(&folder)?;
+        Ok(folder)
+    }
+
     /// A tool, run in `dir`, with arguments that spaces separate.
     fn tool(&self, program: impl AsRef<Path>, dir: &Path, arguments: &str) -> Command {
         let mut command = self.tools.command(program.as_ref());
@@ -114,7 +133,7 @@ impl Bench {
     /// A project with a workload's program, and the package that `add` gives for these arguments.
     fn project(&self, program: &str, language: &str, add: &str) -> Result<PathBuf> {
         let name = format!("{}-{language}", program.replace('/', "-"));
-        let dir = tree::emptied(&self.work.join(name))?;
+        let dir = self.emptied(name)?;
         measure::once(&mut self.pentaform(&dir, &format!("new {language} .")))?;
         measure::once(&mut self.pentaform(&dir, &format!("add {add}")))?;
         let (file, folder) = match language {

@@ -54,7 +54,7 @@ impl Bench {
 
     /// A folder in which OpenTofu finds `provider`, such as `hashicorp/aws`, in the tests' mirror.
     pub(super) fn tofu_folder(&self, name: &str, provider: &str) -> Result<PathBuf> {
-        let dir = tree::emptied(&self.work.join(name))?;
+        let dir = self.emptied(name)?;
         let mirror = self.tools.dir.join("providers/plugins");
         let rules = format!(
             "provider_installation {{\n filesystem_mirror {{\n path = {mirror:?}\n }}\n}}\n"

@@ -89,7 +89,7 @@ fn python(bench: &Bench) -> Result<()> {
         let mut command = bench.tool("mypy", dir, "--strict __main__.py --python-executable");
         command.arg(python);
         bench.median(|| {
-            tree::removed(&dir.join(".mypy_cache"))?;
+            bench.discard(dir.join(".mypy_cache"))?;
             measure::once(&mut command)
         })
     };
@@ -101,7 +101,7 @@ fn python(bench: &Bench) -> Result<()> {
         check(&dir, &python)
     });
     report::beside("pulumi-aws", theirs.transpose()?, &[ours]);
-    let dir = tree::emptied(&bench.work.join("empty-python"))?;
+    let dir = bench.emptied("empty-python")?;
     fs::write(dir.join("__main__.py"), "")?;
     report::beside("an empty program", Some(check(&dir, &python)?), &[ours]);
     Ok(())
@@ -154,7 +154,7 @@ fn go(bench: &Bench) -> Result<()> {
     report::work("Go: build a program that uses ec2, with an empty build cache");
     let build = |dir: &Path| {
         bench.median(|| {
-            let cache = tree::emptied(&bench.work.join("go-cache"))?;
+            let cache = bench.emptied("go-cache")?;
             measure::once(peers::go(dir, "build -o /dev/null .").env("GOCACHE", cache))
         })
     };

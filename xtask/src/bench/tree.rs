@@ -5,19 +5,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-pub fn emptied(folder: &Path) -> Result<PathBuf> {
-    removed(folder)?;
-    fs::create_dir_all(folder)?;
-    Ok(folder.to_owned())
-}
-
-pub fn removed(folder: &Path) -> Result<()> {
-    if folder.exists() {
-        fs::remove_dir_all(folder)?;
-    }
-    Ok(())
-}
-
 /// Every file below `folder`, sorted, without Python's compiled ones.
 pub fn files(folder: &Path) -> Result<Vec<(PathBuf, Metadata)>> {
     let (mut found, mut pending) = (Vec::new(), vec![folder.to_owned()]);
