@@ -9,7 +9,6 @@ mod report;
 mod stack;
 mod toolchain;
 
-use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Context;
@@ -37,7 +36,7 @@ fn run(mut cli: Cli) -> anyhow::Result<ExitCode> {
     }
     cli.global.stack = match &cli.global.named_stack {
         Some(name) => name.clone(),
-        None => stack::selected(Path::new("."))?,
+        None => stack::selected()?,
     };
     cli.command.run(&cli.global)
 }

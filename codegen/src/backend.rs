@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pentaform_schema::Model;
 use rayon::prelude::*;
 
-use crate::layout::{Only, Package, Sdk, Selection, part};
+use crate::layout::{Only, Package, Sdk, Selection, owner, part};
 use crate::names::Rules;
 use crate::program::{Frame, Program};
 use crate::reference::Reference;
@@ -86,11 +86,10 @@ pub fn generate_for(
     options: &Options,
 ) -> Result<Vec<Folder>, Error> {
     let present = part::present(out, model, &options.languages)?;
-    generate_selection(
-        model,
-        options,
-        Selection::with(model, &options.only, present)?,
-    )
+    let selection = Selection::with(model, &options.only, present)?;
+    let folders = generate_selection(model, options, selection)?;
+    owner::check(out, &folders)?;
+    Ok(folders)
 }
 
 fn generate_selection(
@@ -112,9 +111,11 @@ fn folders(sdk: &Sdk, language: Language) -> Result<Vec<Folder>, Error> {
     let core = templates::embedded(&format!("sdks/{language}/pentaform"));
     let mut folders = vec![Folder::new(format!("{language}/pentaform"), core)];
     for package in &sdk.packages {
-        let path = format!("{language}/{}", sdk.names.package(package.id).folder);
+        let folder = &sdk.names.package(package.id).folder;
+        let path = format!("{language}/{folder}");
         let mut files = language.backend().package(sdk, package)?;
         files.extend(part::record(sdk, package.id));
+        files.extend(owner::record(&sdk.model[package.id].name, folder));
         folders.push(Folder::new(path, files));
     }
     Ok(folders)

@@ -3,13 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use pentaform_schema::{Owner, PackageId, Type};
+use pentaform_schema::{Owner, PackageId, STACK_SETTING, Type};
 
 use crate::check::check_value;
 use crate::{Catalog, Properties, Value};
-
-/// No stack has this setting itself, as its `pentaform` table is not for the program.
-const STACK: &str = "pentaform.stack";
 
 /// Reads the outputs of a stack, given its project's folder if that is another, and its name.
 pub type OtherStacks = Arc<dyn Fn(Option<&str>, &str) -> Result<Properties, String> + Send + Sync>;
@@ -28,7 +25,7 @@ pub struct Settings {
 impl Settings {
     /// The keys that a program can ask for: `db`, and also `db.replicas` and `aws.region`.
     pub(crate) fn keys(&self) -> BTreeSet<String> {
-        let mut keys = BTreeSet::from([STACK.to_owned()]);
+        let mut keys = BTreeSet::from([STACK_SETTING.to_owned()]);
         let mut pending: Vec<_> = self.values.iter().map(|(k, v)| (k.clone(), v)).collect();
         for (package, settings) in &self.packages {
             pending.extend(settings.iter().map(|(k, v)| (format!("{package}.{k}"), v)));
@@ -44,7 +41,7 @@ impl Settings {
 
     /// A setting as programs get it: a string as it is, anything else as JSON.
     pub fn text(&self, key: &str) -> Value {
-        if key == STACK {
+        if key == STACK_SETTING {
             return self.stack.as_str().into();
         }
         let of_package = || {

@@ -83,6 +83,9 @@ impl Package {
     }
 }
 
+/// The setting that holds the stack's name, beside those of packages such as `aws.region`.
+pub const STACK_SETTING: &str = "pentaform.stack";
+
 /// What every declaration has.
 #[derive(Debug, Clone)]
 pub struct Header {

@@ -23,6 +23,22 @@ pub struct SyntaxError {
 }
 
 impl SyntaxError {
+    /// It looks like a space, and YAML notices it only on the next line.
+    fn naming_no_break_space(mut self, text: &str) -> SyntaxError {
+        let mut near = (1..)
+            .zip(text.lines())
+            .skip(self.line.saturating_sub(2))
+            .take(2);
+        let is_out_of_place = |line: &str| {
+            line.contains(":\u{a0}") || line.trim_start_matches(' ').starts_with('\u{a0}')
+        };
+        if let Some((line, _)) = near.find(|(_, line)| is_out_of_place(line)) {
+            self.line = line;
+            self.suggestion = "type a space in place of the no-break space in this line";
+        }
+        self
+    }
+
     pub fn too_deep(line: usize) -> SyntaxError {
         SyntaxError {
             line,
@@ -79,13 +95,14 @@ impl Syntax {
     }
 
     pub fn parse(self, text: &str) -> Result<Node, SyntaxError> {
-        match self {
+        let parsed = match self {
             Syntax::Json => json::parse(text),
             Syntax::Yaml => yaml::parse(text),
             Syntax::JsonStream => Ok(Node::List([json::parse(text)?].into())),
             Syntax::YamlStream => yaml::parse_stream(text),
             Syntax::KubectlStream => yaml::parse_as_kubectl(text),
-        }
+        };
+        parsed.map_err(|error| error.naming_no_break_space(text))
     }
 
     /// The line of each path in `text`, which has been parsed before.

@@ -7,16 +7,15 @@ use std::str::FromStr;
 use anyhow::{Context, Result, bail, ensure};
 use pentaform_schema::import::terraform::Docs;
 use pentaform_schema::{Diagnostic, Source};
-use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
+use toml_edit::{Array, TableLike};
 
 use super::install;
 use crate::args::Global;
-use crate::project::manifest::{MANIFEST, Manifest, Origin, StandIn};
-use crate::project::{self, Project, files};
+use crate::project::edit::{self, Edited, set};
+use crate::project::manifest::{MANIFEST, Manifest, StandIn};
+use crate::project::origin::{KUBERNETES, Origin, without_version};
+use crate::project::{self, Move, Project, files, packages};
 use crate::report;
-
-/// The built-in package that serves custom resources, and its source.
-const KUBERNETES: &str = "kubernetes";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,8 +38,12 @@ impl FromStr for Addition {
     fn from_str(text: &str) -> Result<Addition, String> {
         match text.strip_prefix("library:").filter(|it| !it.is_empty()) {
             Some(path) => Ok(Addition::Library(path.into())),
-            None => (text.parse().map(Addition::Package))
-                .map_err(|error| format!("{error}; a component library is `library:PATH`")),
+            None if Path::new(text).join(MANIFEST).exists() && text.parse::<Origin>().is_err() => {
+                Err(format!(
+                    "`{text}` is a folder; did you mean `library:{text}`?"
+                ))
+            }
+            None => text.parse().map(Addition::Package),
         }
     }
 }
@@ -65,17 +68,30 @@ struct Options {
     provider: Option<StandIn>,
 }
 
-pub fn run(Args { source, options }: Args, global: &Global) -> Result<ExitCode> {
-    let dir = project::current_dir()?;
+pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
+    let (source, mut options) = (args.source, args.options);
+    let (here, dir) = (project::current_dir()?, project::find()?);
     let before = Manifest::text(&dir)?;
+    // Paths are typed from here, and recorded and read from the project's folder.
+    let moved = |path: &Path| {
+        Move {
+            from: &here,
+            to: &dir,
+        }
+        .path(path)
+    };
+    for path in options.deps.iter_mut().chain(&mut options.docs) {
+        *path = moved(path);
+    }
+    std::env::set_current_dir(&dir)?;
     let (project, message) = match source {
-        Addition::Package(source) => add_package(&dir, &before, &source, &options)?,
+        Addition::Package(source) => add_package(&dir, &before, &source.moved(moved), &options)?,
         Addition::Library(path) => {
             ensure!(
                 options == Options::default(),
                 "a library takes no options; its own {MANIFEST} names it and its packages"
             );
-            add_library(&dir, &before, &path)?
+            add_library(&dir, &before, &moved(&path))?
         }
     };
     install::finish(&project, global, &message)
@@ -91,11 +107,11 @@ fn install_and_save(dir: &Path, text: &str) -> Result<Project> {
 
 fn add_library(dir: &Path, before: &str, path: &Path) -> Result<(Project, String)> {
     Manifest::parse(before)?;
-    let name = project::libraries::read(&dir.join(path))?.name;
-    let mut document: DocumentMut = before.parse()?;
-    let entry = entry_of(&mut document, "libraries", &name)?;
-    set(entry, "path", &path.display().to_string());
-    let project = install_and_save(dir, &text_of(&document, before))?;
+    let name = project::libraries::read(path)?.name;
+    let mut file = Edited::parse(before)?;
+    let entry = entry_of(&mut file, "libraries", &name)?;
+    set(entry, "path", path.display().to_string());
+    let project = install_and_save(dir, &file.to_string())?;
     Ok((project, format!("Added the library {name}.")))
 }
 
@@ -111,6 +127,7 @@ fn add_package(
     let package = project.model.packages.iter().find(|it| it.name == name);
     let version = &package.context("the package was not bound")?.version;
     let message = match manifest.packages.get(&name) {
+        Some(earlier) if earlier.source == *source => format!("Updated {name} {version}."),
         Some(earlier) => format!("Updated {name} {version}, which was `{}`.", earlier.source),
         None => format!("Added {name} {version}."),
     };
@@ -118,11 +135,10 @@ fn add_package(
 }
 
 /// The project file's text after `add SOURCE`.
-pub fn with_package(text: &str, source: &str) -> Result<String> {
-    let source = source.parse().map_err(anyhow::Error::msg)?;
+pub fn with_package(text: &str, source: &Origin) -> Result<String> {
     let (manifest, options) = (Manifest::parse(text)?, Options::default());
-    let name = package_name(&manifest, &source, &options)?;
-    edited(text, &manifest, &name, &source, &options)
+    let name = package_name(&manifest, source, &options)?;
+    edited(text, &manifest, &name, source, &options)
 }
 
 fn package_name(manifest: &Manifest, source: &Origin, options: &Options) -> Result<String> {
@@ -131,14 +147,14 @@ fn package_name(manifest: &Manifest, source: &Origin, options: &Options) -> Resu
         Origin::Host | Origin::Kubernetes => source.to_string(),
         Origin::Ros(path) => imported_name(manifest, source, given, |chosen| {
             let name = chosen.unwrap_or(pentaform_schema::import::ros::DEFAULT_NAME);
-            Ok((name.to_owned(), project::ros::import(path, name)?.notes))
+            Ok((name.to_owned(), packages::import_ros(path, name)?.notes))
         })?,
         Origin::Schema(path) => {
             let model = pentaform_schema::load(&[Source::read(path)?], &[]).into_model()?;
             model.packages[0].name.clone()
         }
         Origin::Crd(path) => imported_name(manifest, source, given, |chosen| {
-            let imported = project::crd::import(path, chosen)?;
+            let imported = packages::import_crds(path, chosen)?;
             Ok((imported.name, imported.notes))
         })?,
         Origin::Pulumi(plugin) => {
@@ -192,10 +208,6 @@ fn imported_name(
     Ok(name)
 }
 
-fn without_version(requirement: &str) -> &str {
-    requirement.split('@').next().unwrap_or_default()
-}
-
 /// The project file with the package's entry added or changed, and all else as it was typed.
 fn edited(
     text: &str,
@@ -204,16 +216,16 @@ fn edited(
     source: &Origin,
     options: &Options,
 ) -> Result<String> {
-    let mut document: DocumentMut = text.parse()?;
+    let mut file = Edited::parse(text)?;
     if matches!(source, Origin::Crd(_)) && !manifest.packages.contains_key(KUBERNETES) {
         set(
-            entry_of(&mut document, "packages", KUBERNETES)?,
+            entry_of(&mut file, "packages", KUBERNETES)?,
             "source",
             KUBERNETES,
         );
     }
-    let entry = entry_of(&mut document, "packages", name)?;
-    set(entry, "source", &source.to_string());
+    let entry = entry_of(&mut file, "packages", name)?;
+    set(entry, "source", source.to_string());
     if !source.takes_deps() {
         entry.remove("deps");
     }
@@ -226,10 +238,10 @@ fn edited(
     if let Some(docs) = &options.docs {
         // Later commands only warn of a folder that cannot be read.
         Docs::read(docs)?;
-        set(entry, "docs", &docs.display().to_string());
+        set(entry, "docs", docs.display().to_string());
     }
     if let Some(deps) = &options.deps {
-        set(entry, "deps", &deps.display().to_string());
+        set(entry, "deps", deps.display().to_string());
     }
     if let Some(provider) = options.provider {
         set(entry, "provider", provider.name());
@@ -239,48 +251,13 @@ fn edited(
             .entry("only")
             .or_insert(toml_edit::value(Array::new()));
         let only = only.as_array_mut().context("`only` is not a list")?;
-        if only.iter().all(|listed| listed.as_str() != Some(selector)) {
-            only.push(selector);
-        }
+        edit::insert(only, selector);
     }
-    Ok(text_of(&document, text))
-}
-
-fn text_of(document: &DocumentMut, text: &str) -> String {
-    // toml_edit writes only LF.
-    let edited = document.to_string();
-    match text.contains("\r\n") {
-        true => edited.lines().flat_map(|line| [line, "\r\n"]).collect(),
-        false => edited,
-    }
+    Ok(file.to_string())
 }
 
 /// The table of a package or library, which is made if it is missing.
-fn entry_of<'a>(
-    document: &'a mut DocumentMut,
-    group: &str,
-    name: &str,
-) -> Result<&'a mut dyn TableLike> {
-    let mut implicit = Table::new();
-    implicit.set_implicit(true);
-    let packages = document.entry(group).or_insert(Item::Table(implicit));
-    let empty = match packages.is_inline_table() {
-        true => toml_edit::value(toml_edit::InlineTable::new()),
-        false => toml_edit::table(),
-    };
-    (packages.as_table_like_mut())
-        .and_then(|packages| packages.entry(name).or_insert(empty).as_table_like_mut())
-        .with_context(|| format!("`{group}.{name}` in {MANIFEST} is not a table"))
-}
-
-/// Keeps the comments around the value that it replaces.
-pub fn set(entry: &mut dyn TableLike, key: &str, text: &str) {
-    let mut value = Value::from(text);
-    match entry.get_mut(key).and_then(Item::as_value_mut) {
-        Some(earlier) => {
-            *value.decor_mut() = earlier.decor().clone();
-            *earlier = value;
-        }
-        None => _ = entry.insert(key, Item::Value(value)),
-    }
+fn entry_of<'a>(file: &'a mut Edited, group: &str, name: &str) -> Result<&'a mut dyn TableLike> {
+    let entry = file.table(&[group, name]);
+    entry.with_context(|| format!("`{group}.{name}` in {MANIFEST} is not a table"))
 }

@@ -9,7 +9,6 @@ use pentaform_schema::did_you_mean;
 
 use crate::args::Global;
 use crate::display::{printable, shown};
-use crate::project::manifest::Manifest;
 use crate::project::{self, Project};
 use crate::report::{print, warn};
 use crate::stack::{self, Stack};
@@ -99,10 +98,17 @@ fn set(stack: &Stack, args: Set, global: &Global) -> Result<()> {
     ensure!(value != Value::Null, "a setting cannot be null; remove it");
     value = value.secret_if(secret);
 
-    let dir = project::current_dir()?;
-    let manifest = Manifest::read(&dir)?;
-    if manifest.packages.contains_key(&path[0]) {
-        let project = Project::resolve(&dir, manifest)?;
+    let packages = project::package_names(stack.dir())?;
+    let meant = nearest(&path[0], packages.iter().map(String::as_str));
+    let is_new_table = path.len() > 1 && !present.contains_key(&path[0]);
+    if let Some(package) = meant.filter(|it| is_new_table && **it != path[0]) {
+        warn(format_args!(
+            "`{}` is no package, so this is for the program; did you mean `{package}`?",
+            path[0]
+        ));
+    }
+    if packages.contains(&path[0]) {
+        let project = Project::open()?;
         let mut packages = project.model.package_ids();
         let package = packages.find(|id| project.model[*id].name == path[0]);
         let package = package.context("the package is not in the project")?;

@@ -11,7 +11,7 @@ use pentaform_codegen::templates::{self, Templates};
 use super::install;
 use crate::args::Global;
 use crate::project::manifest::{FORMAT, MANIFEST, Manifest, NO_YAML_LIBRARIES};
-use crate::project::{PRIVATE, ProgramLanguage, Project, SDKS, files};
+use crate::project::{self, PRIVATE, ProgramLanguage, Project, SDKS, files};
 use crate::toolchain::write_if_changed;
 
 const HOST: &str = "\n[packages.host]\nsource = \"host\"\n";
@@ -50,7 +50,11 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
     scaffold.files.insert(MANIFEST.to_owned(), manifest);
     scaffold.write(&dir)?;
     let project = install(&dir)?;
-    let message = format!("Made the {kind} {name} in {}. {next}.", dir.display());
+    let place = match absolute == project::current_dir()? {
+        true => "this folder".to_owned(),
+        false => dir.display().to_string(),
+    };
+    let message = format!("Made the {kind} {name} in {place}. {next}.");
     install::finish(&project, global, &message)
 }
 
@@ -151,12 +155,13 @@ pub fn project_name(dir: &Path) -> String {
 /// Adds those of `lines` that the file does not have yet.
 fn add_lines(path: &Path, lines: &str) -> Result<()> {
     let mut text = files::read(path)?.unwrap_or_default();
+    let end = files::line_end(&text);
     if !text.is_empty() && !text.ends_with('\n') {
-        text.push('\n');
+        text.push_str(end);
     }
     for line in lines.lines() {
         if !text.lines().any(|present| present == line) {
-            text.extend([line, "\n"]);
+            text.extend([line, end]);
         }
     }
     write_if_changed(path, &text)

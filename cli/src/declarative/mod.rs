@@ -10,9 +10,9 @@ use std::path::Path;
 use std::thread;
 
 use anyhow::{Context, Result};
-use pentaform_codegen::declarative::{self, Parameter, STACK};
+use pentaform_codegen::declarative::{Parameter, Template};
 use pentaform_runtime::{Program, Settings};
-use pentaform_schema::{Model, Source};
+use pentaform_schema::{Model, STACK_SETTING, Source};
 use serde_json::{Value, json};
 
 /// The file at `path` in `dir`, named as the user knows it.
@@ -22,11 +22,18 @@ pub fn source(dir: &Path, path: &Path) -> Result<Source> {
     Ok(Source::new(path.display().to_string(), read.bytes))
 }
 
-pub fn program(model: &Model, source: &Source, settings: &Settings) -> Result<Program> {
-    let mut template = declarative::read(model, source)?;
-    template.parameters.push(Parameter::text(STACK.to_owned()));
+/// `file` is where `template` was read from, for messages.
+pub fn program(
+    model: &Model,
+    mut template: Template,
+    file: &str,
+    settings: &Settings,
+) -> Result<Program> {
+    template
+        .parameters
+        .push(Parameter::text(STACK_SETTING.to_owned()));
     let given = parameters::given(&template.parameters, settings)?;
-    let script = lowering::script(model, &template, &source.label, settings, &given)?;
+    let script = lowering::script(model, &template, file, settings, &given)?;
     let (ours, engines) = UnixStream::pair().context("cannot open a socket for the program")?;
     // The engine reports a program that goes quiet, so a failed write needs no report here.
     thread::spawn(move || script.play(&ours));

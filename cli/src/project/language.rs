@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use pentaform_codegen::Language;
+use pentaform_schema::nearest;
 use serde::Deserialize;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -35,7 +36,13 @@ impl FromStr for ProgramLanguage {
     fn from_str(text: &str) -> Result<ProgramLanguage, String> {
         match text {
             "yaml" => Ok(ProgramLanguage::Yaml),
-            _ => (text.parse().map(ProgramLanguage::Sdk)).map_err(|known| format!("{known}, yaml")),
+            _ => text.parse().map(ProgramLanguage::Sdk).map_err(|known| {
+                let names = Language::ALL.map(Language::name).into_iter();
+                match nearest(text, names.chain(["yaml"])) {
+                    Some(meant) => format!("`{text}` is not a language; did you mean `{meant}`?"),
+                    None => format!("{known}, yaml"),
+                }
+            }),
         }
     }
 }

@@ -6,7 +6,8 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::manifest::{Entry, MANIFEST, Manifest, Origin};
+use super::manifest::{Entry, MANIFEST, Manifest};
+use super::origin::{Origin, without_version};
 use super::{ProgramLanguage, files};
 use crate::toolchain::Library;
 
@@ -165,7 +166,7 @@ fn agreed(dir: &Path, first: &Entry, second: &Entry) -> Option<Origin> {
         let hash = |path: &Path| Some(super::text_hash(&fs::read(dir.join(path)).ok()?));
         (real(a).is_some() && real(a) == real(b)) || (hash(a).is_some() && hash(a) == hash(b))
     };
-    let is_any_version_of = |any: &str, other: &str| other.split('@').next() == Some(any);
+    let is_any_version_of = |any: &str, other: &str| without_version(other) == any;
     let source = match (&first.source, &second.source) {
         _ if first.provider != second.provider => return None,
         (a, b) if a == b => a,

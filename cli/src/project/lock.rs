@@ -9,10 +9,12 @@ use pentaform_codegen::text::GENERATED;
 use serde::{Deserialize, Serialize};
 
 use super::files;
-use super::manifest::Origin;
+use super::origin::Origin;
 
 pub const LOCK: &str = "pentaform.lock";
 const FORMAT: u32 = 1;
+/// The key of a schema's hash.
+pub const SCHEMA_HASH: &str = "schema";
 
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -30,6 +32,18 @@ pub struct Pin {
     pub version: String,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub hashes: Hashes,
+}
+
+impl Pin {
+    /// The hashes of the same version are kept: those of other platforms are for the rest of the team.
+    pub fn after(earlier: Option<&Pin>, source: &Origin, version: &str) -> Pin {
+        let same_version = earlier.filter(|pin| pin.version == version);
+        Pin {
+            source: source.to_string(),
+            version: version.to_owned(),
+            hashes: (same_version.map(|pin| pin.hashes.clone())).unwrap_or_default(),
+        }
+    }
 }
 
 /// `sha256:HEX` of a schema file under `schema`, of a provider binary under its platform, and of a

@@ -1,13 +1,12 @@
 //! `pentaform.toml`.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
+use super::origin::Origin;
 use super::{ProgramLanguage, files};
 
 pub const MANIFEST: &str = "pentaform.toml";
@@ -58,6 +57,16 @@ pub struct Entry {
 }
 
 impl Entry {
+    pub fn new(source: Origin) -> Entry {
+        Entry {
+            source,
+            only: Vec::new(),
+            deps: None,
+            docs: None,
+            provider: None,
+        }
+    }
+
     /// Replaces each of its paths, for an entry that moves to another folder's project file.
     pub fn move_paths(&mut self, moved: impl Fn(&Path) -> PathBuf) {
         for path in self.deps.iter_mut().chain(&mut self.docs) {
@@ -82,88 +91,6 @@ impl StandIn {
     }
 }
 
-/// Where a package comes from.
-#[derive(Clone, PartialEq, Deserialize)]
-#[serde(try_from = "String")]
-pub enum Origin {
-    Host,
-    Kubernetes,
-    Schema(PathBuf),
-    /// A file or folder of CustomResourceDefinitions.
-    Crd(PathBuf),
-    /// A path, or a name perhaps with `@version`.
-    Pulumi(String),
-    /// `[host/]namespace/type`, perhaps with `@version`.
-    Terraform(String),
-    /// A file of ROS resource types.
-    Ros(PathBuf),
-}
-
-impl Origin {
-    /// Whether its schema may refer to other packages.
-    pub fn takes_deps(&self) -> bool {
-        matches!(self, Origin::Schema(_) | Origin::Pulumi(_))
-    }
-
-    /// The same source with its path, if it has one, replaced.
-    pub fn moved(&self, moved: impl Fn(&Path) -> PathBuf) -> Origin {
-        match self {
-            Origin::Schema(path) => Origin::Schema(moved(path)),
-            Origin::Crd(path) => Origin::Crd(moved(path)),
-            Origin::Ros(path) => Origin::Ros(moved(path)),
-            // A plugin's path is told from its name by a slash.
-            Origin::Pulumi(plugin) if plugin.contains('/') => {
-                let path = moved(Path::new(plugin)).display().to_string();
-                let start = if path.contains('/') { "" } else { "./" };
-                Origin::Pulumi(format!("{start}{path}"))
-            }
-            other => other.clone(),
-        }
-    }
-}
-
-impl FromStr for Origin {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Origin, String> {
-        match text.split_once(':').filter(|(_, rest)| !rest.is_empty()) {
-            None if text == "host" => Ok(Origin::Host),
-            None if text == "kubernetes" => Ok(Origin::Kubernetes),
-            Some(("schema", path)) => Ok(Origin::Schema(path.into())),
-            Some(("crd", path)) => Ok(Origin::Crd(path.into())),
-            Some(("pulumi", plugin)) => Ok(Origin::Pulumi(plugin.to_owned())),
-            Some(("terraform", requirement)) => Ok(Origin::Terraform(requirement.to_owned())),
-            Some(("ros", path)) => Ok(Origin::Ros(path.into())),
-            _ => Err(format!(
-                "`{text}` is not a source; write `host`, `kubernetes`, `schema:FILE`, \
-                 `crd:FILE`, `ros:FILE`, `pulumi:PLUGIN` or `terraform:NAMESPACE/TYPE[@VERSION]`"
-            )),
-        }
-    }
-}
-
-impl TryFrom<String> for Origin {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Origin, String> {
-        text.parse()
-    }
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Origin::Ros(path) => write!(f, "ros:{}", path.display()),
-            Origin::Host => f.write_str("host"),
-            Origin::Kubernetes => f.write_str("kubernetes"),
-            Origin::Schema(path) => write!(f, "schema:{}", path.display()),
-            Origin::Crd(path) => write!(f, "crd:{}", path.display()),
-            Origin::Pulumi(plugin) => write!(f, "pulumi:{plugin}"),
-            Origin::Terraform(requirement) => write!(f, "terraform:{requirement}"),
-        }
-    }
-}
-
 impl Manifest {
     /// Reads only the project file, which is enough to find the project's state.
     pub fn read(dir: &Path) -> Result<Manifest> {
@@ -176,13 +103,8 @@ impl Manifest {
     }
 
     pub fn text(dir: &Path) -> Result<String> {
-        files::read(&dir.join(MANIFEST))?.with_context(|| {
-            format!(
-                "there is no {MANIFEST} in {}; name a project's folder with -C DIR, or make one \
-                 with `pentaform new LANG DIR`",
-                dir.display()
-            )
-        })
+        files::read(&dir.join(MANIFEST))?
+            .with_context(|| format!("there is no {MANIFEST} in {}", dir.display()))
     }
 
     pub fn parse(text: &str) -> Result<Manifest> {
@@ -214,6 +136,10 @@ impl Manifest {
             ensure!(
                 pentaform_schema::is_package_name(name),
                 "{name:?} is not a package name; start with a letter, then use letters, digits, `-` and `_`"
+            );
+            ensure!(
+                name != "pentaform" || !entry.source.takes_name(),
+                "a package cannot be called `pentaform`, as a stack's file keeps that table for itself"
             );
             ensure!(
                 entry.deps.is_none() || entry.source.takes_deps(),

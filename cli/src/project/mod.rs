@@ -1,25 +1,28 @@
 //! A project: a folder with a `pentaform.toml`, a program, and the packages that it uses.
 
-pub mod crd;
+pub mod edit;
 pub mod files;
 pub mod home;
 mod language;
 pub mod libraries;
 mod lock;
 pub mod manifest;
-mod packages;
+pub mod origin;
+pub mod packages;
+mod paths;
 pub mod pulumi;
-pub mod ros;
+mod resolve;
 mod sdks;
 pub mod terraform;
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use pentaform_codegen::Language;
+use pentaform_codegen::declarative::{self, Dialect};
 use pentaform_codegen::layout::{Only, Sdk, Selection};
 use pentaform_runtime::provider::ProviderFactory;
 use pentaform_runtime::{Program, Settings};
@@ -30,7 +33,9 @@ use crate::toolchain::{self, Library, Workspace};
 pub use language::ProgramLanguage;
 pub use lock::LOCK;
 use lock::{Lock, Pin};
-use manifest::{MANIFEST, Manifest, Origin};
+use manifest::{MANIFEST, Manifest};
+pub use paths::{Move, current_dir, find};
+pub use resolve::package_names;
 use sdks::Regenerate;
 pub use sdks::SDKS;
 
@@ -45,6 +50,8 @@ pub struct Project {
     pub is_library: bool,
     pub libraries: Vec<Library>,
     main: PathBuf,
+    /// Of `main`, once that has been read.
+    dialect: OnceLock<Option<Dialect>>,
     pub model: Arc<Model>,
     /// A package that names no provider has none.
     pub factories: HashMap<PackageId, Arc<dyn ProviderFactory>>,
@@ -54,97 +61,11 @@ pub struct Project {
     lock: Lock,
 }
 
-/// The folder that the command runs in, which is the project's if it needs one.
-pub fn current_dir() -> Result<PathBuf> {
-    std::env::current_dir().context("cannot tell which folder this is")
-}
-
 impl Project {
-    /// The project in the current folder. Writes nothing in it.
+    /// The project that the current folder is in. Writes nothing in it.
     pub fn open() -> Result<Project> {
-        let dir = current_dir()?;
+        let dir = find()?;
         Project::resolve(&dir, Manifest::read(&dir)?)
-    }
-
-    /// Finds and binds the packages of `manifest` and of its libraries, as the lock file in `dir`
-    /// pins them.
-    pub fn resolve(dir: &Path, mut manifest: Manifest) -> Result<Project> {
-        let libraries = libraries::merge(dir, &mut manifest)?;
-        Project::bind(dir, manifest, libraries)
-    }
-
-    fn bind(dir: &Path, mut manifest: Manifest, libraries: Vec<Library>) -> Result<Project> {
-        let mut locked = Lock::read(dir)?;
-        let unusable = |name: &str| format!("cannot use the package `{name}`");
-        let mut sources = Vec::new();
-        for (name, entry) in &manifest.packages {
-            if let Origin::Terraform(requirement) = &entry.source {
-                let pin = terraform::pin(requirement, entry, locked.packages.get(name));
-                let pin = pin.with_context(|| unusable(name))?;
-                locked.packages.insert(name.clone(), pin);
-            }
-            let source = packages::schema(dir, name, entry, locked.pin(name, &entry.source));
-            sources.push(source.with_context(|| unusable(name))?);
-        }
-        let deps = manifest.packages.values().flat_map(|entry| &entry.deps);
-        let deps: Vec<_> = deps.map(|folder| dir.join(folder)).collect();
-        let mut loaded = pentaform_schema::load(&sources, &deps);
-        let (roots, dependencies) = (
-            loaded.roots.clone(),
-            std::mem::take(&mut loaded.dependencies),
-        );
-        let model = loaded.into_model()?;
-        if packages::add_implied(&model, &mut manifest.packages)? {
-            return Project::bind(dir, manifest, libraries);
-        }
-        let mut project = Project {
-            dir: dir.to_owned(),
-            main: manifest.main().to_owned(),
-            name: manifest.name,
-            language: manifest.language,
-            is_library: manifest.library,
-            libraries,
-            model: Arc::new(model),
-            factories: HashMap::new(),
-            only: Only::new(),
-            schema_hashes: sources
-                .iter()
-                .chain(&dependencies)
-                .map(|source| text_hash(&source.bytes))
-                .collect(),
-            lock: Lock::new(),
-        };
-        for (position, (name, entry)) in manifest.packages.into_iter().enumerate() {
-            let (id, pin) = (roots[position], locked.pin(&name, &entry.source));
-            let package = &project.model[id];
-            anyhow::ensure!(
-                package.name == name,
-                "`{}` is the package `{1}`; rename [packages.{name}] to [packages.{1}] in {MANIFEST}",
-                entry.source,
-                package.name
-            );
-            let served = packages::serve(dir, &project.model, id, &entry, pin);
-            let served = served.with_context(|| unusable(&name))?;
-            // Other platforms' hashes are kept, for the rest of the team.
-            let same_version = pin.filter(|pin| pin.version == package.version);
-            let mut pin = Pin {
-                source: entry.source.to_string(),
-                version: package.version.clone(),
-                hashes: same_version
-                    .map(|pin| pin.hashes.clone())
-                    .unwrap_or_default(),
-            };
-            if let Origin::Schema(_) | Origin::Crd(_) | Origin::Ros(_) = entry.source {
-                (pin.hashes).insert("schema".to_owned(), project.schema_hashes[position].clone());
-            }
-            if let Some(served) = served {
-                pin.hashes.extend(served.hashes);
-                project.factories.insert(id, served.factory);
-            }
-            project.only.insert(id, entry.only);
-            project.lock.packages.insert(name, pin);
-        }
-        Ok(project)
     }
 
     /// What its SDKs hold in a language, for printing a program.
@@ -176,7 +97,10 @@ impl Project {
     pub fn program(&self, settings: impl FnOnce() -> Result<Settings>) -> Result<Program> {
         let Some(language) = self.language.sdk() else {
             self.install()?;
-            return crate::declarative::program(&self.model, &self.declarative()?, &settings()?);
+            let (source, settings) = (self.declarative()?, settings()?);
+            let template = declarative::read(&self.model, &source)?;
+            self.dialect.get_or_init(|| Some(template.dialect));
+            return crate::declarative::program(&self.model, template, &source.label, &settings);
         };
         let (workspace, _turn) = self.prepare(language, Regenerate::IfStale)?;
         let built = toolchain::for_language(language).build(&workspace);
@@ -187,8 +111,18 @@ impl Project {
         Ok(Program::Command(command))
     }
 
-    /// The program of a project whose language is YAML.
-    pub fn declarative(&self) -> Result<Source> {
+    /// The form of a YAML project's program. `destroy` works without one.
+    pub fn dialect(&self) -> Option<Dialect> {
+        *(self.dialect).get_or_init(|| Dialect::of(&self.declarative().ok()?))
+    }
+
+    fn declarative(&self) -> Result<Source> {
+        ensure!(
+            self.dir.join(&self.main).exists(),
+            "there is no {} in {}; write the program there, or name its file in {MANIFEST}, as in `main = \"app.yml\"`",
+            self.main.display(),
+            self.dir.display()
+        );
         crate::declarative::source(&self.dir, &self.main)
     }
 
@@ -215,8 +149,9 @@ impl Project {
     }
 }
 
-/// Leaves out line ends, which differ between checkouts.
+/// Leaves out a byte order mark and carriage returns, which differ between editors and checkouts.
 fn text_hash(bytes: &[u8]) -> String {
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     sha256(bytes.split(|&byte| byte == b'\r'))
 }
 

@@ -1,6 +1,5 @@
 //! From a package's entry to its schema and its provider.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,16 +8,23 @@ use pentaform_provider_echo::Echo;
 use pentaform_provider_host::Host;
 use pentaform_provider_kubernetes::Kubernetes;
 use pentaform_provider_ros::Ros;
+use pentaform_provider_terraform::Installed;
 use pentaform_runtime::provider::ProviderFactory;
+use pentaform_schema::import::{crd, ros};
 use pentaform_schema::{Model, PackageId, Source};
 
-use super::lock::{Hashes, Pin};
-use super::manifest::{Entry, Origin, StandIn};
+use super::lock::{Hashes, Lock, Pin};
+use super::manifest::{Entry, StandIn};
+use super::origin::{KUBERNETES, Origin};
 use super::{pulumi, terraform};
 
-const KUBERNETES: &str = "kubernetes";
+/// The binary that a package's schema was taken from, and that serves it.
+pub(super) enum Plugin {
+    Terraform(Installed),
+    Pulumi(pulumi::Located),
+}
 
-pub struct Served {
+pub(super) struct Served {
     pub factory: Arc<dyn ProviderFactory>,
     /// Of the provider's binaries, for the lock file.
     pub hashes: Hashes,
@@ -33,7 +39,13 @@ impl Served {
     }
 }
 
-pub fn schema(dir: &Path, name: &str, entry: &Entry, pin: Option<&Pin>) -> Result<Source> {
+/// The package's schema, and its plugin if it has one.
+pub(super) fn find(
+    dir: &Path,
+    name: &str,
+    entry: &Entry,
+    locked: &Lock,
+) -> Result<(Source, Option<Plugin>)> {
     if let Some(deps) = &entry.deps {
         ensure!(
             dir.join(deps).is_dir(),
@@ -41,63 +53,45 @@ pub fn schema(dir: &Path, name: &str, entry: &Entry, pin: Option<&Pin>) -> Resul
             deps.display()
         );
     }
-    match &entry.source {
-        Origin::Host => Ok(Source::new("host", pentaform_provider_host::SCHEMA)),
-        Origin::Kubernetes => Ok(Source::new(
-            KUBERNETES,
-            pentaform_provider_kubernetes::SCHEMA,
-        )),
-        Origin::Schema(path) => Ok(Source::read(&dir.join(path))?),
-        Origin::Crd(path) => {
-            let imported = super::crd::import(&dir.join(path), Some(name))?;
-            Ok(Source::new(
-                entry.source.to_string() + " as JSON",
-                imported.schema,
-            ))
+    let imported = |schema: String| Source::new(format!("{} as JSON", entry.source), schema);
+    let schema = match &entry.source {
+        Origin::Host => Source::new("host", pentaform_provider_host::SCHEMA),
+        Origin::Kubernetes => Source::new(KUBERNETES, pentaform_provider_kubernetes::SCHEMA),
+        Origin::Schema(path) => Source::read(&dir.join(path))?,
+        Origin::Crd(path) => imported(import_crds(&dir.join(path), Some(name))?.schema),
+        Origin::Ros(path) => imported(import_ros(&dir.join(path), name)?.schema),
+        Origin::Pulumi(plugin) => {
+            let located = pulumi::locate(dir, plugin, locked.pin(name, &entry.source))?;
+            return Ok((located.schema(dir)?, Some(Plugin::Pulumi(located))));
         }
-        Origin::Pulumi(plugin) => pulumi::schema(dir, plugin, pin),
-        Origin::Terraform(requirement) => terraform::schema(dir, name, requirement, entry, pin),
-        Origin::Ros(path) => {
-            let imported = super::ros::import(&dir.join(path), name)?;
-            Ok(Source::new(
-                format!("{} as JSON", entry.source),
-                imported.schema,
-            ))
+        Origin::Terraform(requirement) => {
+            let installed = terraform::locate(requirement, locked.packages.get(name))?;
+            let schema = terraform::schema(dir, name, entry, &installed.binary)?;
+            return Ok((schema, Some(Plugin::Terraform(installed))));
         }
-    }
+    };
+    Ok((schema, None))
 }
 
-/// Adds the built-in package that serves custom resources, if they need it. Says whether it did.
-pub fn add_implied(model: &Model, entries: &mut BTreeMap<String, Entry>) -> Result<bool> {
-    let mut served = model.packages.iter().filter(|package| {
-        let has_stand_in = |entry: &Entry| entry.provider.is_some();
-        package.provider_kind() == Some(KUBERNETES)
-            && !entries.get(&package.name).is_none_or(has_stand_in)
-    });
-    let Some(package) = served.next() else {
-        return Ok(false);
-    };
-    if let Some(entry) = entries.get(KUBERNETES) {
-        ensure!(
-            entry.source == Origin::Kubernetes,
-            "`{}` needs the built-in package `{KUBERNETES}`, but [packages.{KUBERNETES}] is `{}`; \
-             give that another name",
-            package.name,
-            entry.source
-        );
-        return Ok(false);
-    }
-    let entry = toml::toml! { source = "kubernetes" }.try_into()?;
-    entries.insert(KUBERNETES.to_owned(), entry);
-    Ok(true)
+/// Imports a file or folder. Without a `name`, the package is named after its API group.
+pub fn import_crds(path: &Path, name: Option<&str>) -> Result<crd::Imported> {
+    let sources = crd::read(&[path.to_owned()])?;
+    Ok(crd::import(&sources, crd::Options { name, only: &[] })?)
+}
+
+/// All of the file, whatever the package's `only`, so that a type in state stays known.
+pub fn import_ros(path: &Path, name: &str) -> Result<ros::Imported> {
+    let options = ros::Options { name, only: &[] };
+    Ok(ros::import(&[Source::read(path)?], options)?)
 }
 
 /// `None` for a package with no provider of its own: a program can still use its types.
-pub fn serve(
+pub(super) fn serve(
     dir: &Path,
     model: &Arc<Model>,
     package: PackageId,
     entry: &Entry,
+    plugin: Option<Plugin>,
     pin: Option<&Pin>,
 ) -> Result<Option<Served>> {
     let named = model[package].provider_kind();
@@ -111,9 +105,20 @@ pub fn serve(
         // The engine finds the built-in package for those that it serves.
         KUBERNETES if entry.source != Origin::Kubernetes => return Ok(None),
         KUBERNETES => Served::built_in(Kubernetes::new(Arc::clone(model), dir.to_owned())),
-        "pulumi" => pulumi::serve(dir, model, package, &entry.source, pin)?,
+        "pulumi" => match plugin {
+            Some(Plugin::Pulumi(located)) => located.serve(dir, model, package, pin)?,
+            _ => {
+                bail!("its schema is a Pulumi plugin's; add the plugin itself, as `pulumi:PLUGIN`")
+            }
+        },
         "ros" => Served::built_in(Ros::new(Arc::clone(model))),
-        "terraform" => terraform::serve(dir, model, package, pin)?,
+        "terraform" => {
+            let installed = match plugin {
+                Some(Plugin::Terraform(installed)) => installed,
+                _ => terraform::named_by(&model[package], pin)?,
+            };
+            terraform::serve(dir, model, package, installed)?
+        }
         _ => {
             bail!("its schema names the provider kind `{kind}`, which this pentaform does not have")
         }

@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use pentaform_provider_terraform::{
-    Cache, Error, Factory, Installed, Installer, Registry, Requirement, plugin_path,
+    Binary, Cache, Error, Factory, Installed, Installer, Registry, Requirement, plugin_path,
 };
 use pentaform_schema::import::terraform::Docs;
-use pentaform_schema::{Model, PackageId, Source};
+use pentaform_schema::{Model, Package, PackageId, Source};
 
 use super::home;
-use super::lock::{self, Hashes, LOCK, Pin};
+use super::lock::{self, Hashes, LOCK, Pin, SCHEMA_HASH};
 use super::manifest::Entry;
+use super::origin::{Origin, without_version};
 use super::packages::Served;
 use crate::display::download::Progress;
 use crate::report;
@@ -41,54 +42,37 @@ pub fn install(wanted: &Requirement, pinned: &Hashes) -> Result<Installed> {
         })
 }
 
-/// Installs a package's provider, and gives the pin that finds it from then on without a registry.
-pub(super) fn pin(requirement: &str, entry: &Entry, earlier: Option<&Pin>) -> Result<Pin> {
-    let source = entry.source.to_string();
-    let mut installed = as_pinned(requirement, earlier.filter(|pin| pin.source == source))?;
+/// Installs a package's provider. `earlier` is the package's pin, whatever source it was for.
+pub(super) fn locate(requirement: &str, earlier: Option<&Pin>) -> Result<Installed> {
+    let source = Origin::Terraform(requirement.to_owned()).to_string();
+    let installed = as_pinned(requirement, earlier.filter(|pin| pin.source == source))?;
     // Another constraint is resolved afresh, but the same release has to be the same files.
     let is_same_release = |pin: &&Pin| {
-        let [before, now] = [&pin.source, &source].map(|source| source.split('@').next());
-        pin.source != source && before == now && pin.version == installed.binary.version
+        let is_same_provider = without_version(&pin.source) == without_version(&source);
+        pin.source != source && is_same_provider && pin.version == installed.binary.version
     };
-    if let Some(pin) = earlier.filter(is_same_release) {
-        installed = as_pinned(requirement, Some(pin))?;
+    match earlier.filter(is_same_release) {
+        Some(pin) => as_pinned(requirement, Some(pin)),
+        None => Ok(installed),
     }
-    let Installed { binary, hashes } = installed;
-    Ok(Pin {
-        source,
-        version: binary.version,
-        hashes,
-    })
 }
 
-/// The canonical schema of the provider that `requirement` names, as the package `name`.
-pub(super) fn schema(
-    dir: &Path,
-    name: &str,
-    requirement: &str,
-    entry: &Entry,
-    pin: Option<&Pin>,
-) -> Result<Source> {
-    let binary = as_pinned(requirement, pin)?.binary;
+/// The canonical schema of a provider, as the package `name`.
+pub(super) fn schema(dir: &Path, name: &str, entry: &Entry, binary: &Binary) -> Result<Source> {
     // Descriptions are no reason to stop a deployment.
     let docs = entry.docs.as_ref().and_then(|folder| {
         let warn = |error: &_| report::warn(format_args!("{name} has no descriptions: {error}"));
         Docs::read(&dir.join(folder)).inspect_err(warn).ok()
     });
     let docs = docs.unwrap_or_default();
-    let text = cache()?.documented_package(&binary, name, &entry.only, &docs)?;
-    Ok(Source::new(format!("terraform:{requirement}"), text))
+    let text = cache()?.documented_package(binary, name, &entry.only, &docs)?;
+    Ok(Source::new(entry.source.to_string(), text))
 }
 
-/// The provider that the package's `language.pentaform` names.
-pub(super) fn serve(
-    dir: &Path,
-    model: &Arc<Model>,
-    package: PackageId,
-    pin: Option<&Pin>,
-) -> Result<Served> {
+/// Installs the provider that a schema file's `language.pentaform` names.
+pub(super) fn named_by(package: &Package, pin: Option<&Pin>) -> Result<Installed> {
     let setting = |key: &str| {
-        let ours = model[package].language.get("pentaform");
+        let ours = package.language.get("pentaform");
         let text = ours.and_then(|ours| ours[key].as_str());
         text.with_context(|| format!("its schema lacks `language.pentaform.{key}`"))
     };
@@ -97,12 +81,21 @@ pub(super) fn serve(
         version != UNKNOWN_VERSION,
         "its schema does not say which version of {address} it describes; import it again with --provider {address}@VERSION"
     );
-    let pin = pin.filter(|pin| pin.version == model[package].version);
+    let pin = pin.filter(|pin| pin.version == package.version);
     let mut pinned = pin.map(|pin| pin.hashes.clone()).unwrap_or_default();
     // That of a schema file follows the file.
-    pinned.remove("schema");
+    pinned.remove(SCHEMA_HASH);
     let wanted = Requirement::parse(&format!("{address}@{version}"))?;
-    let Installed { binary, hashes } = install(&wanted, &pinned)?;
+    install(&wanted, &pinned)
+}
+
+pub(super) fn serve(
+    dir: &Path,
+    model: &Arc<Model>,
+    package: PackageId,
+    installed: Installed,
+) -> Result<Served> {
+    let Installed { binary, hashes } = installed;
     let factory = Arc::new(Factory {
         cache: cache()?,
         binary,

@@ -40,8 +40,7 @@ pub fn catalog(project: &Project) -> Catalog {
         Some(language) => Box::new(ProgramNames(Names::new(&project.model, language))),
         None => Box::new(DeclarativeNames {
             model: project.model.clone(),
-            // `destroy` works without the program.
-            dialect: project.declarative().ok().as_ref().and_then(Dialect::of),
+            dialect: project.dialect(),
         }),
     };
     Catalog::new(project.model.clone(), project.factories.clone(), spelling)

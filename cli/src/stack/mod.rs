@@ -11,7 +11,7 @@ mod store;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use pentaform_runtime::state::{Access, State, Version};
 
 pub use engine::{catalog, engine};
@@ -37,17 +37,21 @@ pub struct Stack {
 }
 
 impl Stack {
-    /// A stack of the project in the current folder.
+    /// A stack of the project that the current folder is in.
     pub fn here(name: &str) -> Result<Stack> {
-        Stack::open(&project::current_dir()?, name)
+        Stack::open(&project::find()?, name)
+    }
+
+    /// The folder of its project.
+    pub fn dir(&self) -> &Path {
+        &self.dir
     }
 
     fn open(dir: &Path, name: &str) -> Result<Stack> {
         let stack = Stack::unchecked(dir, name)?;
-        ensure!(
-            name == DEFAULT || stack.exists(),
-            "there is no stack `{name}`; make it with `pentaform stack new {name}`"
-        );
+        if name != DEFAULT && !stack.exists() {
+            bail!("there is no stack `{name}`; {}", stack.advice_if_missing()?);
+        }
         stack.options()?;
         Ok(stack)
     }

@@ -28,14 +28,12 @@ pub struct Options {
 
 impl Stack {
     pub fn options(&self) -> Result<Options> {
-        let path = self.settings_file();
-        let text = files::read(&path)?.unwrap_or_default();
-        parse(&text).with_context(|| format!("cannot read {}", path.display()))
+        self.parse_file(parse)
     }
 }
 
 fn parse(text: &str) -> Result<Options> {
-    let mut table = match text.parse::<toml::Table>()?.remove(TABLE) {
+    let mut table = match files::toml::<toml::Table>(text)?.remove(TABLE) {
         None => return Ok(Options::default()),
         Some(toml::Value::Table(table)) => table,
         Some(_) => bail!("`{TABLE}` is reserved for the table [{TABLE}]; rename the setting"),

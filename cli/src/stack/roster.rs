@@ -5,7 +5,8 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use pentaform_schema::nearest;
 
 use super::{DEFAULT, Stack, is_name};
 use crate::project::{self, PRIVATE, files};
@@ -16,26 +17,58 @@ fn selection_file(dir: &Path) -> PathBuf {
     dir.join(PRIVATE).join("selected-stack")
 }
 
-/// The stack that commands in this folder work on when none is named.
-pub fn selected(dir: &Path) -> Result<String> {
+/// The stack that commands work on when none is named. Many commands need no project.
+pub fn selected() -> Result<String> {
+    project::find().map_or_else(|_| Ok(DEFAULT.to_owned()), |dir| selected_in(&dir))
+}
+
+fn selected_in(dir: &Path) -> Result<String> {
     let text = files::read(&selection_file(dir))?;
     Ok(text.as_deref().map_or(DEFAULT, str::trim).to_owned())
 }
 
 impl Stack {
-    /// The stacks of the project in the current folder, by name.
+    /// The stacks of the project that the current folder is in, by name.
     pub fn all() -> Result<Vec<Stack>> {
-        let default = Stack::unchecked(&project::current_dir()?, DEFAULT)?;
-        let mut names = BTreeSet::from([DEFAULT.to_owned()]);
-        names.extend(names_in(&default.dir, "pentaform.", ".toml")?);
-        names.extend(names_in(&default.state_folder(), "", ".db")?);
+        let default = Stack::unchecked(&project::find()?, DEFAULT)?;
         let open = |name: &String| Stack::open(&default.dir, name);
-        names.iter().map(open).collect()
+        default.names_in_project()?.iter().map(open).collect()
+    }
+
+    fn names_in_project(&self) -> Result<BTreeSet<String>> {
+        let mut names = BTreeSet::from([DEFAULT.to_owned()]);
+        names.extend(names_in(&self.dir, "pentaform.", ".toml")?);
+        names.extend(names_in(&self.state_folder(), "", ".db")?);
+        Ok(names)
+    }
+
+    pub(super) fn advice_if_missing(&self) -> Result<String> {
+        let (name, others) = (&self.name, self.names_in_project()?);
+        let make = format!("make it with `pentaform stack new {name}`");
+        // Its file may be on another branch.
+        if selected_in(&self.dir)? == *name {
+            return Ok(format!(
+                "choose another with `pentaform stack select NAME`, or {make}"
+            ));
+        }
+        Ok(match nearest(name, others.iter().map(String::as_str)) {
+            Some(other) => format!("did you mean `{other}`? If not, {make}"),
+            None => make,
+        })
     }
 
     pub fn create(name: &str) -> Result<Stack> {
-        let stack = Stack::unchecked(&project::current_dir()?, name)?;
+        let stack = Stack::unchecked(&project::find()?, name)?;
         ensure!(!stack.exists(), "there is a stack `{name}` already");
+        let names = stack.names_in_project()?;
+        if let Some(other) = names
+            .iter()
+            .find(|it| *it != name && it.eq_ignore_ascii_case(name))
+        {
+            bail!(
+                "there is a stack `{other}`, and on some systems `{name}` would have the same files"
+            );
+        }
         files::replace(&stack.settings_file(), NEW_FILE)?;
         Ok(stack)
     }
@@ -48,7 +81,7 @@ impl Stack {
 
     /// Removes its file and, if it is selected, the selection.
     pub fn remove_files(&self) -> Result<()> {
-        let selection = (selected(&self.dir)? == self.name).then(|| selection_file(&self.dir));
+        let selection = (selected_in(&self.dir)? == self.name).then(|| selection_file(&self.dir));
         for file in selection.into_iter().chain([self.settings_file()]) {
             unless_absent(fs::remove_file(&file))
                 .with_context(|| format!("cannot remove {}", file.display()))?;

@@ -35,20 +35,17 @@ impl Stack {
 
     /// Every setting. A secret whose path is not to be opened is unknown, and needs no key.
     pub fn values(&self, opens: impl Fn(&[String]) -> bool) -> Result<Properties> {
-        let path = self.settings_file();
-        let text = files::read(&path)?.unwrap_or_default();
         let mut reader = Reader {
             stack: self,
             opens: &opens,
             key: None,
             path: Vec::new(),
         };
-        let mut parse = || {
-            let mut table: toml::Table = text.parse()?;
+        self.parse_file(|text| {
+            let mut table: toml::Table = files::toml(text)?;
             table.remove(TABLE);
             reader.fields(table)
-        };
-        parse().with_context(|| format!("cannot read {}", path.display()))
+        })
     }
 
     pub(super) fn secret_settings(&self) -> Result<Vec<(Vec<String>, Value)>> {

@@ -99,3 +99,22 @@ fn an_unknown_language_is_wrong_usage() {
         "{run}"
     );
 }
+
+#[test]
+fn a_package_does_not_replace_another_whose_name_gives_the_same_folder() {
+    for [first, second] in [["a_b", "a-b"], ["a-b", "a_b"]] {
+        let sandbox = Sandbox::new();
+        let generate = |name: &str| {
+            sandbox.write(
+                "it.json",
+                format!(r#"{{"name": "{name}", "version": "1.0.0"}}"#),
+            );
+            sandbox.run("generate it.json --out out --lang go")
+        };
+        generate(first).success();
+        let error = generate(second).failure();
+        let cause = format!("out/go/a-b holds the package `{first}`, and `{second}` would");
+        assert!(error.contains(&cause), "{error}");
+        assert_eq!(generate(first).success(), "out is up to date\n");
+    }
+}

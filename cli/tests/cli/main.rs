@@ -14,4 +14,5 @@ mod schema;
 mod support;
 mod terraform;
 mod terraform_docs;
+mod typed_files;
 mod typescript;

@@ -110,7 +110,10 @@ fn a_failed_add_changes_neither_file() {
 fn files_saved_on_windows_give_the_same_lock_and_keep_their_line_ends() {
     let clean = project(HEAD);
     let windows = project(format!("\u{feff}{}", HEAD.replace('\n', "\r\n")));
-    windows.write("probe.json", PROBE.replace('\n', "\r\n"));
+    windows.write(
+        "probe.json",
+        format!("\u{feff}{}", PROBE.replace('\n', "\r\n")),
+    );
     for sandbox in [&clean, &windows] {
         sandbox.run("add schema:probe.json").success();
     }
@@ -151,7 +154,7 @@ fn faults_in_the_project_file_are_named() {
     let errors = manifests.map(|manifest| project(manifest).run("install").failure());
     assert_snapshot!(errors.join("\n"));
     assert_snapshot!(Sandbox::new().run("install").failure(), @r"
-    error: there is no pentaform.toml in [DIR]; name a project's folder with -C DIR, or make one with `pentaform new LANG DIR`
+    error: there is no pentaform.toml in [DIR] or above it; name a project's folder with -C DIR, or make one with `pentaform new LANG DIR`
     ");
 }
 
@@ -198,4 +201,37 @@ fn a_missing_toolchain_says_what_to_install() {
         .env_remove("VIRTUAL_ENV");
     let error = sandbox.finish(&mut preview).failure();
     assert!(error.contains("on PATH; install Python"), "{error}");
+}
+
+#[test]
+fn what_is_misspelled_gets_a_suggestion() {
+    let sandbox = project(format!("{}{HOST}", HEAD.replace("python", "yaml")));
+    sandbox.write("mirror/example.test/acme/random/1.0.0/none", "");
+    sandbox.run("stack new prod").success();
+    let suggestions = [
+        ("add hots", "host"),
+        ("add acme/random@1", "terraform:acme/random@1"),
+        ("add terrafrom:acme/random", "terraform:acme/random"),
+        ("add terraform:acme/randon", "acme/random"),
+        ("add mirror/..", "library:mirror/.."),
+        ("new Python other", "python"),
+        ("preview --stack prdo", "prod"),
+        ("config set hots.shell sh", "host"),
+    ];
+    for (arguments, meant) in suggestions {
+        let mut command = sandbox.command();
+        command.env("PENTAFORM_PLUGIN_PATH", sandbox.path("mirror"));
+        let said = sandbox.finish(command.args(arguments.split(' '))).stderr;
+        assert!(said.contains(&format!("did you mean `{meant}`?")), "{said}");
+    }
+}
+
+#[test]
+fn a_stack_that_is_gone_or_differs_only_in_case_is_explained() {
+    let sandbox = project(HEAD);
+    sandbox.run("stack new prod").success();
+    sandbox.run("stack select prod").success();
+    assert_snapshot!(sandbox.run("stack new Prod").failure(), @"error: there is a stack `prod`, and on some systems `Prod` would have the same files");
+    fs::remove_file(sandbox.path("pentaform.prod.toml")).unwrap();
+    assert_snapshot!(sandbox.run("preview").failure(), @"error: there is no stack `prod`; choose another with `pentaform stack select NAME`, or make it with `pentaform stack new prod`");
 }

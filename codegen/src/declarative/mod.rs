@@ -17,7 +17,7 @@ use pentaform_schema::{Decl, Diagnostic, Model, Severity, Source};
 use crate::program::{Expr, Program};
 use lookup::Lookup;
 pub use lookup::type_name;
-pub use parameter::{Parameter, ParameterKind, STACK, as_type};
+pub use parameter::{Parameter, ParameterKind, as_type};
 
 #[derive(Debug)]
 pub struct Template {

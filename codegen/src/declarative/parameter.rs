@@ -7,9 +7,6 @@ use serde_json::Value;
 
 use crate::program::Setting;
 
-/// The setting that every stack has.
-pub const STACK: &str = "pentaform.stack";
-
 #[derive(Debug, Clone)]
 pub struct Parameter {
     pub key: String,

@@ -1,5 +1,6 @@
 //! What one language's SDKs hold, arranged as a backend walks it: packages, modules, declarations.
 
+pub(crate) mod owner;
 pub(crate) mod part;
 mod selection;
 

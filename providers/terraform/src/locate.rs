@@ -5,6 +5,7 @@ use std::env::consts::{ARCH, OS};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use pentaform_schema::nearest;
 use semver::Version;
 
 use crate::{Error, Requirement};
@@ -73,6 +74,26 @@ impl Requirement {
         })
     }
 
+    fn misspelling_of(&self, mirrors: &[PathBuf]) -> Option<String> {
+        let hosts = mirrors.iter().flat_map(|it| entries(it));
+        let kinds = hosts
+            .flat_map(|it| entries(&it))
+            .flat_map(|it| entries(&it));
+        let name = |kind: PathBuf| {
+            Some(format!(
+                "{}/{}",
+                file_name(kind.parent()?)?,
+                file_name(&kind)?
+            ))
+        };
+        // The namespace is long and mostly right, and would make any two short types look alike.
+        let is_close = |other: &String| {
+            let mut pairs = self.name().split('/').zip(other.split('/'));
+            other != self.name() && pairs.all(|(a, b)| nearest(a, [b]).is_some())
+        };
+        kinds.filter_map(name).find(is_close)
+    }
+
     pub(crate) fn not_mirrored(&self, mirrors: &[PathBuf]) -> String {
         let (copies, name, target) = (self.mirrored(mirrors), self.name(), target());
         let usable = copies.iter().filter(|it| it.target == target);
@@ -80,7 +101,12 @@ impl Requirement {
         versions.dedup();
         let found = match (mirrors, versions.as_slice()) {
             ([], _) => "PENTAFORM_PLUGIN_PATH is not set".to_owned(),
-            (_, []) => "no folder on PENTAFORM_PLUGIN_PATH has it".to_owned(),
+            (_, []) => match self.misspelling_of(mirrors) {
+                Some(other) => {
+                    format!("no folder on PENTAFORM_PLUGIN_PATH has it; did you mean `{other}`?")
+                }
+                None => "no folder on PENTAFORM_PLUGIN_PATH has it".to_owned(),
+            },
             _ => format!("PENTAFORM_PLUGIN_PATH has only {}", versions.join(", ")),
         };
         format!(

@@ -3,24 +3,18 @@
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use pentaform_codegen::Language;
 use pentaform_codegen::program::{Program, Step};
 use pentaform_schema::Model;
 use toml_edit::{Array, DocumentMut, Item, TableLike};
 
-use crate::commands::add::set;
+use crate::project::Move;
+use crate::project::edit::{Edited, set};
 use crate::project::manifest::Manifest;
 
 /// A package from `--package` with more resources than this is narrowed to what the program uses.
 const LARGE: usize = 100;
-
-/// From one folder to another. Both are absolute, with no link in them.
-#[derive(Clone, Copy)]
-pub struct Move<'a> {
-    pub from: &'a Path,
-    pub to: &'a Path,
-}
 
 /// The absolute path, with no link in it, of what may not exist yet.
 pub fn real(path: &Path) -> Result<PathBuf> {
@@ -36,43 +30,6 @@ pub fn real(path: &Path) -> Result<PathBuf> {
     Ok(real)
 }
 
-impl Move<'_> {
-    /// What names the same file from the other folder.
-    fn path(self, path: &str) -> String {
-        if Path::new(path).is_absolute() || self.from == self.to {
-            return path.to_owned();
-        }
-        let (mut start, mut rest) = (self.from, Path::new(path).components().peekable());
-        while let Some(step) = rest.next_if(|it| !matches!(it, Component::Normal(_))) {
-            start = start
-                .parent()
-                .filter(|_| step == Component::ParentDir)
-                .unwrap_or(start);
-        }
-        let target = start.join(PathBuf::from_iter(rest));
-        let shared = target
-            .iter()
-            .zip(self.to)
-            .take_while(|(a, b)| a == b)
-            .count();
-        let up = self.to.iter().skip(shared).map(|_| "..".as_ref());
-        let moved = PathBuf::from_iter(up.chain(target.iter().skip(shared)));
-        // A plugin's path is told from its name by a slash.
-        let start = if moved.starts_with("..") { "" } else { "./" };
-        format!("{start}{}", moved.display())
-    }
-
-    pub fn source(self, source: &str) -> String {
-        match source.split_once(':') {
-            Some((kind @ ("schema" | "crd" | "ros"), path)) => {
-                format!("{kind}:{}", self.path(path))
-            }
-            Some(("pulumi", path)) if path.contains('/') => format!("pulumi:{}", self.path(path)),
-            _ => source.to_owned(),
-        }
-    }
-}
-
 fn packages(document: &mut DocumentMut) -> impl Iterator<Item = (String, &mut dyn TableLike)> {
     let packages = document
         .get_mut("packages")
@@ -81,40 +38,25 @@ fn packages(document: &mut DocumentMut) -> impl Iterator<Item = (String, &mut dy
     entries.filter_map(|(name, entry)| Some((name.get().to_owned(), entry.as_table_like_mut()?)))
 }
 
-/// With the line ends of `original`, since toml_edit writes only LF.
-pub fn text_of(document: &DocumentMut, original: &str) -> String {
-    let end = if original.contains("\r\n") {
-        "\r\n"
-    } else {
-        "\n"
-    };
-    document
-        .to_string()
-        .lines()
-        .flat_map(|line| [line, end])
-        .collect()
-}
-
 pub fn converted(text: &str, language: Language, moved: Move) -> Result<String> {
-    let mut document: DocumentMut = text.parse().context("cannot edit the project file")?;
-    set(document.as_table_mut(), "language", language.name());
-    document.remove("main");
-    for (_, entry) in packages(&mut document) {
-        for key in ["source", "deps", "docs"] {
-            let Some(old) = entry.get(key).and_then(Item::as_str) else {
-                continue;
-            };
-            let new = if key == "source" {
-                moved.source(old)
-            } else {
-                moved.path(old)
-            };
-            if new != old {
-                set(entry, key, &new);
+    let (mut manifest, mut file) = (Manifest::parse(text)?, Edited::parse(text)?);
+    set(file.document.as_table_mut(), "language", language.name());
+    file.document.remove("main");
+    for (name, table) in packages(&mut file.document) {
+        let Some(entry) = manifest.packages.get_mut(&name) else {
+            continue;
+        };
+        entry.move_paths(|path| moved.path(path));
+        let folders = [("deps", &entry.deps), ("docs", &entry.docs)].into_iter();
+        let folders =
+            folders.filter_map(|(key, it)| Some((key, it.as_ref()?.display().to_string())));
+        for (key, new) in folders.chain([("source", entry.source.to_string())]) {
+            if table.get(key).and_then(Item::as_str) != Some(&new) {
+                set(table, key, new);
             }
         }
     }
-    Ok(text_of(&document, text))
+    Ok(file.to_string())
 }
 
 /// Gives an `only` list to each large package that `before` lacks, if there is one.
@@ -124,8 +66,8 @@ pub fn narrowed(
     model: &Model,
     program: &Program,
 ) -> Result<Option<String>> {
-    let (mut document, mut is_changed): (DocumentMut, _) = (text.parse()?, false);
-    for (name, entry) in packages(&mut document) {
+    let (mut file, mut is_changed) = (Edited::parse(text)?, false);
+    for (name, entry) in packages(&mut file.document) {
         let resources = model
             .resources
             .iter()
@@ -146,11 +88,11 @@ pub fn narrowed(
             is_changed = true;
         }
     }
-    Ok(is_changed.then(|| text_of(&document, text)))
+    Ok(is_changed.then(|| file.to_string()))
 }
 
 pub fn renamed(text: &str, name: &str) -> Result<String> {
-    let mut document: DocumentMut = text.parse()?;
-    document["name"] = toml_edit::value(name);
-    Ok(text_of(&document, text))
+    let mut file = Edited::parse(text)?;
+    set(file.document.as_table_mut(), "name", name);
+    Ok(file.to_string())
 }

@@ -12,12 +12,12 @@ use pentaform_codegen::declarative::{self, Template};
 use pentaform_codegen::program::{Archive, Asset, Form, Frame};
 use pentaform_schema::Source;
 
-use self::manifest::Move;
 use self::settings::StackFiles;
 use super::{add, install, new};
 use crate::args::Global;
-use crate::project::manifest::{MANIFEST, Manifest, Origin};
-use crate::project::{self, LOCK, PRIVATE, ProgramLanguage, Project, files};
+use crate::project::manifest::{MANIFEST, Manifest};
+use crate::project::origin::Origin;
+use crate::project::{self, LOCK, Move, PRIVATE, ProgramLanguage, Project, files};
 use crate::report::warn;
 
 #[derive(clap::Args)]
@@ -80,12 +80,11 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
         text = manifest::renamed(&text, &new::project_name(&out))?;
     }
     for package in &args.packages {
-        let source = Move {
+        let moved = Move {
             from: &here,
             to: home,
-        }
-        .source(&package.to_string());
-        text = add::with_package(&text, &source)?;
+        };
+        text = add::with_package(&text, &package.moved(|path| moved.path(path)))?;
     }
     let (mut project, mut template) = read(home, &text, &source)?;
     if let Some(narrower) = manifest::narrowed(&text, &before, &project.model, &template.program)? {

@@ -9,9 +9,9 @@ use pentaform_codegen::declarative::{Parameter, ParameterKind, Template};
 use pentaform_codegen::program::{Form, Program, SettingId, Test};
 use pentaform_schema::Type;
 use serde_json::Value as Json;
-use toml_edit::{Array, DocumentMut, Item, Value};
+use toml_edit::{Array, Item, Value};
 
-use super::manifest::text_of;
+use crate::project::edit::Edited;
 use crate::project::files;
 use crate::stack::SEALED;
 
@@ -20,7 +20,7 @@ pub struct StackFiles(Vec<StackFile>);
 struct StackFile {
     name: String,
     text: String,
-    document: DocumentMut,
+    edited: Edited,
     is_changed: bool,
 }
 
@@ -39,13 +39,12 @@ impl StackFiles {
                 .is_some_and(|it| it.ends_with(".toml"))
             {
                 let text = files::read(&path)?.unwrap_or_default();
-                let document = text
-                    .parse()
+                let edited = Edited::parse(&text)
                     .with_context(|| format!("cannot read {}", path.display()))?;
                 found.push(StackFile {
                     name,
                     text,
-                    document,
+                    edited,
                     is_changed: false,
                 });
             }
@@ -131,21 +130,24 @@ impl StackFiles {
 impl StackFile {
     fn entry(&self) -> (String, String) {
         let text = match self.is_changed {
-            true => text_of(&self.document, &self.text),
+            true => self.edited.to_string(),
             false => self.text.clone(),
         };
         (self.name.clone(), text)
     }
 
     fn is_sealed(&self, key: &str) -> bool {
-        let nested = || key.split('.').try_fold(self.document.as_item(), Item::get);
-        let item = self.document.get(key).or_else(nested);
+        let nested = || {
+            key.split('.')
+                .try_fold(self.edited.document.as_item(), Item::get)
+        };
+        let item = self.edited.document.get(key).or_else(nested);
         item.is_some_and(holds_sealed)
     }
 
     /// Text such as `a, b` or `True` becomes the list or boolean that it stood for. Says if it has.
     fn make_strict(&mut self, parameter: &Parameter) -> bool {
-        let item = self.document.get_mut(&parameter.key);
+        let item = self.edited.document.get_mut(&parameter.key);
         let Some(value) = item.and_then(Item::as_value_mut) else {
             return false;
         };

@@ -1,10 +1,9 @@
 //! `pentaform import`.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Error, Result};
 use pentaform_runtime::Import;
 use pentaform_runtime::foreign::Foreign;
 use pentaform_runtime::state::Access;
@@ -13,6 +12,7 @@ use pentaform_schema::Model;
 use super::{Selection, Session};
 use crate::args::Global;
 use crate::commands::state::find;
+use crate::project::files;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("file").conflicts_with("One"))]
@@ -101,11 +101,6 @@ fn read(
     model: &Model,
     reader: fn(&str, &Model) -> Result<Foreign, String>,
 ) -> Result<Foreign> {
-    let read = || {
-        let bytes = fs::read(path)?;
-        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-        ensure!(!is_malformed, "it is not UTF-8 text");
-        reader(&text, model).map_err(Error::msg)
-    };
-    read().with_context(|| format!("cannot import {}", path.display()))
+    let foreign = reader(&files::read_existing(path)?, model).map_err(Error::msg);
+    foreign.with_context(|| format!("cannot import {}", path.display()))
 }

@@ -3,13 +3,12 @@
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use pentaform_runtime::report::{Event, Frontend, Plan};
 use pentaform_runtime::{Program, Settings, Value};
 
 use crate::args::Global;
-use crate::project::manifest::{MANIFEST, Manifest};
-use crate::project::{self, Project};
+use crate::project::Project;
 use crate::{report, stack};
 
 #[derive(clap::Args)]
@@ -25,10 +24,7 @@ fn setting(text: &str) -> Result<(String, String), &'static str> {
 }
 
 pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
-    let here = project::current_dir()?;
-    let dir = here.ancestors().find(|dir| dir.join(MANIFEST).exists());
-    let dir = dir.with_context(|| format!("no {MANIFEST} is in {} or above", here.display()))?;
-    let project = Project::resolve(dir, Manifest::read(dir)?)?;
+    let project = Project::open()?;
     let settings = Settings {
         project: project.name.clone(),
         // A unit test does not depend on what happens to be selected.

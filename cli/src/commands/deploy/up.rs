@@ -1,6 +1,6 @@
 //! `pentaform up`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -10,6 +10,7 @@ use pentaform_runtime::state::Access;
 use super::{Planning, Session};
 use crate::args::Global;
 use crate::display::Look;
+use crate::project::files;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,7 +29,8 @@ pub struct Args {
 pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
     let mut session = Session::open_with(global, Access::Write, args.look)?;
     let read = |path: PathBuf| {
-        read_plan(&path, &session).with_context(|| format!("cannot use {}", path.display()))
+        let text = files::read_existing(&path)?;
+        read_plan(&text, &session).with_context(|| format!("cannot use {}", path.display()))
     };
     let saved = args.plan.map(read).transpose()?;
     let program = session.program()?;
@@ -41,8 +43,8 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
     Ok(session.close(result))
 }
 
-fn read_plan(path: &Path, session: &Session) -> Result<SavedPlan> {
-    let saved = SavedPlan::parse(&std::fs::read_to_string(path)?).map_err(anyhow::Error::msg)?;
+fn read_plan(text: &str, session: &Session) -> Result<SavedPlan> {
+    let saved = SavedPlan::parse(text).map_err(anyhow::Error::msg)?;
     let current = saved.check_current(
         &session.state.version(),
         &session.stack.fingerprints(&session.project)?,

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use pentaform_runtime::state::Export;
 use serde_json::json;
 
 use crate::args::Global;
+use crate::project::files;
 use crate::report::{count, print};
 use crate::stack::{Stack, this_run};
 
@@ -30,8 +31,7 @@ pub fn export(global: &Global) -> Result<()> {
 pub fn import(args: ImportArgs, global: &Global) -> Result<()> {
     let stack = Stack::here(&global.stack)?;
     let (name, file) = (&stack.name, args.file.display().to_string());
-    let json =
-        std::fs::read_to_string(&args.file).with_context(|| format!("cannot read {file}"))?;
+    let json = files::read_existing(&args.file)?;
     let export = Export::parse(&json, file.clone())?;
     export.check(stack.keyring()?)?;
     let mut store = stack.store()?;

@@ -1,13 +1,13 @@
 //! Settings, outputs and the parts of values, and how they fit the place where they stand.
 
 use pentaform_schema::document::Node;
-use pentaform_schema::{Literal, Owner, Type, did_you_mean};
+use pentaform_schema::{Literal, Owner, STACK_SETTING, Type, did_you_mean};
 
 use super::conditions::joined;
 use super::values::{Place, Selector, absent, common_type, may_be_unset};
 use super::{Binder, Bound, Fault, expr, fault};
 use crate::declarative::draft::{Action, Kind, Term};
-use crate::declarative::{Parameter, ParameterKind, STACK, as_type};
+use crate::declarative::{Parameter, ParameterKind, as_type};
 use crate::program::{Access, Expr, Form, Key, Read, SettingId, Test};
 
 const FIXED_KEYS: &str = "a key or an index can depend only on settings that are not secret";
@@ -33,9 +33,9 @@ impl<'d> Binder<'_, 'd> {
             return value;
         }
         let settings = &mut self.program.settings;
-        let position = settings.iter().position(|it| it.key == STACK);
+        let position = settings.iter().position(|it| it.key == STACK_SETTING);
         let position = position.unwrap_or_else(|| {
-            settings.push(Parameter::text(STACK.to_owned()).setting(Type::String, None));
+            settings.push(Parameter::text(STACK_SETTING.to_owned()).setting(Type::String, None));
             settings.len() - 1
         });
         expr(&Type::String, Form::Setting(SettingId(position)))
