@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use pentaform_runtime::{Properties, Value};
-use pentaform_schema::did_you_mean;
+use pentaform_schema::{did_you_mean, nearest};
 
 use crate::args::Global;
 use crate::display::{printable, shown};
