@@ -1,6 +1,7 @@
 //! Project chores: tools, tests, benchmarks and the schema corpus.
 
 mod bench;
+mod compiler_server;
 mod lint;
 mod product;
 mod sdks;

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::shell::{run as run_command, stage};
 use crate::tools::Tools;
-use crate::{lint, product, sdks, tools};
+use crate::{compiler_server, lint, product, sdks, tools};
 
 pub fn run(corpus: &[PathBuf], crds: &[PathBuf]) -> Result<()> {
     let tools = tools::install()?;
@@ -18,7 +18,12 @@ pub fn run(corpus: &[PathBuf], crds: &[PathBuf]) -> Result<()> {
         stage("CRDs", || import_crds(&tools, &binaries, crds))?;
     }
     let mut tests = product::by_clippy(&tools, "test")?;
-    stage("tests", || run_command(tests.arg("--no-fail-fast")))?;
+    stage("tests", || {
+        compiler_server::shared(
+            || tools.command("dotnet"),
+            |server| run_command(tests.arg("--no-fail-fast").envs(server)),
+        )
+    })?;
     let mut check = tools.command(binaries.join("corpus"));
     stage("corpus", || {
         run_command(check.arg("tests/schemas").args(corpus))

@@ -16,6 +16,15 @@ fn own_head(property: &Property) -> Head {
     Head::new(&property.description, &property.deprecation)
 }
 
+/// The core lowers the first letter of a property that has no name attribute, which costs time to compile.
+fn named(head: Head, property: &Property, name: &str) -> Head {
+    let lowered = (name.split_at_checked(1)).map(|(first, rest)| first.to_ascii_lowercase() + rest);
+    match lowered.as_ref() == Some(&property.name) {
+        true => head,
+        false => head.attribute(format!("Sdk::Name({})", quoted(&property.name))),
+    }
+}
+
 fn quoted_list<'a>(texts: impl Iterator<Item = &'a String>) -> String {
     Vec::from_iter(texts.map(|text| quoted(text))).join(", ")
 }
@@ -44,12 +53,18 @@ impl<'a> Namespace<'a> {
         let properties = inputs.map(|(property, name)| {
             let ty = self.settable(property);
             if !property.must_be_given() {
-                return member(property, name, ty, own_head(property));
+                return member(
+                    property,
+                    name,
+                    ty,
+                    named(own_head(property), property, name),
+                );
             }
             // C# does not let a required member be obsolete, since nobody could stop setting it.
             let deprecation = property.deprecation.iter();
             let remark: String = deprecation.map(|it| format!("Deprecated: {it}")).collect();
             let head = Head::new(&property.description, &None).described("remarks", "", &remark);
+            let head = named(head, property, name);
             member(property, name, format!("required {ty}"), head)
         });
         json!({

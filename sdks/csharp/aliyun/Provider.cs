@@ -20,21 +20,15 @@ public sealed class Provider : Pf::ProviderResource
 public sealed class ProviderArgs : Sdk::Args
 {
     /// <summary>The access key's id. Without it, the credentials are those in <c>ALIBABA_CLOUD_ACCESS_KEY_ID</c>, <c>ALIBABA_CLOUD_ACCESS_KEY_SECRET</c> and <c>ALIBABA_CLOUD_SECURITY_TOKEN</c>.</summary>
-    [Sdk::Name("accessKeyId")]
     public Pf::Input<string>? AccessKeyId { get; set; }
     /// <summary>The secret that goes with <c>accessKeyId</c>.</summary>
-    [Sdk::Name("accessKeySecret")]
     public Pf::Input<string>? AccessKeySecret { get; set; }
     /// <summary>The host or URL of ROS, where it is not <c>ros.aliyuncs.com</c>.</summary>
-    [Sdk::Name("endpoint")]
     public Pf::Input<string>? Endpoint { get; set; }
     /// <summary>How often a request is repeated when ROS throttles it, fails or does not answer.</summary>
-    [Sdk::Name("maxRetries")]
     public Pf::Input<long>? MaxRetries { get; set; }
     /// <summary>Where new resources are made, such as <c>cn-hangzhou</c>.</summary>
-    [Sdk::Name("region")]
     public Pf::Input<string>? Region { get; set; }
     /// <summary>The token that goes with a temporary <c>accessKeyId</c>.</summary>
-    [Sdk::Name("securityToken")]
     public Pf::Input<string>? SecurityToken { get; set; }
 }

@@ -19,74 +19,39 @@ public sealed class Provider : Pf::ProviderResource
 /// <summary>The inputs of <see cref="Provider"/>.</summary>
 public sealed class ProviderArgs : Sdk::Args
 {
-    [Sdk::Name("accessKey")]
     public Pf::Input<string>? AccessKey { get; set; }
-    [Sdk::Name("allowedAccountIds")]
     public Pf::InputList<string>? AllowedAccountIds { get; set; }
-    [Sdk::Name("assumeRoleWithWebIdentity")]
     public Pf::Input<ProviderAssumeRoleWithWebIdentity>? AssumeRoleWithWebIdentity { get; set; }
-    [Sdk::Name("assumeRoles")]
     public Pf::InputList<ProviderAssumeRole>? AssumeRoles { get; set; }
-    [Sdk::Name("customCaBundle")]
     public Pf::Input<string>? CustomCaBundle { get; set; }
-    [Sdk::Name("defaultTags")]
     public Pf::Input<ProviderDefaultTags>? DefaultTags { get; set; }
-    [Sdk::Name("ec2MetadataServiceEndpoint")]
     public Pf::Input<string>? Ec2MetadataServiceEndpoint { get; set; }
-    [Sdk::Name("ec2MetadataServiceEndpointMode")]
     public Pf::Input<string>? Ec2MetadataServiceEndpointMode { get; set; }
-    [Sdk::Name("endpoints")]
     public Pf::InputList<ProviderEndpoint>? Endpoints { get; set; }
-    [Sdk::Name("forbiddenAccountIds")]
     public Pf::InputList<string>? ForbiddenAccountIds { get; set; }
-    [Sdk::Name("httpProxy")]
     public Pf::Input<string>? HttpProxy { get; set; }
-    [Sdk::Name("httpsProxy")]
     public Pf::Input<string>? HttpsProxy { get; set; }
-    [Sdk::Name("ignoreTags")]
     public Pf::Input<ProviderIgnoreTags>? IgnoreTags { get; set; }
-    [Sdk::Name("insecure")]
     public Pf::Input<bool>? Insecure { get; set; }
-    [Sdk::Name("maxRetries")]
     public Pf::Input<long>? MaxRetries { get; set; }
-    [Sdk::Name("noProxy")]
     public Pf::Input<string>? NoProxy { get; set; }
-    [Sdk::Name("profile")]
     public Pf::Input<string>? Profile { get; set; }
-    [Sdk::Name("region")]
     public Pf::Input<string>? Region { get; set; }
-    [Sdk::Name("retryMode")]
     public Pf::Input<string>? RetryMode { get; set; }
-    [Sdk::Name("s3UsEast1RegionalEndpoint")]
     public Pf::Input<string>? S3UsEast1RegionalEndpoint { get; set; }
-    [Sdk::Name("s3UsePathStyle")]
     public Pf::Input<bool>? S3UsePathStyle { get; set; }
-    [Sdk::Name("secretKey")]
     public Pf::Input<string>? SecretKey { get; set; }
-    [Sdk::Name("sharedConfigFiles")]
     public Pf::InputList<string>? SharedConfigFiles { get; set; }
-    [Sdk::Name("sharedCredentialsFiles")]
     public Pf::InputList<string>? SharedCredentialsFiles { get; set; }
-    [Sdk::Name("skipCredentialsValidation")]
     public Pf::Input<bool>? SkipCredentialsValidation { get; set; }
-    [Sdk::Name("skipMetadataApiCheck")]
     public Pf::Input<string>? SkipMetadataApiCheck { get; set; }
-    [Sdk::Name("skipRegionValidation")]
     public Pf::Input<bool>? SkipRegionValidation { get; set; }
-    [Sdk::Name("skipRequestingAccountId")]
     public Pf::Input<bool>? SkipRequestingAccountId { get; set; }
-    [Sdk::Name("stsRegion")]
     public Pf::Input<string>? StsRegion { get; set; }
-    [Sdk::Name("tagPolicyCompliance")]
     public Pf::Input<string>? TagPolicyCompliance { get; set; }
-    [Sdk::Name("token")]
     public Pf::Input<string>? Token { get; set; }
-    [Sdk::Name("tokenBucketRateLimiterCapacity")]
     public Pf::Input<long>? TokenBucketRateLimiterCapacity { get; set; }
-    [Sdk::Name("useDualstackEndpoint")]
     public Pf::Input<bool>? UseDualstackEndpoint { get; set; }
-    [Sdk::Name("useFipsEndpoint")]
     public Pf::Input<bool>? UseFipsEndpoint { get; set; }
-    [Sdk::Name("userAgents")]
     public Pf::InputList<string>? UserAgents { get; set; }
 }

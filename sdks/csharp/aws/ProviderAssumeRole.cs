@@ -16,22 +16,13 @@ public sealed class ProviderAssumeRole : Sdk::ObjectValue
 
 public sealed class ProviderAssumeRoleArgs : Sdk::Args<ProviderAssumeRole>
 {
-    [Sdk::Name("duration")]
     public Pf::Input<string>? Duration { get; set; }
-    [Sdk::Name("externalId")]
     public Pf::Input<string>? ExternalId { get; set; }
-    [Sdk::Name("policy")]
     public Pf::Input<string>? Policy { get; set; }
-    [Sdk::Name("policyArns")]
     public Pf::InputList<string>? PolicyArns { get; set; }
-    [Sdk::Name("roleArn")]
     public Pf::Input<string>? RoleArn { get; set; }
-    [Sdk::Name("sessionName")]
     public Pf::Input<string>? SessionName { get; set; }
-    [Sdk::Name("sourceIdentity")]
     public Pf::Input<string>? SourceIdentity { get; set; }
-    [Sdk::Name("tags")]
     public Pf::InputMap<string>? Tags { get; set; }
-    [Sdk::Name("transitiveTagKeys")]
     public Pf::InputList<string>? TransitiveTagKeys { get; set; }
 }

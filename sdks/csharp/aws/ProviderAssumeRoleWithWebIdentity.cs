@@ -16,18 +16,11 @@ public sealed class ProviderAssumeRoleWithWebIdentity : Sdk::ObjectValue
 
 public sealed class ProviderAssumeRoleWithWebIdentityArgs : Sdk::Args<ProviderAssumeRoleWithWebIdentity>
 {
-    [Sdk::Name("duration")]
     public Pf::Input<string>? Duration { get; set; }
-    [Sdk::Name("policy")]
     public Pf::Input<string>? Policy { get; set; }
-    [Sdk::Name("policyArns")]
     public Pf::InputList<string>? PolicyArns { get; set; }
-    [Sdk::Name("roleArn")]
     public Pf::Input<string>? RoleArn { get; set; }
-    [Sdk::Name("sessionName")]
     public Pf::Input<string>? SessionName { get; set; }
-    [Sdk::Name("webIdentityToken")]
     public Pf::Input<string>? WebIdentityToken { get; set; }
-    [Sdk::Name("webIdentityTokenFile")]
     public Pf::Input<string>? WebIdentityTokenFile { get; set; }
 }

@@ -16,6 +16,5 @@ public sealed class ProviderDefaultTags : Sdk::ObjectValue
 
 public sealed class ProviderDefaultTagsArgs : Sdk::Args<ProviderDefaultTags>
 {
-    [Sdk::Name("tags")]
     public Pf::InputMap<string>? Tags { get; set; }
 }

@@ -16,628 +16,316 @@ public sealed class ProviderEndpoint : Sdk::ObjectValue
 
 public sealed class ProviderEndpointArgs : Sdk::Args<ProviderEndpoint>
 {
-    [Sdk::Name("accessanalyzer")]
     public Pf::Input<string>? Accessanalyzer { get; set; }
-    [Sdk::Name("account")]
     public Pf::Input<string>? Account { get; set; }
-    [Sdk::Name("acm")]
     public Pf::Input<string>? Acm { get; set; }
-    [Sdk::Name("acmpca")]
     public Pf::Input<string>? Acmpca { get; set; }
-    [Sdk::Name("amg")]
     public Pf::Input<string>? Amg { get; set; }
-    [Sdk::Name("amp")]
     public Pf::Input<string>? Amp { get; set; }
-    [Sdk::Name("amplify")]
     public Pf::Input<string>? Amplify { get; set; }
-    [Sdk::Name("apigateway")]
     public Pf::Input<string>? Apigateway { get; set; }
-    [Sdk::Name("apigatewayv2")]
     public Pf::Input<string>? Apigatewayv2 { get; set; }
-    [Sdk::Name("appautoscaling")]
     public Pf::Input<string>? Appautoscaling { get; set; }
-    [Sdk::Name("appconfig")]
     public Pf::Input<string>? Appconfig { get; set; }
-    [Sdk::Name("appfabric")]
     public Pf::Input<string>? Appfabric { get; set; }
-    [Sdk::Name("appflow")]
     public Pf::Input<string>? Appflow { get; set; }
-    [Sdk::Name("appintegrations")]
     public Pf::Input<string>? Appintegrations { get; set; }
-    [Sdk::Name("appintegrationsservice")]
     public Pf::Input<string>? Appintegrationsservice { get; set; }
-    [Sdk::Name("applicationautoscaling")]
     public Pf::Input<string>? Applicationautoscaling { get; set; }
-    [Sdk::Name("applicationinsights")]
     public Pf::Input<string>? Applicationinsights { get; set; }
-    [Sdk::Name("applicationsignals")]
     public Pf::Input<string>? Applicationsignals { get; set; }
-    [Sdk::Name("appmesh")]
     public Pf::Input<string>? Appmesh { get; set; }
-    [Sdk::Name("appregistry")]
     public Pf::Input<string>? Appregistry { get; set; }
-    [Sdk::Name("apprunner")]
     public Pf::Input<string>? Apprunner { get; set; }
-    [Sdk::Name("appstream")]
     public Pf::Input<string>? Appstream { get; set; }
-    [Sdk::Name("appsync")]
     public Pf::Input<string>? Appsync { get; set; }
-    [Sdk::Name("arcregionswitch")]
     public Pf::Input<string>? Arcregionswitch { get; set; }
-    [Sdk::Name("arczonalshift")]
     public Pf::Input<string>? Arczonalshift { get; set; }
-    [Sdk::Name("athena")]
     public Pf::Input<string>? Athena { get; set; }
-    [Sdk::Name("auditmanager")]
     public Pf::Input<string>? Auditmanager { get; set; }
-    [Sdk::Name("autoscaling")]
     public Pf::Input<string>? Autoscaling { get; set; }
-    [Sdk::Name("autoscalingplans")]
     public Pf::Input<string>? Autoscalingplans { get; set; }
-    [Sdk::Name("backup")]
     public Pf::Input<string>? Backup { get; set; }
-    [Sdk::Name("batch")]
     public Pf::Input<string>? Batch { get; set; }
-    [Sdk::Name("bcmdataexports")]
     public Pf::Input<string>? Bcmdataexports { get; set; }
-    [Sdk::Name("beanstalk")]
     public Pf::Input<string>? Beanstalk { get; set; }
-    [Sdk::Name("bedrock")]
     public Pf::Input<string>? Bedrock { get; set; }
-    [Sdk::Name("bedrockagent")]
     public Pf::Input<string>? Bedrockagent { get; set; }
-    [Sdk::Name("bedrockagentcore")]
     public Pf::Input<string>? Bedrockagentcore { get; set; }
-    [Sdk::Name("billing")]
     public Pf::Input<string>? Billing { get; set; }
-    [Sdk::Name("budgets")]
     public Pf::Input<string>? Budgets { get; set; }
-    [Sdk::Name("ce")]
     public Pf::Input<string>? Ce { get; set; }
-    [Sdk::Name("chatbot")]
     public Pf::Input<string>? Chatbot { get; set; }
-    [Sdk::Name("chime")]
     public Pf::Input<string>? Chime { get; set; }
-    [Sdk::Name("chimesdkmediapipelines")]
     public Pf::Input<string>? Chimesdkmediapipelines { get; set; }
-    [Sdk::Name("chimesdkvoice")]
     public Pf::Input<string>? Chimesdkvoice { get; set; }
-    [Sdk::Name("cleanrooms")]
     public Pf::Input<string>? Cleanrooms { get; set; }
-    [Sdk::Name("cloud9")]
     public Pf::Input<string>? Cloud9 { get; set; }
-    [Sdk::Name("cloudcontrol")]
     public Pf::Input<string>? Cloudcontrol { get; set; }
-    [Sdk::Name("cloudcontrolapi")]
     public Pf::Input<string>? Cloudcontrolapi { get; set; }
-    [Sdk::Name("cloudformation")]
     public Pf::Input<string>? Cloudformation { get; set; }
-    [Sdk::Name("cloudfront")]
     public Pf::Input<string>? Cloudfront { get; set; }
-    [Sdk::Name("cloudfrontkeyvaluestore")]
     public Pf::Input<string>? Cloudfrontkeyvaluestore { get; set; }
-    [Sdk::Name("cloudhsm")]
     public Pf::Input<string>? Cloudhsm { get; set; }
-    [Sdk::Name("cloudhsmv2")]
     public Pf::Input<string>? Cloudhsmv2 { get; set; }
-    [Sdk::Name("cloudsearch")]
     public Pf::Input<string>? Cloudsearch { get; set; }
-    [Sdk::Name("cloudtrail")]
     public Pf::Input<string>? Cloudtrail { get; set; }
-    [Sdk::Name("cloudwatch")]
     public Pf::Input<string>? Cloudwatch { get; set; }
-    [Sdk::Name("cloudwatchevents")]
     public Pf::Input<string>? Cloudwatchevents { get; set; }
-    [Sdk::Name("cloudwatchevidently")]
     public Pf::Input<string>? Cloudwatchevidently { get; set; }
-    [Sdk::Name("cloudwatchlog")]
     public Pf::Input<string>? Cloudwatchlog { get; set; }
-    [Sdk::Name("cloudwatchlogs")]
     public Pf::Input<string>? Cloudwatchlogs { get; set; }
-    [Sdk::Name("cloudwatchobservabilityaccessmanager")]
     public Pf::Input<string>? Cloudwatchobservabilityaccessmanager { get; set; }
-    [Sdk::Name("cloudwatchrum")]
     public Pf::Input<string>? Cloudwatchrum { get; set; }
-    [Sdk::Name("codeartifact")]
     public Pf::Input<string>? Codeartifact { get; set; }
-    [Sdk::Name("codebuild")]
     public Pf::Input<string>? Codebuild { get; set; }
-    [Sdk::Name("codecatalyst")]
     public Pf::Input<string>? Codecatalyst { get; set; }
-    [Sdk::Name("codecommit")]
     public Pf::Input<string>? Codecommit { get; set; }
-    [Sdk::Name("codeconnections")]
     public Pf::Input<string>? Codeconnections { get; set; }
-    [Sdk::Name("codedeploy")]
     public Pf::Input<string>? Codedeploy { get; set; }
-    [Sdk::Name("codeguruprofiler")]
     public Pf::Input<string>? Codeguruprofiler { get; set; }
-    [Sdk::Name("codegurureviewer")]
     public Pf::Input<string>? Codegurureviewer { get; set; }
-    [Sdk::Name("codepipeline")]
     public Pf::Input<string>? Codepipeline { get; set; }
-    [Sdk::Name("codestarconnections")]
     public Pf::Input<string>? Codestarconnections { get; set; }
-    [Sdk::Name("codestarnotifications")]
     public Pf::Input<string>? Codestarnotifications { get; set; }
-    [Sdk::Name("cognitoidentity")]
     public Pf::Input<string>? Cognitoidentity { get; set; }
-    [Sdk::Name("cognitoidentityprovider")]
     public Pf::Input<string>? Cognitoidentityprovider { get; set; }
-    [Sdk::Name("cognitoidp")]
     public Pf::Input<string>? Cognitoidp { get; set; }
-    [Sdk::Name("comprehend")]
     public Pf::Input<string>? Comprehend { get; set; }
-    [Sdk::Name("computeoptimizer")]
     public Pf::Input<string>? Computeoptimizer { get; set; }
-    [Sdk::Name("config")]
     public Pf::Input<string>? Config { get; set; }
-    [Sdk::Name("configservice")]
     public Pf::Input<string>? Configservice { get; set; }
-    [Sdk::Name("connect")]
     public Pf::Input<string>? Connect { get; set; }
-    [Sdk::Name("connectcases")]
     public Pf::Input<string>? Connectcases { get; set; }
-    [Sdk::Name("controltower")]
     public Pf::Input<string>? Controltower { get; set; }
-    [Sdk::Name("costandusagereportservice")]
     public Pf::Input<string>? Costandusagereportservice { get; set; }
-    [Sdk::Name("costexplorer")]
     public Pf::Input<string>? Costexplorer { get; set; }
-    [Sdk::Name("costoptimizationhub")]
     public Pf::Input<string>? Costoptimizationhub { get; set; }
-    [Sdk::Name("cur")]
     public Pf::Input<string>? Cur { get; set; }
-    [Sdk::Name("customerprofiles")]
     public Pf::Input<string>? Customerprofiles { get; set; }
-    [Sdk::Name("databasemigration")]
     public Pf::Input<string>? Databasemigration { get; set; }
-    [Sdk::Name("databasemigrationservice")]
     public Pf::Input<string>? Databasemigrationservice { get; set; }
-    [Sdk::Name("databrew")]
     public Pf::Input<string>? Databrew { get; set; }
-    [Sdk::Name("dataexchange")]
     public Pf::Input<string>? Dataexchange { get; set; }
-    [Sdk::Name("datapipeline")]
     public Pf::Input<string>? Datapipeline { get; set; }
-    [Sdk::Name("datasync")]
     public Pf::Input<string>? Datasync { get; set; }
-    [Sdk::Name("datazone")]
     public Pf::Input<string>? Datazone { get; set; }
-    [Sdk::Name("dax")]
     public Pf::Input<string>? Dax { get; set; }
-    [Sdk::Name("deploy")]
     public Pf::Input<string>? Deploy { get; set; }
-    [Sdk::Name("detective")]
     public Pf::Input<string>? Detective { get; set; }
-    [Sdk::Name("devicefarm")]
     public Pf::Input<string>? Devicefarm { get; set; }
-    [Sdk::Name("devopsagent")]
     public Pf::Input<string>? Devopsagent { get; set; }
-    [Sdk::Name("devopsguru")]
     public Pf::Input<string>? Devopsguru { get; set; }
-    [Sdk::Name("directconnect")]
     public Pf::Input<string>? Directconnect { get; set; }
-    [Sdk::Name("directoryservice")]
     public Pf::Input<string>? Directoryservice { get; set; }
-    [Sdk::Name("dlm")]
     public Pf::Input<string>? Dlm { get; set; }
-    [Sdk::Name("dms")]
     public Pf::Input<string>? Dms { get; set; }
-    [Sdk::Name("docdb")]
     public Pf::Input<string>? Docdb { get; set; }
-    [Sdk::Name("docdbelastic")]
     public Pf::Input<string>? Docdbelastic { get; set; }
-    [Sdk::Name("drs")]
     public Pf::Input<string>? Drs { get; set; }
-    [Sdk::Name("ds")]
     public Pf::Input<string>? Ds { get; set; }
-    [Sdk::Name("dsql")]
     public Pf::Input<string>? Dsql { get; set; }
-    [Sdk::Name("dynamodb")]
     public Pf::Input<string>? Dynamodb { get; set; }
-    [Sdk::Name("ec2")]
     public Pf::Input<string>? Ec2 { get; set; }
-    [Sdk::Name("ecr")]
     public Pf::Input<string>? Ecr { get; set; }
-    [Sdk::Name("ecrpublic")]
     public Pf::Input<string>? Ecrpublic { get; set; }
-    [Sdk::Name("ecs")]
     public Pf::Input<string>? Ecs { get; set; }
-    [Sdk::Name("efs")]
     public Pf::Input<string>? Efs { get; set; }
-    [Sdk::Name("eks")]
     public Pf::Input<string>? Eks { get; set; }
-    [Sdk::Name("elasticache")]
     public Pf::Input<string>? Elasticache { get; set; }
-    [Sdk::Name("elasticbeanstalk")]
     public Pf::Input<string>? Elasticbeanstalk { get; set; }
-    [Sdk::Name("elasticloadbalancing")]
     public Pf::Input<string>? Elasticloadbalancing { get; set; }
-    [Sdk::Name("elasticloadbalancingv2")]
     public Pf::Input<string>? Elasticloadbalancingv2 { get; set; }
-    [Sdk::Name("elasticsearch")]
     public Pf::Input<string>? Elasticsearch { get; set; }
-    [Sdk::Name("elasticsearchservice")]
     public Pf::Input<string>? Elasticsearchservice { get; set; }
-    [Sdk::Name("elastictranscoder")]
     public Pf::Input<string>? Elastictranscoder { get; set; }
-    [Sdk::Name("elb")]
     public Pf::Input<string>? Elb { get; set; }
-    [Sdk::Name("elbv2")]
     public Pf::Input<string>? Elbv2 { get; set; }
-    [Sdk::Name("emr")]
     public Pf::Input<string>? Emr { get; set; }
-    [Sdk::Name("emrcontainers")]
     public Pf::Input<string>? Emrcontainers { get; set; }
-    [Sdk::Name("emrserverless")]
     public Pf::Input<string>? Emrserverless { get; set; }
-    [Sdk::Name("es")]
     public Pf::Input<string>? Es { get; set; }
-    [Sdk::Name("eventbridge")]
     public Pf::Input<string>? Eventbridge { get; set; }
-    [Sdk::Name("events")]
     public Pf::Input<string>? Events { get; set; }
-    [Sdk::Name("evidently")]
     public Pf::Input<string>? Evidently { get; set; }
-    [Sdk::Name("evs")]
     public Pf::Input<string>? Evs { get; set; }
-    [Sdk::Name("finspace")]
     public Pf::Input<string>? Finspace { get; set; }
-    [Sdk::Name("firehose")]
     public Pf::Input<string>? Firehose { get; set; }
-    [Sdk::Name("fis")]
     public Pf::Input<string>? Fis { get; set; }
-    [Sdk::Name("fms")]
     public Pf::Input<string>? Fms { get; set; }
-    [Sdk::Name("fsx")]
     public Pf::Input<string>? Fsx { get; set; }
-    [Sdk::Name("gamelift")]
     public Pf::Input<string>? Gamelift { get; set; }
-    [Sdk::Name("glacier")]
     public Pf::Input<string>? Glacier { get; set; }
-    [Sdk::Name("globalaccelerator")]
     public Pf::Input<string>? Globalaccelerator { get; set; }
-    [Sdk::Name("glue")]
     public Pf::Input<string>? Glue { get; set; }
-    [Sdk::Name("gluedatabrew")]
     public Pf::Input<string>? Gluedatabrew { get; set; }
-    [Sdk::Name("grafana")]
     public Pf::Input<string>? Grafana { get; set; }
-    [Sdk::Name("greengrass")]
     public Pf::Input<string>? Greengrass { get; set; }
-    [Sdk::Name("groundstation")]
     public Pf::Input<string>? Groundstation { get; set; }
-    [Sdk::Name("guardduty")]
     public Pf::Input<string>? Guardduty { get; set; }
-    [Sdk::Name("healthlake")]
     public Pf::Input<string>? Healthlake { get; set; }
-    [Sdk::Name("iam")]
     public Pf::Input<string>? Iam { get; set; }
-    [Sdk::Name("identitystore")]
     public Pf::Input<string>? Identitystore { get; set; }
-    [Sdk::Name("imagebuilder")]
     public Pf::Input<string>? Imagebuilder { get; set; }
-    [Sdk::Name("inspector")]
     public Pf::Input<string>? Inspector { get; set; }
-    [Sdk::Name("inspector2")]
     public Pf::Input<string>? Inspector2 { get; set; }
-    [Sdk::Name("inspectorv2")]
     public Pf::Input<string>? Inspectorv2 { get; set; }
-    [Sdk::Name("internetmonitor")]
     public Pf::Input<string>? Internetmonitor { get; set; }
-    [Sdk::Name("invoicing")]
     public Pf::Input<string>? Invoicing { get; set; }
-    [Sdk::Name("iot")]
     public Pf::Input<string>? Iot { get; set; }
-    [Sdk::Name("ivs")]
     public Pf::Input<string>? Ivs { get; set; }
-    [Sdk::Name("ivschat")]
     public Pf::Input<string>? Ivschat { get; set; }
-    [Sdk::Name("kafka")]
     public Pf::Input<string>? Kafka { get; set; }
-    [Sdk::Name("kafkaconnect")]
     public Pf::Input<string>? Kafkaconnect { get; set; }
-    [Sdk::Name("kendra")]
     public Pf::Input<string>? Kendra { get; set; }
-    [Sdk::Name("keyspaces")]
     public Pf::Input<string>? Keyspaces { get; set; }
-    [Sdk::Name("kinesis")]
     public Pf::Input<string>? Kinesis { get; set; }
-    [Sdk::Name("kinesisanalytics")]
     public Pf::Input<string>? Kinesisanalytics { get; set; }
-    [Sdk::Name("kinesisanalyticsv2")]
     public Pf::Input<string>? Kinesisanalyticsv2 { get; set; }
-    [Sdk::Name("kinesisvideo")]
     public Pf::Input<string>? Kinesisvideo { get; set; }
-    [Sdk::Name("kms")]
     public Pf::Input<string>? Kms { get; set; }
-    [Sdk::Name("lakeformation")]
     public Pf::Input<string>? Lakeformation { get; set; }
-    [Sdk::Name("lambda")]
     public Pf::Input<string>? Lambda { get; set; }
-    [Sdk::Name("launchwizard")]
     public Pf::Input<string>? Launchwizard { get; set; }
-    [Sdk::Name("lex")]
     public Pf::Input<string>? Lex { get; set; }
-    [Sdk::Name("lexmodelbuilding")]
     public Pf::Input<string>? Lexmodelbuilding { get; set; }
-    [Sdk::Name("lexmodelbuildingservice")]
     public Pf::Input<string>? Lexmodelbuildingservice { get; set; }
-    [Sdk::Name("lexmodels")]
     public Pf::Input<string>? Lexmodels { get; set; }
-    [Sdk::Name("lexmodelsv2")]
     public Pf::Input<string>? Lexmodelsv2 { get; set; }
-    [Sdk::Name("lexv2models")]
     public Pf::Input<string>? Lexv2models { get; set; }
-    [Sdk::Name("licensemanager")]
     public Pf::Input<string>? Licensemanager { get; set; }
-    [Sdk::Name("lightsail")]
     public Pf::Input<string>? Lightsail { get; set; }
-    [Sdk::Name("location")]
     public Pf::Input<string>? Location { get; set; }
-    [Sdk::Name("locationservice")]
     public Pf::Input<string>? Locationservice { get; set; }
-    [Sdk::Name("logs")]
     public Pf::Input<string>? Logs { get; set; }
-    [Sdk::Name("m2")]
     public Pf::Input<string>? M2 { get; set; }
-    [Sdk::Name("macie2")]
     public Pf::Input<string>? Macie2 { get; set; }
-    [Sdk::Name("managedgrafana")]
     public Pf::Input<string>? Managedgrafana { get; set; }
-    [Sdk::Name("mediaconnect")]
     public Pf::Input<string>? Mediaconnect { get; set; }
-    [Sdk::Name("mediaconvert")]
     public Pf::Input<string>? Mediaconvert { get; set; }
-    [Sdk::Name("medialive")]
     public Pf::Input<string>? Medialive { get; set; }
-    [Sdk::Name("mediapackage")]
     public Pf::Input<string>? Mediapackage { get; set; }
-    [Sdk::Name("mediapackagev2")]
     public Pf::Input<string>? Mediapackagev2 { get; set; }
-    [Sdk::Name("mediapackagevod")]
     public Pf::Input<string>? Mediapackagevod { get; set; }
-    [Sdk::Name("mediastore")]
     public Pf::Input<string>? Mediastore { get; set; }
-    [Sdk::Name("memorydb")]
     public Pf::Input<string>? Memorydb { get; set; }
-    [Sdk::Name("mgn")]
     public Pf::Input<string>? Mgn { get; set; }
-    [Sdk::Name("mpa")]
     public Pf::Input<string>? Mpa { get; set; }
-    [Sdk::Name("mq")]
     public Pf::Input<string>? Mq { get; set; }
-    [Sdk::Name("msk")]
     public Pf::Input<string>? Msk { get; set; }
-    [Sdk::Name("mwaa")]
     public Pf::Input<string>? Mwaa { get; set; }
-    [Sdk::Name("mwaaserverless")]
     public Pf::Input<string>? Mwaaserverless { get; set; }
-    [Sdk::Name("neptune")]
     public Pf::Input<string>? Neptune { get; set; }
-    [Sdk::Name("neptunegraph")]
     public Pf::Input<string>? Neptunegraph { get; set; }
-    [Sdk::Name("networkfirewall")]
     public Pf::Input<string>? Networkfirewall { get; set; }
-    [Sdk::Name("networkflowmonitor")]
     public Pf::Input<string>? Networkflowmonitor { get; set; }
-    [Sdk::Name("networkmanager")]
     public Pf::Input<string>? Networkmanager { get; set; }
-    [Sdk::Name("networkmonitor")]
     public Pf::Input<string>? Networkmonitor { get; set; }
-    [Sdk::Name("notifications")]
     public Pf::Input<string>? Notifications { get; set; }
-    [Sdk::Name("notificationscontacts")]
     public Pf::Input<string>? Notificationscontacts { get; set; }
-    [Sdk::Name("oam")]
     public Pf::Input<string>? Oam { get; set; }
-    [Sdk::Name("observabilityadmin")]
     public Pf::Input<string>? Observabilityadmin { get; set; }
-    [Sdk::Name("odb")]
     public Pf::Input<string>? Odb { get; set; }
-    [Sdk::Name("opensearch")]
     public Pf::Input<string>? Opensearch { get; set; }
-    [Sdk::Name("opensearchingestion")]
     public Pf::Input<string>? Opensearchingestion { get; set; }
-    [Sdk::Name("opensearchserverless")]
     public Pf::Input<string>? Opensearchserverless { get; set; }
-    [Sdk::Name("opensearchservice")]
     public Pf::Input<string>? Opensearchservice { get; set; }
-    [Sdk::Name("organizations")]
     public Pf::Input<string>? Organizations { get; set; }
-    [Sdk::Name("osis")]
     public Pf::Input<string>? Osis { get; set; }
-    [Sdk::Name("outposts")]
     public Pf::Input<string>? Outposts { get; set; }
-    [Sdk::Name("paymentcryptography")]
     public Pf::Input<string>? Paymentcryptography { get; set; }
-    [Sdk::Name("pcaconnectorad")]
     public Pf::Input<string>? Pcaconnectorad { get; set; }
-    [Sdk::Name("pcs")]
     public Pf::Input<string>? Pcs { get; set; }
-    [Sdk::Name("pinpoint")]
     public Pf::Input<string>? Pinpoint { get; set; }
-    [Sdk::Name("pinpointsmsvoicev2")]
     public Pf::Input<string>? Pinpointsmsvoicev2 { get; set; }
-    [Sdk::Name("pipes")]
     public Pf::Input<string>? Pipes { get; set; }
-    [Sdk::Name("polly")]
     public Pf::Input<string>? Polly { get; set; }
-    [Sdk::Name("pricing")]
     public Pf::Input<string>? Pricing { get; set; }
-    [Sdk::Name("prometheus")]
     public Pf::Input<string>? Prometheus { get; set; }
-    [Sdk::Name("prometheusservice")]
     public Pf::Input<string>? Prometheusservice { get; set; }
-    [Sdk::Name("qbusiness")]
     public Pf::Input<string>? Qbusiness { get; set; }
-    [Sdk::Name("qldb")]
     public Pf::Input<string>? Qldb { get; set; }
-    [Sdk::Name("quicksight")]
     public Pf::Input<string>? Quicksight { get; set; }
-    [Sdk::Name("ram")]
     public Pf::Input<string>? Ram { get; set; }
-    [Sdk::Name("rbin")]
     public Pf::Input<string>? Rbin { get; set; }
-    [Sdk::Name("rds")]
     public Pf::Input<string>? Rds { get; set; }
-    [Sdk::Name("rdsdata")]
     public Pf::Input<string>? Rdsdata { get; set; }
-    [Sdk::Name("rdsdataservice")]
     public Pf::Input<string>? Rdsdataservice { get; set; }
-    [Sdk::Name("recyclebin")]
     public Pf::Input<string>? Recyclebin { get; set; }
-    [Sdk::Name("redshift")]
     public Pf::Input<string>? Redshift { get; set; }
-    [Sdk::Name("redshiftdata")]
     public Pf::Input<string>? Redshiftdata { get; set; }
-    [Sdk::Name("redshiftdataapiservice")]
     public Pf::Input<string>? Redshiftdataapiservice { get; set; }
-    [Sdk::Name("redshiftserverless")]
     public Pf::Input<string>? Redshiftserverless { get; set; }
-    [Sdk::Name("rekognition")]
     public Pf::Input<string>? Rekognition { get; set; }
-    [Sdk::Name("resiliencehub")]
     public Pf::Input<string>? Resiliencehub { get; set; }
-    [Sdk::Name("resourceexplorer2")]
     public Pf::Input<string>? Resourceexplorer2 { get; set; }
-    [Sdk::Name("resourcegroups")]
     public Pf::Input<string>? Resourcegroups { get; set; }
-    [Sdk::Name("resourcegroupstagging")]
     public Pf::Input<string>? Resourcegroupstagging { get; set; }
-    [Sdk::Name("resourcegroupstaggingapi")]
     public Pf::Input<string>? Resourcegroupstaggingapi { get; set; }
-    [Sdk::Name("rolesanywhere")]
     public Pf::Input<string>? Rolesanywhere { get; set; }
-    [Sdk::Name("route53")]
     public Pf::Input<string>? Route53 { get; set; }
-    [Sdk::Name("route53domains")]
     public Pf::Input<string>? Route53domains { get; set; }
-    [Sdk::Name("route53profiles")]
     public Pf::Input<string>? Route53profiles { get; set; }
-    [Sdk::Name("route53recoverycontrolconfig")]
     public Pf::Input<string>? Route53recoverycontrolconfig { get; set; }
-    [Sdk::Name("route53recoveryreadiness")]
     public Pf::Input<string>? Route53recoveryreadiness { get; set; }
-    [Sdk::Name("route53resolver")]
     public Pf::Input<string>? Route53resolver { get; set; }
-    [Sdk::Name("rum")]
     public Pf::Input<string>? Rum { get; set; }
-    [Sdk::Name("s3")]
     public Pf::Input<string>? S3 { get; set; }
-    [Sdk::Name("s3api")]
     public Pf::Input<string>? S3api { get; set; }
-    [Sdk::Name("s3control")]
     public Pf::Input<string>? S3control { get; set; }
-    [Sdk::Name("s3files")]
     public Pf::Input<string>? S3files { get; set; }
-    [Sdk::Name("s3outposts")]
     public Pf::Input<string>? S3outposts { get; set; }
-    [Sdk::Name("s3tables")]
     public Pf::Input<string>? S3tables { get; set; }
-    [Sdk::Name("s3vectors")]
     public Pf::Input<string>? S3vectors { get; set; }
-    [Sdk::Name("sagemaker")]
     public Pf::Input<string>? Sagemaker { get; set; }
-    [Sdk::Name("savingsplans")]
     public Pf::Input<string>? Savingsplans { get; set; }
-    [Sdk::Name("scheduler")]
     public Pf::Input<string>? Scheduler { get; set; }
-    [Sdk::Name("schemas")]
     public Pf::Input<string>? Schemas { get; set; }
-    [Sdk::Name("secretsmanager")]
     public Pf::Input<string>? Secretsmanager { get; set; }
-    [Sdk::Name("securityhub")]
     public Pf::Input<string>? Securityhub { get; set; }
-    [Sdk::Name("securitylake")]
     public Pf::Input<string>? Securitylake { get; set; }
-    [Sdk::Name("serverlessapplicationrepository")]
     public Pf::Input<string>? Serverlessapplicationrepository { get; set; }
-    [Sdk::Name("serverlessapprepo")]
     public Pf::Input<string>? Serverlessapprepo { get; set; }
-    [Sdk::Name("serverlessrepo")]
     public Pf::Input<string>? Serverlessrepo { get; set; }
-    [Sdk::Name("servicecatalog")]
     public Pf::Input<string>? Servicecatalog { get; set; }
-    [Sdk::Name("servicecatalogappregistry")]
     public Pf::Input<string>? Servicecatalogappregistry { get; set; }
-    [Sdk::Name("servicediscovery")]
     public Pf::Input<string>? Servicediscovery { get; set; }
-    [Sdk::Name("servicequotas")]
     public Pf::Input<string>? Servicequotas { get; set; }
-    [Sdk::Name("ses")]
     public Pf::Input<string>? Ses { get; set; }
-    [Sdk::Name("sesv2")]
     public Pf::Input<string>? Sesv2 { get; set; }
-    [Sdk::Name("sfn")]
     public Pf::Input<string>? Sfn { get; set; }
-    [Sdk::Name("shield")]
     public Pf::Input<string>? Shield { get; set; }
-    [Sdk::Name("signer")]
     public Pf::Input<string>? Signer { get; set; }
-    [Sdk::Name("sns")]
     public Pf::Input<string>? Sns { get; set; }
-    [Sdk::Name("sqs")]
     public Pf::Input<string>? Sqs { get; set; }
-    [Sdk::Name("ssm")]
     public Pf::Input<string>? Ssm { get; set; }
-    [Sdk::Name("ssmcontacts")]
     public Pf::Input<string>? Ssmcontacts { get; set; }
-    [Sdk::Name("ssmincidents")]
     public Pf::Input<string>? Ssmincidents { get; set; }
-    [Sdk::Name("ssmquicksetup")]
     public Pf::Input<string>? Ssmquicksetup { get; set; }
-    [Sdk::Name("ssmsap")]
     public Pf::Input<string>? Ssmsap { get; set; }
-    [Sdk::Name("sso")]
     public Pf::Input<string>? Sso { get; set; }
-    [Sdk::Name("ssoadmin")]
     public Pf::Input<string>? Ssoadmin { get; set; }
-    [Sdk::Name("stepfunctions")]
     public Pf::Input<string>? Stepfunctions { get; set; }
-    [Sdk::Name("storagegateway")]
     public Pf::Input<string>? Storagegateway { get; set; }
-    [Sdk::Name("sts")]
     public Pf::Input<string>? Sts { get; set; }
-    [Sdk::Name("swf")]
     public Pf::Input<string>? Swf { get; set; }
-    [Sdk::Name("synthetics")]
     public Pf::Input<string>? Synthetics { get; set; }
-    [Sdk::Name("taxsettings")]
     public Pf::Input<string>? Taxsettings { get; set; }
-    [Sdk::Name("timestreaminfluxdb")]
     public Pf::Input<string>? Timestreaminfluxdb { get; set; }
-    [Sdk::Name("timestreamquery")]
     public Pf::Input<string>? Timestreamquery { get; set; }
-    [Sdk::Name("timestreamwrite")]
     public Pf::Input<string>? Timestreamwrite { get; set; }
-    [Sdk::Name("transcribe")]
     public Pf::Input<string>? Transcribe { get; set; }
-    [Sdk::Name("transcribeservice")]
     public Pf::Input<string>? Transcribeservice { get; set; }
-    [Sdk::Name("transfer")]
     public Pf::Input<string>? Transfer { get; set; }
-    [Sdk::Name("uxc")]
     public Pf::Input<string>? Uxc { get; set; }
-    [Sdk::Name("verifiedpermissions")]
     public Pf::Input<string>? Verifiedpermissions { get; set; }
-    [Sdk::Name("vpclattice")]
     public Pf::Input<string>? Vpclattice { get; set; }
-    [Sdk::Name("waf")]
     public Pf::Input<string>? Waf { get; set; }
-    [Sdk::Name("wafregional")]
     public Pf::Input<string>? Wafregional { get; set; }
-    [Sdk::Name("wafv2")]
     public Pf::Input<string>? Wafv2 { get; set; }
-    [Sdk::Name("wellarchitected")]
     public Pf::Input<string>? Wellarchitected { get; set; }
-    [Sdk::Name("workmail")]
     public Pf::Input<string>? Workmail { get; set; }
-    [Sdk::Name("workspaces")]
     public Pf::Input<string>? Workspaces { get; set; }
-    [Sdk::Name("workspacesweb")]
     public Pf::Input<string>? Workspacesweb { get; set; }
-    [Sdk::Name("xray")]
     public Pf::Input<string>? Xray { get; set; }
 }

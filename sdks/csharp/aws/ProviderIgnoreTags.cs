@@ -16,8 +16,6 @@ public sealed class ProviderIgnoreTags : Sdk::ObjectValue
 
 public sealed class ProviderIgnoreTagsArgs : Sdk::Args<ProviderIgnoreTags>
 {
-    [Sdk::Name("keyPrefixes")]
     public Pf::InputList<string>? KeyPrefixes { get; set; }
-    [Sdk::Name("keys")]
     public Pf::InputList<string>? Keys { get; set; }
 }

@@ -51,21 +51,15 @@ public sealed class Command : Pf::CustomResource
 public sealed class CommandArgs : Sdk::Args
 {
     /// <summary>Runs when the resource is created.</summary>
-    [Sdk::Name("create")]
     public required Pf::Input<string> Create { get; set; }
     /// <summary>Runs when the resource is deleted.</summary>
-    [Sdk::Name("delete")]
     public Pf::Input<string>? Delete { get; set; }
     /// <summary>Where the commands run. The default is the project's folder, and a relative path starts there.</summary>
-    [Sdk::Name("directory")]
     public Pf::Input<string>? Directory { get; set; }
     /// <summary>Variables for the commands, on top of Pentaform's own. Pass values this way, and the shell never reads them as code.</summary>
-    [Sdk::Name("environment")]
     public Pf::InputMap<string>? Environment { get; set; }
     /// <summary>Values whose change replaces the resource.</summary>
-    [Sdk::Name("triggers")]
     public Pf::InputList<object?, object?>? Triggers { get; set; }
     /// <summary>Runs when <c>create</c>, <c>environment</c> or <c>directory</c> changes. Without it, such a change replaces the resource.</summary>
-    [Sdk::Name("update")]
     public Pf::Input<string>? Update { get; set; }
 }

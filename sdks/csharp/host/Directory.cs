@@ -30,6 +30,5 @@ public sealed class Directory : Pf::CustomResource
 public sealed class DirectoryArgs : Sdk::Args
 {
     /// <summary>Where the directory is. A relative path starts at the project's folder.</summary>
-    [Sdk::Name("path")]
     public required Pf::Input<string> Path { get; set; }
 }

@@ -42,12 +42,9 @@ public sealed class File : Pf::CustomResource
 public sealed class FileArgs : Sdk::Args
 {
     /// <summary>What the file holds.</summary>
-    [Sdk::Name("content")]
     public required Pf::Input<string> Content { get; set; }
     /// <summary>Its permissions in octal, such as <c>0640</c>. Without them, secret content is for the owner alone, and the umask decides for any other.</summary>
-    [Sdk::Name("mode")]
     public Pf::Input<string>? Mode { get; set; }
     /// <summary>Where the file is. A relative path starts at the project's folder.</summary>
-    [Sdk::Name("path")]
     public required Pf::Input<string> Path { get; set; }
 }

@@ -36,9 +36,7 @@ public sealed class Password : Pf::CustomResource
 public sealed class PasswordArgs : Sdk::Args
 {
     /// <summary>The number of characters, from 1 to 4096.</summary>
-    [Sdk::Name("length")]
     public Pf::Input<long>? Length { get; set; }
     /// <summary>Whether to use the characters <c>!#%*+-.:=?@^_~</c> too.</summary>
-    [Sdk::Name("special")]
     public Pf::Input<bool>? Special { get; set; }
 }

@@ -24,6 +24,5 @@ public static partial class Functions
 public sealed class ReadFileArgs : Sdk::Args
 {
     /// <summary>Where the file is. A relative path starts at the project's folder.</summary>
-    [Sdk::Name("path")]
     public required Pf::Input<string> Path { get; set; }
 }

@@ -33,6 +33,5 @@ public sealed class Value : Pf::CustomResource
 public sealed class ValueArgs : Sdk::Args
 {
     /// <summary>The value.</summary>
-    [Sdk::Name("input")]
     public required object Input { get; set; }
 }

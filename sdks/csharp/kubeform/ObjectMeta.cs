@@ -52,22 +52,16 @@ public sealed class ObjectMeta : Sdk::ObjectValue
 public sealed class ObjectMetaArgs : Sdk::Args<ObjectMeta>
 {
     /// <summary>Keys and values for tools and controllers to read.</summary>
-    [Sdk::Name("annotations")]
     public Pf::InputMap<string>? Annotations { get; set; }
     /// <summary>A deleted object stays until controllers have removed each of these.</summary>
-    [Sdk::Name("finalizers")]
     public Pf::InputList<string>? Finalizers { get; set; }
     /// <summary>Keys and values that selectors can match.</summary>
-    [Sdk::Name("labels")]
     public Pf::InputMap<string>? Labels { get; set; }
     /// <summary>The object's name, unique among its kind in its namespace.</summary>
-    [Sdk::Name("name")]
     public required Pf::Input<string> Name { get; set; }
     /// <summary>The namespace that holds it, if its kind has namespaces.</summary>
-    [Sdk::Name("namespace")]
     public Pf::Input<string>? Namespace { get; set; }
     /// <summary>Once all of these objects are gone, the cluster deletes this one.</summary>
-    [Sdk::Name("ownerReferences")]
     public Pf::InputList<OwnerReference>? OwnerReferences { get; set; }
 }
 

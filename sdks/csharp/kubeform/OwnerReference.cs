@@ -37,22 +37,16 @@ public sealed class OwnerReference : Sdk::ObjectValue
 public sealed class OwnerReferenceArgs : Sdk::Args<OwnerReference>
 {
     /// <summary>The owner's API group and version.</summary>
-    [Sdk::Name("apiVersion")]
     public required Pf::Input<string> ApiVersion { get; set; }
     /// <summary>Whether a foreground deletion of the owner waits for the object.</summary>
-    [Sdk::Name("blockOwnerDeletion")]
     public Pf::Input<bool>? BlockOwnerDeletion { get; set; }
     /// <summary>Whether this owner is the one that manages the object.</summary>
-    [Sdk::Name("controller")]
     public Pf::Input<bool>? Controller { get; set; }
     /// <summary>The owner's kind.</summary>
-    [Sdk::Name("kind")]
     public required Pf::Input<string> Kind { get; set; }
     /// <summary>The owner's name.</summary>
-    [Sdk::Name("name")]
     public required Pf::Input<string> Name { get; set; }
     /// <summary>The owner's <c>metadata.uid</c>.</summary>
-    [Sdk::Name("uid")]
     public required Pf::Input<string> Uid { get; set; }
 }
 

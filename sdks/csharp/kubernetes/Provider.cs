@@ -21,39 +21,27 @@ public sealed class Provider : Pf::ProviderResource
 public sealed class ProviderArgs : Sdk::Args
 {
     /// <summary>The certificates that vouch for <c>endpoint</c>, as PEM or as PEM in base64. Without them, the system's are trusted.</summary>
-    [Sdk::Name("certificateAuthority")]
     public Pf::Input<string>? CertificateAuthority { get; set; }
     /// <summary>A client certificate for <c>endpoint</c>, as PEM or as PEM in base64.</summary>
-    [Sdk::Name("clientCertificate")]
     public Pf::Input<string>? ClientCertificate { get; set; }
     /// <summary>The key of <c>clientCertificate</c>, as PEM or as PEM in base64.</summary>
-    [Sdk::Name("clientKey")]
     public Pf::Input<string>? ClientKey { get; set; }
     /// <summary>The kubeconfig's context to use in place of its current one.</summary>
-    [Sdk::Name("context")]
     public Pf::Input<string>? Context { get; set; }
     /// <summary>The API server's address, such as <c>https://127.0.0.1:6443</c>. With it no kubeconfig is read.</summary>
-    [Sdk::Name("endpoint")]
     public Pf::Input<string>? Endpoint { get; set; }
     /// <summary>Whether to take over fields that another field manager owns. An object's annotation <c>pentaform/force-conflicts</c> overrides it.</summary>
-    [Sdk::Name("forceConflicts")]
     public Pf::Input<bool>? ForceConflicts { get; set; }
     /// <summary>The text of a kubeconfig.</summary>
-    [Sdk::Name("kubeconfig")]
     public Pf::Input<string>? Kubeconfig { get; set; }
     /// <summary>Where a kubeconfig is. A relative path starts at the project's folder. Without this, <c>kubeconfig</c> or <c>endpoint</c>, the files in <c>KUBECONFIG</c> are read, or else <c>~/.kube/config</c>.</summary>
-    [Sdk::Name("kubeconfigPath")]
     public Pf::Input<string>? KubeconfigPath { get; set; }
     /// <summary>The namespace of new objects that name none. Without it, the context's, or else <c>default</c>.</summary>
-    [Sdk::Name("namespace")]
     public Pf::Input<string>? Namespace { get; set; }
     /// <summary>How many seconds the API server may take to answer one request.</summary>
-    [Sdk::Name("requestTimeout")]
     public Pf::Input<double>? RequestTimeout { get; set; }
     /// <summary>A bearer token for <c>endpoint</c>.</summary>
-    [Sdk::Name("token")]
     public Pf::Input<string>? Token { get; set; }
     /// <summary>Whether to wait until objects are ready, and until deleted ones are gone. An object's annotation <c>pentaform/wait</c> overrides it.</summary>
-    [Sdk::Name("wait")]
     public Pf::Input<bool>? Wait { get; set; }
 }

@@ -85,7 +85,7 @@ public static class Config
     }
 
     private static PentaformException Missing(string key) =>
-        new($"The setting \"{key}\" is required: set it in pentaform.{Deployment.Stack}.toml.");
+        new($"The setting \"{key}\" is required: run `pentaform config set {key} VALUE`, or set it in pentaform.{Deployment.Stack}.toml.");
 
     private static PentaformException Invalid(string key, string expected, string text) =>
         new($"The setting \"{key}\" must be {expected}, but is \"{text}\".");

@@ -35,6 +35,10 @@ public static class OptionalClassExtensions
         this OptionalOutput<T> output, Func<T?, Task<TResult>> callback, [CallerFilePath] string file = "", [CallerLineNumber] int line = 0)
         where T : class => output.OrNull().Apply(callback, file, line);
 
+    /// <summary>Does something with this value, which is null if absent.</summary>
+    public static void Apply<T>(this OptionalOutput<T> output, Action<T?> callback, [CallerFilePath] string file = "", [CallerLineNumber] int line = 0)
+        where T : class => output.OrNull().Apply(callback, file, line);
+
     /// <summary>Makes any input from this value, which is null if absent.</summary>
     public static Output<TResult> Then<T, TResult>(
         this OptionalOutput<T> output, Func<T?, Input<TResult>> callback, [CallerFilePath] string file = "", [CallerLineNumber] int line = 0)
@@ -43,6 +47,11 @@ public static class OptionalClassExtensions
     /// <summary>Makes a list of inputs from this value, which is null if absent.</summary>
     public static ListOutput<TResult, Output<TResult>> Then<T, TResult>(
         this OptionalOutput<T> output, Func<T?, IEnumerable<Input<TResult>>> callback, [CallerFilePath] string file = "", [CallerLineNumber] int line = 0)
+        where T : class => output.OrNull().Then(callback, file, line);
+
+    /// <summary>Makes any input from this value, which is null if absent, and awaits it.</summary>
+    public static Output<TResult> Then<T, TResult>(
+        this OptionalOutput<T> output, Func<T?, Task<Input<TResult>>> callback, [CallerFilePath] string file = "", [CallerLineNumber] int line = 0)
         where T : class => output.OrNull().Then(callback, file, line);
 }
 
@@ -63,6 +72,10 @@ public static class OptionalStructExtensions
         this OptionalOutput<T> output, Func<T?, Task<TResult>> callback, [CallerFilePath] string file = "", [CallerLineNumber] int line = 0)
         where T : struct => output.OrNull().Apply(callback, file, line);
 
+    /// <summary>Does something with this value, which is null if absent.</summary>
+    public static void Apply<T>(this OptionalOutput<T> output, Action<T?> callback, [CallerFilePath] string file = "", [CallerLineNumber] int line = 0)
+        where T : struct => output.OrNull().Apply(callback, file, line);
+
     /// <summary>Makes any input from this value, which is null if absent.</summary>
     public static Output<TResult> Then<T, TResult>(
         this OptionalOutput<T> output, Func<T?, Input<TResult>> callback, [CallerFilePath] string file = "", [CallerLineNumber] int line = 0)
@@ -71,5 +84,10 @@ public static class OptionalStructExtensions
     /// <summary>Makes a list of inputs from this value, which is null if absent.</summary>
     public static ListOutput<TResult, Output<TResult>> Then<T, TResult>(
         this OptionalOutput<T> output, Func<T?, IEnumerable<Input<TResult>>> callback, [CallerFilePath] string file = "", [CallerLineNumber] int line = 0)
+        where T : struct => output.OrNull().Then(callback, file, line);
+
+    /// <summary>Makes any input from this value, which is null if absent, and awaits it.</summary>
+    public static Output<TResult> Then<T, TResult>(
+        this OptionalOutput<T> output, Func<T?, Task<Input<TResult>>> callback, [CallerFilePath] string file = "", [CallerLineNumber] int line = 0)
         where T : struct => output.OrNull().Then(callback, file, line);
 }

@@ -6,6 +6,8 @@ mod batch;
 mod blame;
 mod case;
 mod checks;
+#[path = "../compiler_server.rs"]
+mod compiler_server;
 mod project;
 mod rename;
 #[cfg(test)]

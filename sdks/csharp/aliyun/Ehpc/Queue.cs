@@ -66,39 +66,27 @@ public sealed class Queue : Pf::CustomResource
 public sealed class QueueArgs : Sdk::Args
 {
     /// <summary>The E-HPC cluster that the queue belongs to.</summary>
-    [Sdk::Name("clusterId")]
     public Pf::Input<string>? ClusterId { get; set; }
     /// <summary>The kinds of machine that the queue may start: hardware, image and billing.</summary>
-    [Sdk::Name("computeNodes")]
     public Pf::InputList<QueueComputeNode>? ComputeNodes { get; set; }
     /// <summary>Whether idle nodes are released automatically.</summary>
-    [Sdk::Name("enableScaleIn")]
     public Pf::Input<bool>? EnableScaleIn { get; set; }
     /// <summary>Whether nodes are added automatically when jobs wait.</summary>
-    [Sdk::Name("enableScaleOut")]
     public Pf::Input<bool>? EnableScaleOut { get; set; }
     /// <summary>What the host name of each new node starts with.</summary>
-    [Sdk::Name("hostnamePrefix")]
     public Pf::Input<string>? HostnamePrefix { get; set; }
     /// <summary>What the host name of each node ends with.</summary>
-    [Sdk::Name("hostnameSuffix")]
     public Pf::Input<string>? HostnameSuffix { get; set; }
     /// <summary>How many nodes the queue starts out with.</summary>
-    [Sdk::Name("initialCount")]
     public Pf::Input<long>? InitialCount { get; set; }
     /// <summary>The kind of network that joins the nodes to each other.</summary>
-    [Sdk::Name("interConnect")]
     public Pf::Input<string>? InterConnect { get; set; }
     /// <summary>The most nodes that the queue may grow to.</summary>
-    [Sdk::Name("maxCount")]
     public Pf::Input<long>? MaxCount { get; set; }
     /// <summary>The fewest nodes that the queue may shrink to.</summary>
-    [Sdk::Name("minCount")]
     public Pf::Input<long>? MinCount { get; set; }
     /// <summary>The name that jobs are submitted to.</summary>
-    [Sdk::Name("queueName")]
     public Pf::Input<string>? QueueName { get; set; }
     /// <summary>The vSwitches (subnets) that nodes may be placed in.</summary>
-    [Sdk::Name("vSwitchIds")]
     public Pf::InputList<string>? VSwitchIds { get; set; }
 }

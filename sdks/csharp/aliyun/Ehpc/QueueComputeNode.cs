@@ -55,40 +55,28 @@ public sealed class QueueComputeNode : Sdk::ObjectValue
 public sealed class QueueComputeNodeArgs : Sdk::Args<QueueComputeNode>
 {
     /// <summary>Whether a <c>PrePaid</c> node's subscription is extended when it runs out.</summary>
-    [Sdk::Name("autoRenew")]
     public Pf::Input<bool>? AutoRenew { get; set; }
     /// <summary>By how many weeks or months each automatic renewal extends the subscription. In weeks it is at most 3. It needs <c>autoRenew</c>.</summary>
-    [Sdk::Name("autoRenewPeriod")]
     public Pf::Input<long>? AutoRenewPeriod { get; set; }
     /// <summary>For how many hours a new spot node is safe from being reclaimed.</summary>
-    [Sdk::Name("duration")]
     public Pf::Input<long>? Duration { get; set; }
     /// <summary>Whether each core runs two hardware threads (Hyper-Threading).</summary>
-    [Sdk::Name("enableHt")]
     public Pf::Input<bool>? EnableHt { get; set; }
     /// <summary>The ECS image that a node boots from.</summary>
-    [Sdk::Name("imageId")]
     public Pf::Input<string>? ImageId { get; set; }
     /// <summary>How a node is paid for: by use (<c>PostPaid</c>), or ahead as a subscription (<c>PrePaid</c>).</summary>
-    [Sdk::Name("instanceChargeType")]
     public Pf::Input<QueueComputeNodeInstanceChargeType>? InstanceChargeType { get; set; }
     /// <summary>The ECS instance type, which sets a node's processors and memory, such as <c>ecs.c7.xlarge</c>.</summary>
-    [Sdk::Name("instanceType")]
     public Pf::Input<string>? InstanceType { get; set; }
     /// <summary>For how many weeks or months a <c>PrePaid</c> node is bought. In weeks it is at most 4.</summary>
-    [Sdk::Name("period")]
     public Pf::Input<long>? Period { get; set; }
     /// <summary>Whether a <c>PrePaid</c> node's periods count weeks or months.</summary>
-    [Sdk::Name("periodUnit")]
     public Pf::Input<QueueComputeNodePeriodUnit>? PeriodUnit { get; set; }
     /// <summary>The most to pay an hour for a spot node, to three decimal places. <c>SpotWithPriceLimit</c> needs it, and the other strategies ignore it.</summary>
-    [Sdk::Name("spotPriceLimit")]
     public Pf::Input<double>? SpotPriceLimit { get; set; }
     /// <summary>Whether a <c>PostPaid</c> node is a spot instance: not at all (<c>NoSpot</c>), up to a price of yours (<c>SpotWithPriceLimit</c>), or at whatever the market asks (<c>SpotAsPriceGo</c>).</summary>
-    [Sdk::Name("spotStrategy")]
     public Pf::Input<QueueComputeNodeSpotStrategy>? SpotStrategy { get; set; }
     /// <summary>The disk that holds a node's operating system.</summary>
-    [Sdk::Name("systemDisk")]
     public Pf::Input<QueueComputeNodeSystemDisk>? SystemDisk { get; set; }
 }
 

@@ -28,13 +28,10 @@ public sealed class QueueComputeNodeSystemDisk : Sdk::ObjectValue
 public sealed class QueueComputeNodeSystemDiskArgs : Sdk::Args<QueueComputeNodeSystemDisk>
 {
     /// <summary>The kind of disk: <c>cloud</c> (basic), <c>cloud_efficiency</c> (ultra), <c>cloud_ssd</c> (standard SSD) or <c>cloud_essd</c> (enhanced SSD).</summary>
-    [Sdk::Name("category")]
     public Pf::Input<QueueComputeNodeSystemDiskCategory>? Category { get; set; }
     /// <summary>How fast a <c>cloud_essd</c> disk is. Random reads and writes a second reach 10,000 at <c>PL0</c>, 50,000 at <c>PL1</c>, 100,000 at <c>PL2</c> and 1,000,000 at <c>PL3</c>.</summary>
-    [Sdk::Name("level")]
     public Pf::Input<QueueComputeNodeSystemDiskLevel>? Level { get; set; }
     /// <summary>Its capacity in GiB. <c>cloud</c> goes up to 500, <c>cloud_efficiency</c> and <c>cloud_ssd</c> to 32,768, and <c>cloud_essd</c> to 65,536. The smallest is 40, except for 461 at <c>PL2</c> and 1,261 at <c>PL3</c>.</summary>
-    [Sdk::Name("size")]
     public Pf::Input<long>? Size { get; set; }
 }
 

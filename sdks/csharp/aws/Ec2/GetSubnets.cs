@@ -21,14 +21,9 @@ public static partial class Functions
 /// <summary>The arguments of <c>GetSubnets</c>.</summary>
 public sealed class GetSubnetsArgs : Sdk::Args
 {
-    [Sdk::Name("filters")]
     public Pf::InputList<GetSubnetsFilter>? Filters { get; set; }
-    [Sdk::Name("id")]
     public Pf::Input<string>? Id { get; set; }
-    [Sdk::Name("region")]
     public Pf::Input<string>? Region { get; set; }
-    [Sdk::Name("tags")]
     public Pf::InputMap<string>? Tags { get; set; }
-    [Sdk::Name("timeouts")]
     public Pf::Input<GetSubnetsTimeouts>? Timeouts { get; set; }
 }

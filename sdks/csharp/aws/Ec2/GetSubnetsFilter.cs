@@ -20,9 +20,7 @@ public sealed class GetSubnetsFilter : Sdk::ObjectValue
 
 public sealed class GetSubnetsFilterArgs : Sdk::Args<GetSubnetsFilter>
 {
-    [Sdk::Name("name")]
     public required Pf::Input<string> Name { get; set; }
-    [Sdk::Name("values")]
     public required Pf::InputList<string> Values { get; set; }
 }
 

@@ -18,7 +18,6 @@ public sealed class GetSubnetsTimeouts : Sdk::ObjectValue
 
 public sealed class GetSubnetsTimeoutsArgs : Sdk::Args<GetSubnetsTimeouts>
 {
-    [Sdk::Name("read")]
     public Pf::Input<string>? Read { get; set; }
 }
 

@@ -21,22 +21,13 @@ public static partial class Functions
 /// <summary>The arguments of <c>GetVpc</c>.</summary>
 public sealed class GetVpcArgs : Sdk::Args
 {
-    [Sdk::Name("cidrBlock")]
     public Pf::Input<string>? CidrBlock { get; set; }
-    [Sdk::Name("default")]
     public Pf::Input<bool>? Default { get; set; }
-    [Sdk::Name("dhcpOptionsId")]
     public Pf::Input<string>? DhcpOptionsId { get; set; }
-    [Sdk::Name("filters")]
     public Pf::InputList<GetVpcFilter>? Filters { get; set; }
-    [Sdk::Name("id")]
     public Pf::Input<string>? Id { get; set; }
-    [Sdk::Name("region")]
     public Pf::Input<string>? Region { get; set; }
-    [Sdk::Name("state")]
     public Pf::Input<string>? State { get; set; }
-    [Sdk::Name("tags")]
     public Pf::InputMap<string>? Tags { get; set; }
-    [Sdk::Name("timeouts")]
     public Pf::Input<GetVpcTimeouts>? Timeouts { get; set; }
 }

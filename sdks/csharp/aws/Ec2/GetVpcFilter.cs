@@ -20,9 +20,7 @@ public sealed class GetVpcFilter : Sdk::ObjectValue
 
 public sealed class GetVpcFilterArgs : Sdk::Args<GetVpcFilter>
 {
-    [Sdk::Name("name")]
     public required Pf::Input<string> Name { get; set; }
-    [Sdk::Name("values")]
     public required Pf::InputList<string> Values { get; set; }
 }
 

@@ -18,7 +18,6 @@ public sealed class GetVpcTimeouts : Sdk::ObjectValue
 
 public sealed class GetVpcTimeoutsArgs : Sdk::Args<GetVpcTimeouts>
 {
-    [Sdk::Name("read")]
     public Pf::Input<string>? Read { get; set; }
 }
 

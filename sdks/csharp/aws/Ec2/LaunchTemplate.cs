@@ -108,82 +108,43 @@ public sealed class LaunchTemplate : Pf::CustomResource
 /// <summary>The inputs of <see cref="LaunchTemplate"/>.</summary>
 public sealed class LaunchTemplateArgs : Sdk::Args
 {
-    [Sdk::Name("blockDeviceMappings")]
     public Pf::InputList<LaunchTemplateBlockDeviceMapping>? BlockDeviceMappings { get; set; }
-    [Sdk::Name("capacityReservationSpecification")]
     public Pf::Input<LaunchTemplateCapacityReservationSpecification>? CapacityReservationSpecification { get; set; }
-    [Sdk::Name("cpuOptions")]
     public Pf::Input<LaunchTemplateCpuOptions>? CpuOptions { get; set; }
-    [Sdk::Name("creditSpecification")]
     public Pf::Input<LaunchTemplateCreditSpecification>? CreditSpecification { get; set; }
-    [Sdk::Name("defaultVersion")]
     public Pf::Input<long>? DefaultVersion { get; set; }
-    [Sdk::Name("description")]
     public Pf::Input<string>? Description { get; set; }
-    [Sdk::Name("disableApiStop")]
     public Pf::Input<bool>? DisableApiStop { get; set; }
-    [Sdk::Name("disableApiTermination")]
     public Pf::Input<bool>? DisableApiTermination { get; set; }
-    [Sdk::Name("ebsOptimized")]
     public Pf::Input<string>? EbsOptimized { get; set; }
-    [Sdk::Name("enclaveOptions")]
     public Pf::Input<LaunchTemplateEnclaveOptions>? EnclaveOptions { get; set; }
-    [Sdk::Name("hibernationOptions")]
     public Pf::Input<LaunchTemplateHibernationOptions>? HibernationOptions { get; set; }
-    [Sdk::Name("iamInstanceProfile")]
     public Pf::Input<LaunchTemplateIamInstanceProfile>? IamInstanceProfile { get; set; }
-    [Sdk::Name("imageId")]
     public Pf::Input<string>? ImageId { get; set; }
-    [Sdk::Name("instanceInitiatedShutdownBehavior")]
     public Pf::Input<string>? InstanceInitiatedShutdownBehavior { get; set; }
-    [Sdk::Name("instanceMarketOptions")]
     public Pf::Input<LaunchTemplateInstanceMarketOptions>? InstanceMarketOptions { get; set; }
-    [Sdk::Name("instanceRequirements")]
     public Pf::Input<LaunchTemplateInstanceRequirements>? InstanceRequirements { get; set; }
-    [Sdk::Name("instanceType")]
     public Pf::Input<string>? InstanceType { get; set; }
-    [Sdk::Name("kernelId")]
     public Pf::Input<string>? KernelId { get; set; }
-    [Sdk::Name("keyName")]
     public Pf::Input<string>? KeyName { get; set; }
-    [Sdk::Name("licenseSpecifications")]
     public Pf::InputList<LaunchTemplateLicenseSpecification>? LicenseSpecifications { get; set; }
-    [Sdk::Name("maintenanceOptions")]
     public Pf::Input<LaunchTemplateMaintenanceOptions>? MaintenanceOptions { get; set; }
-    [Sdk::Name("metadataOptions")]
     public Pf::Input<LaunchTemplateMetadataOptions>? MetadataOptions { get; set; }
-    [Sdk::Name("monitoring")]
     public Pf::Input<LaunchTemplateMonitoring>? Monitoring { get; set; }
-    [Sdk::Name("name")]
     public Pf::Input<string>? Name { get; set; }
-    [Sdk::Name("namePrefix")]
     public Pf::Input<string>? NamePrefix { get; set; }
-    [Sdk::Name("networkInterfaces")]
     public Pf::InputList<LaunchTemplateNetworkInterface>? NetworkInterfaces { get; set; }
-    [Sdk::Name("networkPerformanceOptions")]
     public Pf::Input<LaunchTemplateNetworkPerformanceOptions>? NetworkPerformanceOptions { get; set; }
-    [Sdk::Name("placement")]
     public Pf::Input<LaunchTemplatePlacement>? Placement { get; set; }
-    [Sdk::Name("privateDnsNameOptions")]
     public Pf::Input<LaunchTemplatePrivateDnsNameOptions>? PrivateDnsNameOptions { get; set; }
-    [Sdk::Name("ramDiskId")]
     public Pf::Input<string>? RamDiskId { get; set; }
-    [Sdk::Name("region")]
     public Pf::Input<string>? Region { get; set; }
-    [Sdk::Name("secondaryInterfaces")]
     public Pf::InputList<LaunchTemplateSecondaryInterface>? SecondaryInterfaces { get; set; }
-    [Sdk::Name("securityGroupNames")]
     public Pf::InputList<string>? SecurityGroupNames { get; set; }
-    [Sdk::Name("tagSpecifications")]
     public Pf::InputList<LaunchTemplateTagSpecification>? TagSpecifications { get; set; }
-    [Sdk::Name("tags")]
     public Pf::InputMap<string>? Tags { get; set; }
-    [Sdk::Name("tagsAll")]
     public Pf::InputMap<string>? TagsAll { get; set; }
-    [Sdk::Name("updateDefaultVersion")]
     public Pf::Input<bool>? UpdateDefaultVersion { get; set; }
-    [Sdk::Name("userData")]
     public Pf::Input<string>? UserData { get; set; }
-    [Sdk::Name("vpcSecurityGroupIds")]
     public Pf::InputList<string>? VpcSecurityGroupIds { get; set; }
 }

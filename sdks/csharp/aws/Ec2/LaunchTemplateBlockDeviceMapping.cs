@@ -24,13 +24,9 @@ public sealed class LaunchTemplateBlockDeviceMapping : Sdk::ObjectValue
 
 public sealed class LaunchTemplateBlockDeviceMappingArgs : Sdk::Args<LaunchTemplateBlockDeviceMapping>
 {
-    [Sdk::Name("deviceName")]
     public Pf::Input<string>? DeviceName { get; set; }
-    [Sdk::Name("ebs")]
     public Pf::Input<LaunchTemplateBlockDeviceMappingEbs>? Ebs { get; set; }
-    [Sdk::Name("noDevice")]
     public Pf::Input<string>? NoDevice { get; set; }
-    [Sdk::Name("virtualName")]
     public Pf::Input<string>? VirtualName { get; set; }
 }
 

@@ -34,23 +34,14 @@ public sealed class LaunchTemplateBlockDeviceMappingEbs : Sdk::ObjectValue
 
 public sealed class LaunchTemplateBlockDeviceMappingEbsArgs : Sdk::Args<LaunchTemplateBlockDeviceMappingEbs>
 {
-    [Sdk::Name("deleteOnTermination")]
     public Pf::Input<string>? DeleteOnTermination { get; set; }
-    [Sdk::Name("encrypted")]
     public Pf::Input<string>? Encrypted { get; set; }
-    [Sdk::Name("iops")]
     public Pf::Input<long>? Iops { get; set; }
-    [Sdk::Name("kmsKeyId")]
     public Pf::Input<string>? KmsKeyId { get; set; }
-    [Sdk::Name("snapshotId")]
     public Pf::Input<string>? SnapshotId { get; set; }
-    [Sdk::Name("throughput")]
     public Pf::Input<long>? Throughput { get; set; }
-    [Sdk::Name("volumeInitializationRate")]
     public Pf::Input<long>? VolumeInitializationRate { get; set; }
-    [Sdk::Name("volumeSize")]
     public Pf::Input<long>? VolumeSize { get; set; }
-    [Sdk::Name("volumeType")]
     public Pf::Input<string>? VolumeType { get; set; }
 }
 

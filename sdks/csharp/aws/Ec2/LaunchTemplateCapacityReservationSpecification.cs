@@ -20,9 +20,7 @@ public sealed class LaunchTemplateCapacityReservationSpecification : Sdk::Object
 
 public sealed class LaunchTemplateCapacityReservationSpecificationArgs : Sdk::Args<LaunchTemplateCapacityReservationSpecification>
 {
-    [Sdk::Name("capacityReservationPreference")]
     public Pf::Input<string>? CapacityReservationPreference { get; set; }
-    [Sdk::Name("capacityReservationTarget")]
     public Pf::Input<LaunchTemplateCapacityReservationSpecificationCapacityReservationTarget>? CapacityReservationTarget { get; set; }
 }
 

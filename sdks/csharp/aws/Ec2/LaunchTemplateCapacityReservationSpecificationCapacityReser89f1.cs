@@ -20,9 +20,7 @@ public sealed class LaunchTemplateCapacityReservationSpecificationCapacityReserv
 
 public sealed class LaunchTemplateCapacityReservationSpecificationCapacityReservationTargetArgs : Sdk::Args<LaunchTemplateCapacityReservationSpecificationCapacityReservationTarget>
 {
-    [Sdk::Name("capacityReservationId")]
     public Pf::Input<string>? CapacityReservationId { get; set; }
-    [Sdk::Name("capacityReservationResourceGroupArn")]
     public Pf::Input<string>? CapacityReservationResourceGroupArn { get; set; }
 }
 

@@ -24,13 +24,9 @@ public sealed class LaunchTemplateCpuOptions : Sdk::ObjectValue
 
 public sealed class LaunchTemplateCpuOptionsArgs : Sdk::Args<LaunchTemplateCpuOptions>
 {
-    [Sdk::Name("amdSevSnp")]
     public Pf::Input<string>? AmdSevSnp { get; set; }
-    [Sdk::Name("coreCount")]
     public Pf::Input<long>? CoreCount { get; set; }
-    [Sdk::Name("nestedVirtualization")]
     public Pf::Input<string>? NestedVirtualization { get; set; }
-    [Sdk::Name("threadsPerCore")]
     public Pf::Input<long>? ThreadsPerCore { get; set; }
 }
 

@@ -18,7 +18,6 @@ public sealed class LaunchTemplateCreditSpecification : Sdk::ObjectValue
 
 public sealed class LaunchTemplateCreditSpecificationArgs : Sdk::Args<LaunchTemplateCreditSpecification>
 {
-    [Sdk::Name("cpuCredits")]
     public Pf::Input<string>? CpuCredits { get; set; }
 }
 

@@ -18,7 +18,6 @@ public sealed class LaunchTemplateEnclaveOptions : Sdk::ObjectValue
 
 public sealed class LaunchTemplateEnclaveOptionsArgs : Sdk::Args<LaunchTemplateEnclaveOptions>
 {
-    [Sdk::Name("enabled")]
     public Pf::Input<bool>? Enabled { get; set; }
 }
 

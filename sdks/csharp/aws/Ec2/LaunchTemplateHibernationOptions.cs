@@ -18,7 +18,6 @@ public sealed class LaunchTemplateHibernationOptions : Sdk::ObjectValue
 
 public sealed class LaunchTemplateHibernationOptionsArgs : Sdk::Args<LaunchTemplateHibernationOptions>
 {
-    [Sdk::Name("configured")]
     public required Pf::Input<bool> Configured { get; set; }
 }
 

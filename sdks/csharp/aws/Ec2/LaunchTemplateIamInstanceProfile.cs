@@ -20,9 +20,7 @@ public sealed class LaunchTemplateIamInstanceProfile : Sdk::ObjectValue
 
 public sealed class LaunchTemplateIamInstanceProfileArgs : Sdk::Args<LaunchTemplateIamInstanceProfile>
 {
-    [Sdk::Name("arn")]
     public Pf::Input<string>? Arn { get; set; }
-    [Sdk::Name("name")]
     public Pf::Input<string>? Name { get; set; }
 }
 

@@ -20,9 +20,7 @@ public sealed class LaunchTemplateInstanceMarketOptions : Sdk::ObjectValue
 
 public sealed class LaunchTemplateInstanceMarketOptionsArgs : Sdk::Args<LaunchTemplateInstanceMarketOptions>
 {
-    [Sdk::Name("marketType")]
     public Pf::Input<string>? MarketType { get; set; }
-    [Sdk::Name("spotOptions")]
     public Pf::Input<LaunchTemplateInstanceMarketOptionsSpotOptions>? SpotOptions { get; set; }
 }
 

@@ -26,15 +26,10 @@ public sealed class LaunchTemplateInstanceMarketOptionsSpotOptions : Sdk::Object
 
 public sealed class LaunchTemplateInstanceMarketOptionsSpotOptionsArgs : Sdk::Args<LaunchTemplateInstanceMarketOptionsSpotOptions>
 {
-    [Sdk::Name("blockDurationMinutes")]
     public Pf::Input<long>? BlockDurationMinutes { get; set; }
-    [Sdk::Name("instanceInterruptionBehavior")]
     public Pf::Input<string>? InstanceInterruptionBehavior { get; set; }
-    [Sdk::Name("maxPrice")]
     public Pf::Input<string>? MaxPrice { get; set; }
-    [Sdk::Name("spotInstanceType")]
     public Pf::Input<string>? SpotInstanceType { get; set; }
-    [Sdk::Name("validUntil")]
     public Pf::Input<string>? ValidUntil { get; set; }
 }
 

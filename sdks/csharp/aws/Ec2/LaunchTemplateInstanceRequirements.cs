@@ -64,53 +64,29 @@ public sealed class LaunchTemplateInstanceRequirements : Sdk::ObjectValue
 
 public sealed class LaunchTemplateInstanceRequirementsArgs : Sdk::Args<LaunchTemplateInstanceRequirements>
 {
-    [Sdk::Name("acceleratorCount")]
     public Pf::Input<LaunchTemplateInstanceRequirementsAcceleratorCount>? AcceleratorCount { get; set; }
-    [Sdk::Name("acceleratorManufacturers")]
     public Pf::InputList<string>? AcceleratorManufacturers { get; set; }
-    [Sdk::Name("acceleratorNames")]
     public Pf::InputList<string>? AcceleratorNames { get; set; }
-    [Sdk::Name("acceleratorTotalMemoryMib")]
     public Pf::Input<LaunchTemplateInstanceRequirementsAcceleratorTotalMemoryMib>? AcceleratorTotalMemoryMib { get; set; }
-    [Sdk::Name("acceleratorTypes")]
     public Pf::InputList<string>? AcceleratorTypes { get; set; }
-    [Sdk::Name("allowedInstanceTypes")]
     public Pf::InputList<string>? AllowedInstanceTypes { get; set; }
-    [Sdk::Name("bareMetal")]
     public Pf::Input<string>? BareMetal { get; set; }
-    [Sdk::Name("baselineEbsBandwidthMbps")]
     public Pf::Input<LaunchTemplateInstanceRequirementsBaselineEbsBandwidthMbps>? BaselineEbsBandwidthMbps { get; set; }
-    [Sdk::Name("burstablePerformance")]
     public Pf::Input<string>? BurstablePerformance { get; set; }
-    [Sdk::Name("cpuManufacturers")]
     public Pf::InputList<string>? CpuManufacturers { get; set; }
-    [Sdk::Name("excludedInstanceTypes")]
     public Pf::InputList<string>? ExcludedInstanceTypes { get; set; }
-    [Sdk::Name("instanceGenerations")]
     public Pf::InputList<string>? InstanceGenerations { get; set; }
-    [Sdk::Name("localStorage")]
     public Pf::Input<string>? LocalStorage { get; set; }
-    [Sdk::Name("localStorageTypes")]
     public Pf::InputList<string>? LocalStorageTypes { get; set; }
-    [Sdk::Name("maxSpotPriceAsPercentageOfOptimalOnDemandPrice")]
     public Pf::Input<long>? MaxSpotPriceAsPercentageOfOptimalOnDemandPrice { get; set; }
-    [Sdk::Name("memoryGibPerVcpu")]
     public Pf::Input<LaunchTemplateInstanceRequirementsMemoryGibPerVcpu>? MemoryGibPerVcpu { get; set; }
-    [Sdk::Name("memoryMib")]
     public required Pf::Input<LaunchTemplateInstanceRequirementsMemoryMib> MemoryMib { get; set; }
-    [Sdk::Name("networkBandwidthGbps")]
     public Pf::Input<LaunchTemplateInstanceRequirementsNetworkBandwidthGbps>? NetworkBandwidthGbps { get; set; }
-    [Sdk::Name("networkInterfaceCount")]
     public Pf::Input<LaunchTemplateInstanceRequirementsNetworkInterfaceCount>? NetworkInterfaceCount { get; set; }
-    [Sdk::Name("onDemandMaxPricePercentageOverLowestPrice")]
     public Pf::Input<long>? OnDemandMaxPricePercentageOverLowestPrice { get; set; }
-    [Sdk::Name("requireHibernateSupport")]
     public Pf::Input<bool>? RequireHibernateSupport { get; set; }
-    [Sdk::Name("spotMaxPricePercentageOverLowestPrice")]
     public Pf::Input<long>? SpotMaxPricePercentageOverLowestPrice { get; set; }
-    [Sdk::Name("totalLocalStorageGb")]
     public Pf::Input<LaunchTemplateInstanceRequirementsTotalLocalStorageGb>? TotalLocalStorageGb { get; set; }
-    [Sdk::Name("vcpuCount")]
     public required Pf::Input<LaunchTemplateInstanceRequirementsVcpuCount> VcpuCount { get; set; }
 }
 

@@ -20,9 +20,7 @@ public sealed class LaunchTemplateInstanceRequirementsAcceleratorCount : Sdk::Ob
 
 public sealed class LaunchTemplateInstanceRequirementsAcceleratorCountArgs : Sdk::Args<LaunchTemplateInstanceRequirementsAcceleratorCount>
 {
-    [Sdk::Name("max")]
     public Pf::Input<long>? Max { get; set; }
-    [Sdk::Name("min")]
     public Pf::Input<long>? Min { get; set; }
 }
 

@@ -20,9 +20,7 @@ public sealed class LaunchTemplateInstanceRequirementsAcceleratorTotalMemoryMib 
 
 public sealed class LaunchTemplateInstanceRequirementsAcceleratorTotalMemoryMibArgs : Sdk::Args<LaunchTemplateInstanceRequirementsAcceleratorTotalMemoryMib>
 {
-    [Sdk::Name("max")]
     public Pf::Input<long>? Max { get; set; }
-    [Sdk::Name("min")]
     public Pf::Input<long>? Min { get; set; }
 }
 

@@ -20,9 +20,7 @@ public sealed class LaunchTemplateInstanceRequirementsBaselineEbsBandwidthMbps :
 
 public sealed class LaunchTemplateInstanceRequirementsBaselineEbsBandwidthMbpsArgs : Sdk::Args<LaunchTemplateInstanceRequirementsBaselineEbsBandwidthMbps>
 {
-    [Sdk::Name("max")]
     public Pf::Input<long>? Max { get; set; }
-    [Sdk::Name("min")]
     public Pf::Input<long>? Min { get; set; }
 }
 

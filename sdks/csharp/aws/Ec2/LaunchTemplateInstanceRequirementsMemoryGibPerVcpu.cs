@@ -20,9 +20,7 @@ public sealed class LaunchTemplateInstanceRequirementsMemoryGibPerVcpu : Sdk::Ob
 
 public sealed class LaunchTemplateInstanceRequirementsMemoryGibPerVcpuArgs : Sdk::Args<LaunchTemplateInstanceRequirementsMemoryGibPerVcpu>
 {
-    [Sdk::Name("max")]
     public Pf::Input<double>? Max { get; set; }
-    [Sdk::Name("min")]
     public Pf::Input<double>? Min { get; set; }
 }
 

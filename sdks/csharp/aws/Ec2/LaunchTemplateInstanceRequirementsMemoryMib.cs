@@ -20,9 +20,7 @@ public sealed class LaunchTemplateInstanceRequirementsMemoryMib : Sdk::ObjectVal
 
 public sealed class LaunchTemplateInstanceRequirementsMemoryMibArgs : Sdk::Args<LaunchTemplateInstanceRequirementsMemoryMib>
 {
-    [Sdk::Name("max")]
     public Pf::Input<long>? Max { get; set; }
-    [Sdk::Name("min")]
     public required Pf::Input<long> Min { get; set; }
 }
 

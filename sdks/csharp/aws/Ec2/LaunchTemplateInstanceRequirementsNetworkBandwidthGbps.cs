@@ -20,9 +20,7 @@ public sealed class LaunchTemplateInstanceRequirementsNetworkBandwidthGbps : Sdk
 
 public sealed class LaunchTemplateInstanceRequirementsNetworkBandwidthGbpsArgs : Sdk::Args<LaunchTemplateInstanceRequirementsNetworkBandwidthGbps>
 {
-    [Sdk::Name("max")]
     public Pf::Input<double>? Max { get; set; }
-    [Sdk::Name("min")]
     public Pf::Input<double>? Min { get; set; }
 }
 

@@ -20,9 +20,7 @@ public sealed class LaunchTemplateInstanceRequirementsNetworkInterfaceCount : Sd
 
 public sealed class LaunchTemplateInstanceRequirementsNetworkInterfaceCountArgs : Sdk::Args<LaunchTemplateInstanceRequirementsNetworkInterfaceCount>
 {
-    [Sdk::Name("max")]
     public Pf::Input<long>? Max { get; set; }
-    [Sdk::Name("min")]
     public Pf::Input<long>? Min { get; set; }
 }
 

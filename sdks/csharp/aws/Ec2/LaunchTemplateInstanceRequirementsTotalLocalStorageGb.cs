@@ -20,9 +20,7 @@ public sealed class LaunchTemplateInstanceRequirementsTotalLocalStorageGb : Sdk:
 
 public sealed class LaunchTemplateInstanceRequirementsTotalLocalStorageGbArgs : Sdk::Args<LaunchTemplateInstanceRequirementsTotalLocalStorageGb>
 {
-    [Sdk::Name("max")]
     public Pf::Input<double>? Max { get; set; }
-    [Sdk::Name("min")]
     public Pf::Input<double>? Min { get; set; }
 }
 

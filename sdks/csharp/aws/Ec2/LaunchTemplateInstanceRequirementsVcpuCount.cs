@@ -20,9 +20,7 @@ public sealed class LaunchTemplateInstanceRequirementsVcpuCount : Sdk::ObjectVal
 
 public sealed class LaunchTemplateInstanceRequirementsVcpuCountArgs : Sdk::Args<LaunchTemplateInstanceRequirementsVcpuCount>
 {
-    [Sdk::Name("max")]
     public Pf::Input<long>? Max { get; set; }
-    [Sdk::Name("min")]
     public required Pf::Input<long> Min { get; set; }
 }
 

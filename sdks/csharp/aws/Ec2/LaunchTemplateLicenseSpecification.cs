@@ -18,7 +18,6 @@ public sealed class LaunchTemplateLicenseSpecification : Sdk::ObjectValue
 
 public sealed class LaunchTemplateLicenseSpecificationArgs : Sdk::Args<LaunchTemplateLicenseSpecification>
 {
-    [Sdk::Name("licenseConfigurationArn")]
     public required Pf::Input<string> LicenseConfigurationArn { get; set; }
 }
 

@@ -18,7 +18,6 @@ public sealed class LaunchTemplateMaintenanceOptions : Sdk::ObjectValue
 
 public sealed class LaunchTemplateMaintenanceOptionsArgs : Sdk::Args<LaunchTemplateMaintenanceOptions>
 {
-    [Sdk::Name("autoRecovery")]
     public Pf::Input<string>? AutoRecovery { get; set; }
 }
 

@@ -26,15 +26,10 @@ public sealed class LaunchTemplateMetadataOptions : Sdk::ObjectValue
 
 public sealed class LaunchTemplateMetadataOptionsArgs : Sdk::Args<LaunchTemplateMetadataOptions>
 {
-    [Sdk::Name("httpEndpoint")]
     public Pf::Input<string>? HttpEndpoint { get; set; }
-    [Sdk::Name("httpProtocolIpv6")]
     public Pf::Input<string>? HttpProtocolIpv6 { get; set; }
-    [Sdk::Name("httpPutResponseHopLimit")]
     public Pf::Input<long>? HttpPutResponseHopLimit { get; set; }
-    [Sdk::Name("httpTokens")]
     public Pf::Input<string>? HttpTokens { get; set; }
-    [Sdk::Name("instanceMetadataTags")]
     public Pf::Input<string>? InstanceMetadataTags { get; set; }
 }
 

@@ -18,7 +18,6 @@ public sealed class LaunchTemplateMonitoring : Sdk::ObjectValue
 
 public sealed class LaunchTemplateMonitoringArgs : Sdk::Args<LaunchTemplateMonitoring>
 {
-    [Sdk::Name("enabled")]
     public Pf::Input<bool>? Enabled { get; set; }
 }
 

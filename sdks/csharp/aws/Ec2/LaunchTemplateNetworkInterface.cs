@@ -60,49 +60,27 @@ public sealed class LaunchTemplateNetworkInterface : Sdk::ObjectValue
 
 public sealed class LaunchTemplateNetworkInterfaceArgs : Sdk::Args<LaunchTemplateNetworkInterface>
 {
-    [Sdk::Name("associateCarrierIpAddress")]
     public Pf::Input<string>? AssociateCarrierIpAddress { get; set; }
-    [Sdk::Name("associatePublicIpAddress")]
     public Pf::Input<string>? AssociatePublicIpAddress { get; set; }
-    [Sdk::Name("connectionTrackingSpecification")]
     public Pf::Input<LaunchTemplateNetworkInterfaceConnectionTrackingSpecification>? ConnectionTrackingSpecification { get; set; }
-    [Sdk::Name("deleteOnTermination")]
     public Pf::Input<string>? DeleteOnTermination { get; set; }
-    [Sdk::Name("description")]
     public Pf::Input<string>? Description { get; set; }
-    [Sdk::Name("deviceIndex")]
     public Pf::Input<long>? DeviceIndex { get; set; }
-    [Sdk::Name("enaSrdSpecification")]
     public Pf::Input<LaunchTemplateNetworkInterfaceEnaSrdSpecification>? EnaSrdSpecification { get; set; }
-    [Sdk::Name("interfaceType")]
     public Pf::Input<string>? InterfaceType { get; set; }
-    [Sdk::Name("ipv4AddressCount")]
     public Pf::Input<long>? Ipv4AddressCount { get; set; }
-    [Sdk::Name("ipv4Addresses")]
     public Pf::InputList<string>? Ipv4Addresses { get; set; }
-    [Sdk::Name("ipv4PrefixCount")]
     public Pf::Input<long>? Ipv4PrefixCount { get; set; }
-    [Sdk::Name("ipv4Prefixes")]
     public Pf::InputList<string>? Ipv4Prefixes { get; set; }
-    [Sdk::Name("ipv6AddressCount")]
     public Pf::Input<long>? Ipv6AddressCount { get; set; }
-    [Sdk::Name("ipv6Addresses")]
     public Pf::InputList<string>? Ipv6Addresses { get; set; }
-    [Sdk::Name("ipv6PrefixCount")]
     public Pf::Input<long>? Ipv6PrefixCount { get; set; }
-    [Sdk::Name("ipv6Prefixes")]
     public Pf::InputList<string>? Ipv6Prefixes { get; set; }
-    [Sdk::Name("networkCardIndex")]
     public Pf::Input<long>? NetworkCardIndex { get; set; }
-    [Sdk::Name("networkInterfaceId")]
     public Pf::Input<string>? NetworkInterfaceId { get; set; }
-    [Sdk::Name("primaryIpv6")]
     public Pf::Input<string>? PrimaryIpv6 { get; set; }
-    [Sdk::Name("privateIpAddress")]
     public Pf::Input<string>? PrivateIpAddress { get; set; }
-    [Sdk::Name("securityGroups")]
     public Pf::InputList<string>? SecurityGroups { get; set; }
-    [Sdk::Name("subnetId")]
     public Pf::Input<string>? SubnetId { get; set; }
 }
 

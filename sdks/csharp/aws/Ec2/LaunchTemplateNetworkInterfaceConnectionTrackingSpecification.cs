@@ -22,11 +22,8 @@ public sealed class LaunchTemplateNetworkInterfaceConnectionTrackingSpecificatio
 
 public sealed class LaunchTemplateNetworkInterfaceConnectionTrackingSpecificationArgs : Sdk::Args<LaunchTemplateNetworkInterfaceConnectionTrackingSpecification>
 {
-    [Sdk::Name("tcpEstablishedTimeout")]
     public Pf::Input<long>? TcpEstablishedTimeout { get; set; }
-    [Sdk::Name("udpStreamTimeout")]
     public Pf::Input<long>? UdpStreamTimeout { get; set; }
-    [Sdk::Name("udpTimeout")]
     public Pf::Input<long>? UdpTimeout { get; set; }
 }
 

@@ -20,9 +20,7 @@ public sealed class LaunchTemplateNetworkInterfaceEnaSrdSpecification : Sdk::Obj
 
 public sealed class LaunchTemplateNetworkInterfaceEnaSrdSpecificationArgs : Sdk::Args<LaunchTemplateNetworkInterfaceEnaSrdSpecification>
 {
-    [Sdk::Name("enaSrdEnabled")]
     public Pf::Input<bool>? EnaSrdEnabled { get; set; }
-    [Sdk::Name("enaSrdUdpSpecification")]
     public Pf::Input<LaunchTemplateNetworkInterfaceEnaSrdSpecificationEnaSrdUdpSpecification>? EnaSrdUdpSpecification { get; set; }
 }
 

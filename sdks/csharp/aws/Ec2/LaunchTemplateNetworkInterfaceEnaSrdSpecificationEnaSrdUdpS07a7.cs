@@ -18,7 +18,6 @@ public sealed class LaunchTemplateNetworkInterfaceEnaSrdSpecificationEnaSrdUdpSp
 
 public sealed class LaunchTemplateNetworkInterfaceEnaSrdSpecificationEnaSrdUdpSpecificationArgs : Sdk::Args<LaunchTemplateNetworkInterfaceEnaSrdSpecificationEnaSrdUdpSpecification>
 {
-    [Sdk::Name("enaSrdUdpEnabled")]
     public Pf::Input<bool>? EnaSrdUdpEnabled { get; set; }
 }
 

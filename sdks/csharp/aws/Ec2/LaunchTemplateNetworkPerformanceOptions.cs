@@ -18,7 +18,6 @@ public sealed class LaunchTemplateNetworkPerformanceOptions : Sdk::ObjectValue
 
 public sealed class LaunchTemplateNetworkPerformanceOptionsArgs : Sdk::Args<LaunchTemplateNetworkPerformanceOptions>
 {
-    [Sdk::Name("bandwidthWeighting")]
     public Pf::Input<string>? BandwidthWeighting { get; set; }
 }
 

@@ -34,23 +34,14 @@ public sealed class LaunchTemplatePlacement : Sdk::ObjectValue
 
 public sealed class LaunchTemplatePlacementArgs : Sdk::Args<LaunchTemplatePlacement>
 {
-    [Sdk::Name("affinity")]
     public Pf::Input<string>? Affinity { get; set; }
-    [Sdk::Name("availabilityZone")]
     public Pf::Input<string>? AvailabilityZone { get; set; }
-    [Sdk::Name("groupId")]
     public Pf::Input<string>? GroupId { get; set; }
-    [Sdk::Name("groupName")]
     public Pf::Input<string>? GroupName { get; set; }
-    [Sdk::Name("hostId")]
     public Pf::Input<string>? HostId { get; set; }
-    [Sdk::Name("hostResourceGroupArn")]
     public Pf::Input<string>? HostResourceGroupArn { get; set; }
-    [Sdk::Name("partitionNumber")]
     public Pf::Input<long>? PartitionNumber { get; set; }
-    [Sdk::Name("spreadDomain")]
     public Pf::Input<string>? SpreadDomain { get; set; }
-    [Sdk::Name("tenancy")]
     public Pf::Input<string>? Tenancy { get; set; }
 }
 

@@ -22,11 +22,8 @@ public sealed class LaunchTemplatePrivateDnsNameOptions : Sdk::ObjectValue
 
 public sealed class LaunchTemplatePrivateDnsNameOptionsArgs : Sdk::Args<LaunchTemplatePrivateDnsNameOptions>
 {
-    [Sdk::Name("enableResourceNameDnsARecord")]
     public Pf::Input<bool>? EnableResourceNameDnsARecord { get; set; }
-    [Sdk::Name("enableResourceNameDnsAaaaRecord")]
     public Pf::Input<bool>? EnableResourceNameDnsAaaaRecord { get; set; }
-    [Sdk::Name("hostnameType")]
     public Pf::Input<string>? HostnameType { get; set; }
 }
 

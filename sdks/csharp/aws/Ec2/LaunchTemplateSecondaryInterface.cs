@@ -30,19 +30,12 @@ public sealed class LaunchTemplateSecondaryInterface : Sdk::ObjectValue
 
 public sealed class LaunchTemplateSecondaryInterfaceArgs : Sdk::Args<LaunchTemplateSecondaryInterface>
 {
-    [Sdk::Name("deleteOnTermination")]
     public Pf::Input<bool>? DeleteOnTermination { get; set; }
-    [Sdk::Name("deviceIndex")]
     public Pf::Input<long>? DeviceIndex { get; set; }
-    [Sdk::Name("interfaceType")]
     public Pf::Input<string>? InterfaceType { get; set; }
-    [Sdk::Name("networkCardIndex")]
     public Pf::Input<long>? NetworkCardIndex { get; set; }
-    [Sdk::Name("privateIpAddressCount")]
     public Pf::Input<long>? PrivateIpAddressCount { get; set; }
-    [Sdk::Name("privateIpAddresses")]
     public Pf::InputList<string>? PrivateIpAddresses { get; set; }
-    [Sdk::Name("secondarySubnetId")]
     public Pf::Input<string>? SecondarySubnetId { get; set; }
 }
 

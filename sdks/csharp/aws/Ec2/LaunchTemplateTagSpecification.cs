@@ -20,9 +20,7 @@ public sealed class LaunchTemplateTagSpecification : Sdk::ObjectValue
 
 public sealed class LaunchTemplateTagSpecificationArgs : Sdk::Args<LaunchTemplateTagSpecification>
 {
-    [Sdk::Name("resourceType")]
     public Pf::Input<string>? ResourceType { get; set; }
-    [Sdk::Name("tags")]
     public Pf::InputMap<string>? Tags { get; set; }
 }
 

@@ -121,87 +121,59 @@ public sealed class SpotFleetRequest : Pf::CustomResource
 public sealed class SpotFleetRequestArgs : Sdk::Args
 {
     /// <summary>How capacity is spread over Spot pools: <c>lowestPrice</c> (the default), <c>diversified</c>, <c>capacityOptimized</c>, <c>capacityOptimizedPrioritized</c> or <c>priceCapacityOptimized</c>.</summary>
-    [Sdk::Name("allocationStrategy")]
     public Pf::Input<string>? AllocationStrategy { get; set; }
     /// <summary>A value that AWS reserves for its own use.</summary>
-    [Sdk::Name("context")]
     public Pf::Input<string>? Context { get; set; }
     /// <summary>What happens to surplus instances when the target capacity is lowered: <c>Default</c> terminates them, and <c>NoTermination</c> leaves them running.</summary>
-    [Sdk::Name("excessCapacityTerminationPolicy")]
     public Pf::Input<string>? ExcessCapacityTerminationPolicy { get; set; }
     /// <summary><c>maintain</c> (the default) replaces interrupted instances. <c>request</c> asks for the capacity once.</summary>
-    [Sdk::Name("fleetType")]
     public Pf::Input<string>? FleetType { get; set; }
     /// <summary>The ARN of the IAM role under which the fleet launches, tags and terminates instances.</summary>
-    [Sdk::Name("iamFleetRole")]
     public required Pf::Input<string> IamFleetRole { get; set; }
     /// <summary>What EC2 does with an instance that it takes back: <c>terminate</c> (the default), <c>stop</c> or <c>hibernate</c>.</summary>
-    [Sdk::Name("instanceInterruptionBehaviour")]
     public Pf::Input<string>? InstanceInterruptionBehaviour { get; set; }
     /// <summary>How many of the cheapest Spot pools share the capacity. Only the <c>lowestPrice</c> strategy uses it.</summary>
-    [Sdk::Name("instancePoolsToUseCount")]
     public Pf::Input<long>? InstancePoolsToUseCount { get; set; }
     /// <summary>The kinds of instance that the fleet can launch, each described in full. Give this or <c>launchTemplateConfigs</c>, not both.</summary>
-    [Sdk::Name("launchSpecifications")]
     public Pf::InputList<SpotFleetRequestLaunchSpecification>? LaunchSpecifications { get; set; }
     /// <summary>Launch templates that the fleet launches from, with variations on each. Give this or <c>launchSpecifications</c>, not both.</summary>
-    [Sdk::Name("launchTemplateConfigs")]
     public Pf::InputList<SpotFleetRequestLaunchTemplateConfig>? LaunchTemplateConfigs { get; set; }
     /// <summary>The names of Classic Load Balancers that the instances are registered with.</summary>
-    [Sdk::Name("loadBalancers")]
     public Pf::InputList<string>? LoadBalancers { get; set; }
     /// <summary>The order in which overrides are tried for On-Demand capacity: <c>lowestPrice</c> (the default) or <c>prioritized</c>.</summary>
-    [Sdk::Name("onDemandAllocationStrategy")]
     public Pf::Input<string>? OnDemandAllocationStrategy { get; set; }
     /// <summary>The most to pay per hour, in US dollars, for all On-Demand Instances together.</summary>
-    [Sdk::Name("onDemandMaxTotalPrice")]
     public Pf::Input<string>? OnDemandMaxTotalPrice { get; set; }
     /// <summary>How much of the target capacity runs as On-Demand Instances.</summary>
-    [Sdk::Name("onDemandTargetCapacity")]
     public Pf::Input<long>? OnDemandTargetCapacity { get; set; }
     /// <summary>The AWS Region of the fleet. It defaults to the provider's.</summary>
-    [Sdk::Name("region")]
     public Pf::Input<string>? Region { get; set; }
     /// <summary>Whether instances that fail their health checks are replaced. Off by default.</summary>
-    [Sdk::Name("replaceUnhealthyInstances")]
     public Pf::Input<bool>? ReplaceUnhealthyInstances { get; set; }
     /// <summary>How the fleet reacts to signs that an instance will be interrupted.</summary>
-    [Sdk::Name("spotMaintenanceStrategies")]
     public Pf::Input<SpotFleetRequestSpotMaintenanceStrategies>? SpotMaintenanceStrategies { get; set; }
     /// <summary>The most to pay per unit of capacity and hour, in US dollars. It defaults to the On-Demand price. Changing it replaces the fleet.</summary>
-    [Sdk::Name("spotPrice")]
     public Pf::Input<string>? SpotPrice { get; set; }
     /// <summary>Tags for the request itself. Instances get theirs from a launch specification or template.</summary>
-    [Sdk::Name("tags")]
     public Pf::InputMap<string>? Tags { get; set; }
     /// <summary>The request's tags together with the provider's default tags.</summary>
-    [Sdk::Name("tagsAll")]
     public Pf::InputMap<string>? TagsAll { get; set; }
     /// <summary>The size of the fleet: a number of instances, or of units where instances have weights. It can be changed in place.</summary>
-    [Sdk::Name("targetCapacity")]
     public required Pf::Input<long> TargetCapacity { get; set; }
     /// <summary>What the target capacity counts when instance types are chosen by requirements: <c>units</c>, <c>vcpu</c> or <c>memory-mib</c>.</summary>
-    [Sdk::Name("targetCapacityUnitType")]
     public Pf::Input<string>? TargetCapacityUnitType { get; set; }
     /// <summary>The ARNs of load balancer target groups that the instances are registered with.</summary>
-    [Sdk::Name("targetGroupArns")]
     public Pf::InputList<string>? TargetGroupArns { get; set; }
     /// <summary><c>"true"</c> or <c>"false"</c>: whether deleting the fleet terminates its instances. When unset, <c>terminateInstancesWithExpiration</c> decides.</summary>
-    [Sdk::Name("terminateInstancesOnDelete")]
     public Pf::Input<string>? TerminateInstancesOnDelete { get; set; }
     /// <summary>Whether the instances are terminated when the request expires.</summary>
-    [Sdk::Name("terminateInstancesWithExpiration")]
     public Pf::Input<bool>? TerminateInstancesWithExpiration { get; set; }
     /// <summary>How long the provider waits for each operation.</summary>
-    [Sdk::Name("timeouts")]
     public Pf::Input<SpotFleetRequestTimeouts>? Timeouts { get; set; }
     /// <summary>When the fleet may start to launch instances, as an RFC 3339 time such as <c>2030-01-31T09:00:00Z</c>. By default it starts at once.</summary>
-    [Sdk::Name("validFrom")]
     public Pf::Input<string>? ValidFrom { get; set; }
     /// <summary>When the request expires and launches nothing more, as an RFC 3339 time.</summary>
-    [Sdk::Name("validUntil")]
     public Pf::Input<string>? ValidUntil { get; set; }
     /// <summary>Whether creating the fleet waits until it has its capacity, and fails if the create timeout passes first.</summary>
-    [Sdk::Name("waitForFulfillment")]
     public Pf::Input<bool>? WaitForFulfillment { get; set; }
 }

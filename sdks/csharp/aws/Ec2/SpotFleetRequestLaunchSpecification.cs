@@ -79,64 +79,44 @@ public sealed class SpotFleetRequestLaunchSpecification : Sdk::ObjectValue
 public sealed class SpotFleetRequestLaunchSpecificationArgs : Sdk::Args<SpotFleetRequestLaunchSpecification>
 {
     /// <summary>The id of the machine image to boot.</summary>
-    [Sdk::Name("ami")]
     public required Pf::Input<string> Ami { get; set; }
     /// <summary>Whether each instance gets a public IPv4 address.</summary>
-    [Sdk::Name("associatePublicIpAddress")]
     public Pf::Input<bool>? AssociatePublicIpAddress { get; set; }
     /// <summary>The Availability Zone to launch in.</summary>
-    [Sdk::Name("availabilityZone")]
     public Pf::Input<string>? AvailabilityZone { get; set; }
     /// <summary>EBS volumes to attach besides the root volume.</summary>
-    [Sdk::Name("ebsBlockDevices")]
     public Pf::InputList<SpotFleetRequestLaunchSpecificationEbsBlockDevice>? EbsBlockDevices { get; set; }
     /// <summary>Whether instances get dedicated bandwidth to EBS.</summary>
-    [Sdk::Name("ebsOptimized")]
     public Pf::Input<bool>? EbsOptimized { get; set; }
     /// <summary>Instance store volumes to attach. Their data is lost when the instance stops.</summary>
-    [Sdk::Name("ephemeralBlockDevices")]
     public Pf::InputList<SpotFleetRequestLaunchSpecificationEphemeralBlockDevice>? EphemeralBlockDevices { get; set; }
     /// <summary>The name of the instance profile that gives instances their IAM role.</summary>
-    [Sdk::Name("iamInstanceProfile")]
     public Pf::Input<string>? IamInstanceProfile { get; set; }
     /// <summary>The ARN of the instance profile, as another way to name it.</summary>
-    [Sdk::Name("iamInstanceProfileArn")]
     public Pf::Input<string>? IamInstanceProfileArn { get; set; }
     /// <summary>The instance type, such as <c>m5.large</c>.</summary>
-    [Sdk::Name("instanceType")]
     public required Pf::Input<string> InstanceType { get; set; }
     /// <summary>The name of the key pair for logging in.</summary>
-    [Sdk::Name("keyName")]
     public Pf::Input<string>? KeyName { get; set; }
     /// <summary>Whether CloudWatch gets metrics every minute instead of every five.</summary>
-    [Sdk::Name("monitoring")]
     public Pf::Input<bool>? Monitoring { get; set; }
     /// <summary>The name of the placement group to launch in.</summary>
-    [Sdk::Name("placementGroup")]
     public Pf::Input<string>? PlacementGroup { get; set; }
     /// <summary><c>default</c> shares hardware with other AWS accounts, and <c>dedicated</c> does not.</summary>
-    [Sdk::Name("placementTenancy")]
     public Pf::Input<string>? PlacementTenancy { get; set; }
     /// <summary>Settings for the volume that instances boot from.</summary>
-    [Sdk::Name("rootBlockDevices")]
     public Pf::InputList<SpotFleetRequestLaunchSpecificationRootBlockDevice>? RootBlockDevices { get; set; }
     /// <summary>The price limit for this specification, in place of the fleet's.</summary>
-    [Sdk::Name("spotPrice")]
     public Pf::Input<string>? SpotPrice { get; set; }
     /// <summary>The id of the subnet to launch in.</summary>
-    [Sdk::Name("subnetId")]
     public Pf::Input<string>? SubnetId { get; set; }
     /// <summary>Tags for the instances.</summary>
-    [Sdk::Name("tags")]
     public Pf::InputMap<string>? Tags { get; set; }
     /// <summary>A script or other data that instances read when they first boot.</summary>
-    [Sdk::Name("userData")]
     public Pf::Input<string>? UserData { get; set; }
     /// <summary>The ids of the instances' security groups.</summary>
-    [Sdk::Name("vpcSecurityGroupIds")]
     public Pf::InputList<string>? VpcSecurityGroupIds { get; set; }
     /// <summary>How many units of the target capacity one instance counts for, as text such as <c>"4"</c>.</summary>
-    [Sdk::Name("weightedCapacity")]
     public Pf::Input<string>? WeightedCapacity { get; set; }
 }
 

@@ -46,31 +46,22 @@ public sealed class SpotFleetRequestLaunchSpecificationEbsBlockDevice : Sdk::Obj
 public sealed class SpotFleetRequestLaunchSpecificationEbsBlockDeviceArgs : Sdk::Args<SpotFleetRequestLaunchSpecificationEbsBlockDevice>
 {
     /// <summary>Whether the volume is deleted with its instance. On by default.</summary>
-    [Sdk::Name("deleteOnTermination")]
     public Pf::Input<bool>? DeleteOnTermination { get; set; }
     /// <summary>The device that the instance sees, such as <c>/dev/sdf</c>.</summary>
-    [Sdk::Name("deviceName")]
     public required Pf::Input<string> DeviceName { get; set; }
     /// <summary>Whether the volume is encrypted.</summary>
-    [Sdk::Name("encrypted")]
     public Pf::Input<bool>? Encrypted { get; set; }
     /// <summary>The I/O operations per second to provision, for <c>io1</c>, <c>io2</c> and <c>gp3</c> volumes.</summary>
-    [Sdk::Name("iops")]
     public Pf::Input<long>? Iops { get; set; }
     /// <summary>The KMS key that encrypts the volume.</summary>
-    [Sdk::Name("kmsKeyId")]
     public Pf::Input<string>? KmsKeyId { get; set; }
     /// <summary>The id of the snapshot that the volume starts from.</summary>
-    [Sdk::Name("snapshotId")]
     public Pf::Input<string>? SnapshotId { get; set; }
     /// <summary>The throughput to provision, in MiB/s, for <c>gp3</c> volumes.</summary>
-    [Sdk::Name("throughput")]
     public Pf::Input<long>? Throughput { get; set; }
     /// <summary>The volume's size in GiB.</summary>
-    [Sdk::Name("volumeSize")]
     public Pf::Input<long>? VolumeSize { get; set; }
     /// <summary>The EBS volume type, such as <c>gp3</c>.</summary>
-    [Sdk::Name("volumeType")]
     public Pf::Input<string>? VolumeType { get; set; }
 }
 

@@ -25,10 +25,8 @@ public sealed class SpotFleetRequestLaunchSpecificationEphemeralBlockDevice : Sd
 public sealed class SpotFleetRequestLaunchSpecificationEphemeralBlockDeviceArgs : Sdk::Args<SpotFleetRequestLaunchSpecificationEphemeralBlockDevice>
 {
     /// <summary>The device that the instance sees, such as <c>/dev/sdf</c>.</summary>
-    [Sdk::Name("deviceName")]
     public required Pf::Input<string> DeviceName { get; set; }
     /// <summary>Which instance store volume this is, counted from <c>ephemeral0</c>.</summary>
-    [Sdk::Name("virtualName")]
     public required Pf::Input<string> VirtualName { get; set; }
 }
 

@@ -40,25 +40,18 @@ public sealed class SpotFleetRequestLaunchSpecificationRootBlockDevice : Sdk::Ob
 public sealed class SpotFleetRequestLaunchSpecificationRootBlockDeviceArgs : Sdk::Args<SpotFleetRequestLaunchSpecificationRootBlockDevice>
 {
     /// <summary>Whether the volume is deleted with its instance. On by default.</summary>
-    [Sdk::Name("deleteOnTermination")]
     public Pf::Input<bool>? DeleteOnTermination { get; set; }
     /// <summary>Whether the volume is encrypted.</summary>
-    [Sdk::Name("encrypted")]
     public Pf::Input<bool>? Encrypted { get; set; }
     /// <summary>The I/O operations per second to provision, for <c>io1</c>, <c>io2</c> and <c>gp3</c> volumes.</summary>
-    [Sdk::Name("iops")]
     public Pf::Input<long>? Iops { get; set; }
     /// <summary>The KMS key that encrypts the volume.</summary>
-    [Sdk::Name("kmsKeyId")]
     public Pf::Input<string>? KmsKeyId { get; set; }
     /// <summary>The throughput to provision, in MiB/s, for <c>gp3</c> volumes.</summary>
-    [Sdk::Name("throughput")]
     public Pf::Input<long>? Throughput { get; set; }
     /// <summary>The volume's size in GiB.</summary>
-    [Sdk::Name("volumeSize")]
     public Pf::Input<long>? VolumeSize { get; set; }
     /// <summary>The EBS volume type, such as <c>gp3</c>.</summary>
-    [Sdk::Name("volumeType")]
     public Pf::Input<string>? VolumeType { get; set; }
 }
 

@@ -25,10 +25,8 @@ public sealed class SpotFleetRequestLaunchTemplateConfig : Sdk::ObjectValue
 public sealed class SpotFleetRequestLaunchTemplateConfigArgs : Sdk::Args<SpotFleetRequestLaunchTemplateConfig>
 {
     /// <summary>The launch template to use.</summary>
-    [Sdk::Name("launchTemplateSpecification")]
     public required Pf::Input<SpotFleetRequestLaunchTemplateConfigLaunchTemplateSpecification> LaunchTemplateSpecification { get; set; }
     /// <summary>Variations on the template. Each is one more choice for the fleet.</summary>
-    [Sdk::Name("overrides")]
     public Pf::InputList<SpotFleetRequestLaunchTemplateConfigOverride>? Overrides { get; set; }
 }
 

@@ -28,13 +28,10 @@ public sealed class SpotFleetRequestLaunchTemplateConfigLaunchTemplateSpecificat
 public sealed class SpotFleetRequestLaunchTemplateConfigLaunchTemplateSpecificationArgs : Sdk::Args<SpotFleetRequestLaunchTemplateConfigLaunchTemplateSpecification>
 {
     /// <summary>The template's id. Give this or <c>name</c>.</summary>
-    [Sdk::Name("id")]
     public Pf::Input<string>? Id { get; set; }
     /// <summary>The template's name. Give this or <c>id</c>.</summary>
-    [Sdk::Name("name")]
     public Pf::Input<string>? Name { get; set; }
     /// <summary>The number of the template's version, as text. It defaults to the template's default version.</summary>
-    [Sdk::Name("version")]
     public Pf::Input<string>? Version { get; set; }
 }
 

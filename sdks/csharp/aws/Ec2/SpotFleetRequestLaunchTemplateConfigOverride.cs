@@ -40,25 +40,18 @@ public sealed class SpotFleetRequestLaunchTemplateConfigOverride : Sdk::ObjectVa
 public sealed class SpotFleetRequestLaunchTemplateConfigOverrideArgs : Sdk::Args<SpotFleetRequestLaunchTemplateConfigOverride>
 {
     /// <summary>The Availability Zone to launch in.</summary>
-    [Sdk::Name("availabilityZone")]
     public Pf::Input<string>? AvailabilityZone { get; set; }
     /// <summary>What an instance type must offer. The fleet can use every type that qualifies.</summary>
-    [Sdk::Name("instanceRequirements")]
     public Pf::Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirements>? InstanceRequirements { get; set; }
     /// <summary>The instance type to use in place of the template's. Give this or <c>instanceRequirements</c>.</summary>
-    [Sdk::Name("instanceType")]
     public Pf::Input<string>? InstanceType { get; set; }
     /// <summary>The rank of this choice under a prioritized strategy. Lower numbers go first, and a choice without one goes last.</summary>
-    [Sdk::Name("priority")]
     public Pf::Input<double>? Priority { get; set; }
     /// <summary>The price limit for this choice, in place of the fleet's.</summary>
-    [Sdk::Name("spotPrice")]
     public Pf::Input<string>? SpotPrice { get; set; }
     /// <summary>The id of the subnet to launch in.</summary>
-    [Sdk::Name("subnetId")]
     public Pf::Input<string>? SubnetId { get; set; }
     /// <summary>How many units of the target capacity one instance counts for.</summary>
-    [Sdk::Name("weightedCapacity")]
     public Pf::Input<double>? WeightedCapacity { get; set; }
 }
 

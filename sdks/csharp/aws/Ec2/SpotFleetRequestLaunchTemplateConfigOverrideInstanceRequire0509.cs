@@ -25,10 +25,8 @@ public sealed class SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirem
 public sealed class SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkBandwidthGbpsArgs : Sdk::Args<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkBandwidthGbps>
 {
     /// <summary>The upper limit on the network bandwidth, in Gbit/s.</summary>
-    [Sdk::Name("max")]
     public Pf::Input<double>? Max { get; set; }
     /// <summary>The lower limit on the network bandwidth, in Gbit/s.</summary>
-    [Sdk::Name("min")]
     public Pf::Input<double>? Min { get; set; }
 }
 

@@ -25,10 +25,8 @@ public sealed class SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirem
 public sealed class SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkInterfaceCountArgs : Sdk::Args<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkInterfaceCount>
 {
     /// <summary>The upper limit on the number of network interfaces.</summary>
-    [Sdk::Name("max")]
     public Pf::Input<long>? Max { get; set; }
     /// <summary>The lower limit on the number of network interfaces.</summary>
-    [Sdk::Name("min")]
     public Pf::Input<long>? Min { get; set; }
 }
 

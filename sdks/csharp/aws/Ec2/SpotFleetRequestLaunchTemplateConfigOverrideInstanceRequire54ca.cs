@@ -25,10 +25,8 @@ public sealed class SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirem
 public sealed class SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCountArgs : Sdk::Args<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCount>
 {
     /// <summary>The upper limit on the number of accelerators.</summary>
-    [Sdk::Name("max")]
     public Pf::Input<long>? Max { get; set; }
     /// <summary>The lower limit on the number of accelerators.</summary>
-    [Sdk::Name("min")]
     public Pf::Input<long>? Min { get; set; }
 }
 

@@ -25,10 +25,8 @@ public sealed class SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirem
 public sealed class SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGbArgs : Sdk::Args<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGb>
 {
     /// <summary>The upper limit on the size of all instance store volumes together, in GB.</summary>
-    [Sdk::Name("max")]
     public Pf::Input<double>? Max { get; set; }
     /// <summary>The lower limit on the size of all instance store volumes together, in GB.</summary>
-    [Sdk::Name("min")]
     public Pf::Input<double>? Min { get; set; }
 }
 

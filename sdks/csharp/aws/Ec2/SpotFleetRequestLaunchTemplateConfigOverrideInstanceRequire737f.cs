@@ -25,10 +25,8 @@ public sealed class SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirem
 public sealed class SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMibArgs : Sdk::Args<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMib>
 {
     /// <summary>The upper limit on the memory of all accelerators together, in MiB.</summary>
-    [Sdk::Name("max")]
     public Pf::Input<long>? Max { get; set; }
     /// <summary>The lower limit on the memory of all accelerators together, in MiB.</summary>
-    [Sdk::Name("min")]
     public Pf::Input<long>? Min { get; set; }
 }
 

@@ -25,10 +25,8 @@ public sealed class SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirem
 public sealed class SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsBaselineEbsBandwidthMbpsArgs : Sdk::Args<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsBaselineEbsBandwidthMbps>
 {
     /// <summary>The upper limit on the baseline bandwidth to EBS, in Mbit/s.</summary>
-    [Sdk::Name("max")]
     public Pf::Input<long>? Max { get; set; }
     /// <summary>The lower limit on the baseline bandwidth to EBS, in Mbit/s.</summary>
-    [Sdk::Name("min")]
     public Pf::Input<long>? Min { get; set; }
 }
 

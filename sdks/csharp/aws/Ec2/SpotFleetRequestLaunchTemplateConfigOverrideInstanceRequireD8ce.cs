@@ -25,10 +25,8 @@ public sealed class SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirem
 public sealed class SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibPerVcpuArgs : Sdk::Args<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibPerVcpu>
 {
     /// <summary>The upper limit on the memory per vCPU, in GiB.</summary>
-    [Sdk::Name("max")]
     public Pf::Input<double>? Max { get; set; }
     /// <summary>The lower limit on the memory per vCPU, in GiB.</summary>
-    [Sdk::Name("min")]
     public Pf::Input<double>? Min { get; set; }
 }
 

@@ -88,73 +88,50 @@ public sealed class SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirem
 public sealed class SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsArgs : Sdk::Args<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirements>
 {
     /// <summary>Limits on the number of accelerators.</summary>
-    [Sdk::Name("acceleratorCount")]
     public Pf::Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCount>? AcceleratorCount { get; set; }
     /// <summary>The accepted makers of accelerators, such as <c>nvidia</c>.</summary>
-    [Sdk::Name("acceleratorManufacturers")]
     public Pf::InputList<string>? AcceleratorManufacturers { get; set; }
     /// <summary>The accepted accelerator models, such as <c>t4</c>.</summary>
-    [Sdk::Name("acceleratorNames")]
     public Pf::InputList<string>? AcceleratorNames { get; set; }
     /// <summary>Limits on the memory of all accelerators together, in MiB.</summary>
-    [Sdk::Name("acceleratorTotalMemoryMib")]
     public Pf::Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMib>? AcceleratorTotalMemoryMib { get; set; }
     /// <summary>The accepted kinds of accelerator, such as <c>gpu</c> or <c>fpga</c>.</summary>
-    [Sdk::Name("acceleratorTypes")]
     public Pf::InputList<string>? AcceleratorTypes { get; set; }
     /// <summary>The only instance types to consider. <c>*</c> is a wildcard, as in <c>m5.*</c>.</summary>
-    [Sdk::Name("allowedInstanceTypes")]
     public Pf::InputList<string>? AllowedInstanceTypes { get; set; }
     /// <summary>Whether bare metal types are <c>included</c>, <c>excluded</c> or <c>required</c>.</summary>
-    [Sdk::Name("bareMetal")]
     public Pf::Input<string>? BareMetal { get; set; }
     /// <summary>Limits on the baseline bandwidth to EBS, in Mbit/s.</summary>
-    [Sdk::Name("baselineEbsBandwidthMbps")]
     public Pf::Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsBaselineEbsBandwidthMbps>? BaselineEbsBandwidthMbps { get; set; }
     /// <summary>Whether burstable types, the T family, are <c>included</c>, <c>excluded</c> or <c>required</c>.</summary>
-    [Sdk::Name("burstablePerformance")]
     public Pf::Input<string>? BurstablePerformance { get; set; }
     /// <summary>The accepted makers of processors, such as <c>intel</c>, <c>amd</c> or <c>amazon-web-services</c>.</summary>
-    [Sdk::Name("cpuManufacturers")]
     public Pf::InputList<string>? CpuManufacturers { get; set; }
     /// <summary>Instance types never to use. <c>*</c> is a wildcard.</summary>
-    [Sdk::Name("excludedInstanceTypes")]
     public Pf::InputList<string>? ExcludedInstanceTypes { get; set; }
     /// <summary>The accepted generations: <c>current</c>, <c>previous</c> or both.</summary>
-    [Sdk::Name("instanceGenerations")]
     public Pf::InputList<string>? InstanceGenerations { get; set; }
     /// <summary>Whether types with instance store volumes are <c>included</c>, <c>excluded</c> or <c>required</c>.</summary>
-    [Sdk::Name("localStorage")]
     public Pf::Input<string>? LocalStorage { get; set; }
     /// <summary>The accepted kinds of instance store: <c>ssd</c>, <c>hdd</c> or both.</summary>
-    [Sdk::Name("localStorageTypes")]
     public Pf::InputList<string>? LocalStorageTypes { get; set; }
     /// <summary>Limits on the memory per vCPU, in GiB.</summary>
-    [Sdk::Name("memoryGibPerVcpu")]
     public Pf::Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibPerVcpu>? MemoryGibPerVcpu { get; set; }
     /// <summary>Limits on the memory, in MiB.</summary>
-    [Sdk::Name("memoryMib")]
     public Pf::Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryMib>? MemoryMib { get; set; }
     /// <summary>Limits on the network bandwidth, in Gbit/s.</summary>
-    [Sdk::Name("networkBandwidthGbps")]
     public Pf::Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkBandwidthGbps>? NetworkBandwidthGbps { get; set; }
     /// <summary>Limits on the number of network interfaces.</summary>
-    [Sdk::Name("networkInterfaceCount")]
     public Pf::Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkInterfaceCount>? NetworkInterfaceCount { get; set; }
     /// <summary>Leaves out types whose On-Demand price is more than this percentage above that of the cheapest qualifying type.</summary>
-    [Sdk::Name("onDemandMaxPricePercentageOverLowestPrice")]
     public Pf::Input<long>? OnDemandMaxPricePercentageOverLowestPrice { get; set; }
     /// <summary>Whether types must be able to hibernate.</summary>
-    [Sdk::Name("requireHibernateSupport")]
     public Pf::Input<bool>? RequireHibernateSupport { get; set; }
     /// <summary>Leaves out types whose Spot price is more than this percentage above that of the cheapest qualifying type.</summary>
-    [Sdk::Name("spotMaxPricePercentageOverLowestPrice")]
     public Pf::Input<long>? SpotMaxPricePercentageOverLowestPrice { get; set; }
     /// <summary>Limits on the size of all instance store volumes together, in GB.</summary>
-    [Sdk::Name("totalLocalStorageGb")]
     public Pf::Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGb>? TotalLocalStorageGb { get; set; }
     /// <summary>Limits on the number of vCPUs.</summary>
-    [Sdk::Name("vcpuCount")]
     public Pf::Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsVcpuCount>? VcpuCount { get; set; }
 }
 

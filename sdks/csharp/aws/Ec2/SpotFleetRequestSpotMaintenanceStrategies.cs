@@ -22,7 +22,6 @@ public sealed class SpotFleetRequestSpotMaintenanceStrategies : Sdk::ObjectValue
 public sealed class SpotFleetRequestSpotMaintenanceStrategiesArgs : Sdk::Args<SpotFleetRequestSpotMaintenanceStrategies>
 {
     /// <summary>What to do when EC2 reports that an instance is at a raised risk of interruption.</summary>
-    [Sdk::Name("capacityRebalance")]
     public Pf::Input<SpotFleetRequestSpotMaintenanceStrategiesCapacityRebalance>? CapacityRebalance { get; set; }
 }
 

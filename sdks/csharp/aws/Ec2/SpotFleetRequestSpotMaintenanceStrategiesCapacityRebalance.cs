@@ -22,7 +22,6 @@ public sealed class SpotFleetRequestSpotMaintenanceStrategiesCapacityRebalance :
 public sealed class SpotFleetRequestSpotMaintenanceStrategiesCapacityRebalanceArgs : Sdk::Args<SpotFleetRequestSpotMaintenanceStrategiesCapacityRebalance>
 {
     /// <summary><c>launch</c> starts a replacement and leaves the instance at risk running.</summary>
-    [Sdk::Name("replacementStrategy")]
     public Pf::Input<string>? ReplacementStrategy { get; set; }
 }
 

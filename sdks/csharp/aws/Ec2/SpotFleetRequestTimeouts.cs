@@ -28,13 +28,10 @@ public sealed class SpotFleetRequestTimeouts : Sdk::ObjectValue
 public sealed class SpotFleetRequestTimeoutsArgs : Sdk::Args<SpotFleetRequestTimeouts>
 {
     /// <summary>The time allowed for creating the fleet, such as <c>20m</c>.</summary>
-    [Sdk::Name("create")]
     public Pf::Input<string>? Create { get; set; }
     /// <summary>The time allowed for deleting the fleet, such as <c>20m</c>.</summary>
-    [Sdk::Name("delete")]
     public Pf::Input<string>? Delete { get; set; }
     /// <summary>The time allowed for updating the fleet, such as <c>20m</c>.</summary>
-    [Sdk::Name("update")]
     public Pf::Input<string>? Update { get; set; }
 }
 

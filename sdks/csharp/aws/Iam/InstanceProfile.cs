@@ -44,16 +44,10 @@ public sealed class InstanceProfile : Pf::CustomResource
 /// <summary>The inputs of <see cref="InstanceProfile"/>.</summary>
 public sealed class InstanceProfileArgs : Sdk::Args
 {
-    [Sdk::Name("name")]
     public Pf::Input<string>? Name { get; set; }
-    [Sdk::Name("namePrefix")]
     public Pf::Input<string>? NamePrefix { get; set; }
-    [Sdk::Name("path")]
     public Pf::Input<string>? Path { get; set; }
-    [Sdk::Name("role")]
     public Pf::Input<string>? Role { get; set; }
-    [Sdk::Name("tags")]
     public Pf::InputMap<string>? Tags { get; set; }
-    [Sdk::Name("tagsAll")]
     public Pf::InputMap<string>? TagsAll { get; set; }
 }

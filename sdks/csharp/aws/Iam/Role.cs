@@ -58,30 +58,18 @@ public sealed class Role : Pf::CustomResource
 /// <summary>The inputs of <see cref="Role"/>.</summary>
 public sealed class RoleArgs : Sdk::Args
 {
-    [Sdk::Name("assumeRolePolicy")]
     public required Pf::Input<string> AssumeRolePolicy { get; set; }
-    [Sdk::Name("description")]
     public Pf::Input<string>? Description { get; set; }
-    [Sdk::Name("forceDetachPolicies")]
     public Pf::Input<bool>? ForceDetachPolicies { get; set; }
     [global::System.Obsolete("The provider has deprecated this.")]
-    [Sdk::Name("inlinePolicies")]
     public Pf::InputList<RoleInlinePolicy>? InlinePolicies { get; set; }
     [global::System.Obsolete("The provider has deprecated this.")]
-    [Sdk::Name("managedPolicyArns")]
     public Pf::InputList<string>? ManagedPolicyArns { get; set; }
-    [Sdk::Name("maxSessionDuration")]
     public Pf::Input<long>? MaxSessionDuration { get; set; }
-    [Sdk::Name("name")]
     public Pf::Input<string>? Name { get; set; }
-    [Sdk::Name("namePrefix")]
     public Pf::Input<string>? NamePrefix { get; set; }
-    [Sdk::Name("path")]
     public Pf::Input<string>? Path { get; set; }
-    [Sdk::Name("permissionsBoundary")]
     public Pf::Input<string>? PermissionsBoundary { get; set; }
-    [Sdk::Name("tags")]
     public Pf::InputMap<string>? Tags { get; set; }
-    [Sdk::Name("tagsAll")]
     public Pf::InputMap<string>? TagsAll { get; set; }
 }

@@ -20,9 +20,7 @@ public sealed class RoleInlinePolicy : Sdk::ObjectValue
 
 public sealed class RoleInlinePolicyArgs : Sdk::Args<RoleInlinePolicy>
 {
-    [Sdk::Name("name")]
     public Pf::Input<string>? Name { get; set; }
-    [Sdk::Name("policy")]
     public Pf::Input<string>? Policy { get; set; }
 }
 

@@ -4,7 +4,7 @@ using System.Text.Json.Nodes;
 
 namespace Pentaform.Sdk;
 
-/// <summary>Gives a property of an args class its name in the schema.</summary>
+/// <summary>Gives a property of an args class its name in the schema, if that is not its own with the first letter lowered.</summary>
 [AttributeUsage(AttributeTargets.Property)]
 public sealed class NameAttribute(string name) : Attribute
 {
@@ -37,9 +37,10 @@ public abstract class Args
         }
         foreach (var property in args.GetType().GetProperties())
         {
-            if (property.GetCustomAttribute<NameAttribute>() is { } wire && property.GetValue(args) is { } value)
+            if (property.CanWrite && property.GetValue(args) is { } value)
             {
-                fields[wire.Name] = Expression.Of(value);
+                var name = property.GetCustomAttribute<NameAttribute>()?.Name ?? char.ToLowerInvariant(property.Name[0]) + property.Name[1..];
+                fields[name] = Expression.Of(value);
             }
         }
         return fields;

@@ -7,11 +7,23 @@ using Pentaform.Sdk;
 namespace Pentaform.Testing;
 
 /// <summary>What a provider is asked.</summary>
-/// <param name="Token">The type or function.</param>
-/// <param name="Inputs">Plain values with defaults filled in, under their C# names.</param>
-/// <param name="Name">A resource's logical name.</param>
-/// <param name="Id">The id that a look-up is for.</param>
-public sealed record MockCall(string Token, IReadOnlyDictionary<string, object?> Inputs, string? Name, string? Id);
+public sealed class MockCall
+{
+    internal MockCall(JsonElement request) =>
+        (Token, Inputs, Name, Id) = (request.Text("token")!, request.Entries("inputs"), request.Text("name"), request.Text("id"));
+
+    /// <summary>The type or function.</summary>
+    public string Token { get; }
+
+    /// <summary>Plain values with defaults filled in, under their C# names.</summary>
+    public IReadOnlyDictionary<string, object?> Inputs { get; }
+
+    /// <summary>A resource's logical name.</summary>
+    public string? Name { get; }
+
+    /// <summary>The id that a look-up is for.</summary>
+    public string? Id { get; }
+}
 
 /// <summary>A resource mock's answer, for choosing the id too.</summary>
 /// <param name="Id">The resource's id.</param>
@@ -37,7 +49,7 @@ public sealed record Mocks
         var answer = new JsonObject();
         try
         {
-            var result = mock?.Invoke(new(request.Text("token")!, request.Entries("inputs"), request.Text("name"), request.Text("id")));
+            var result = mock?.Invoke(new(request));
             var (id, outputs) = result is Created created ? (created.Id, created.Outputs) : (null, result);
             answer = Expression.Present(("id", id), ("outputs", Expression.Of(outputs)));
         }

@@ -31,6 +31,22 @@ internal static class CoreTests
             a.Ratio.Apply(ratio => ratio * 1.5),
         }));
 
+    public static void AnOptionalOutputTakesEveryKindOfCallback()
+    {
+        var seen = new List<object?>();
+        Equal(new object[] { "here", 2 }, Result(a =>
+        {
+            a.Comment.Apply(comment => seen.Add(comment));
+            a.Serial.Apply(serial => seen.Add(serial));
+            return new object[]
+            {
+                a.Comment.Then<string, string>(async _ => await Task.FromResult(a.Address)),
+                a.Ratio.Then<double, double>(async ratio => await Task.FromResult(ratio ?? 0)),
+            };
+        }));
+        Equal(new object?[] { null, null }, seen);
+    }
+
     public static void PlainCollectionsAndNullablesAreInputs()
     {
         var run = MockEngine.Run(() =>

@@ -42,9 +42,7 @@ public sealed class AutoScalingGroup : Pf::CustomResource
 public sealed class AutoScalingGroupArgs : Sdk::Args
 {
     /// <summary>The object's name, namespace, labels and annotations.</summary>
-    [Sdk::Name("metadata")]
     public required Pf::Input<global::Pentaform.Ack.ObjectMeta> Metadata { get; set; }
     /// <summary>The group that the controller should keep in AWS.</summary>
-    [Sdk::Name("spec")]
     public Pf::Input<AutoScalingGroupSpec>? Spec { get; set; }
 }

@@ -124,109 +124,74 @@ public sealed class AutoScalingGroupSpec : Sdk::ObjectValue
 public sealed class AutoScalingGroupSpecArgs : Sdk::Args<AutoScalingGroupSpec>
 {
     /// <summary>How instances are spread over zones.</summary>
-    [Sdk::Name("availabilityZoneDistribution")]
     public Pf::Input<AutoScalingGroupSpecAvailabilityZoneDistribution>? AvailabilityZoneDistribution { get; set; }
     /// <summary>What happens while a zone is in trouble.</summary>
-    [Sdk::Name("availabilityZoneImpairmentPolicy")]
     public Pf::Input<AutoScalingGroupSpecAvailabilityZoneImpairmentPolicy>? AvailabilityZoneImpairmentPolicy { get; set; }
     /// <summary>Zones to launch in. Without <c>vpcZoneIdentifier</c>, each zone's default subnet is used.</summary>
-    [Sdk::Name("availabilityZones")]
     public Pf::InputList<string>? AvailabilityZones { get; set; }
     /// <summary>Whether a Spot instance is replaced ahead of time when AWS expects to reclaim it.</summary>
-    [Sdk::Name("capacityRebalance")]
     public Pf::Input<bool>? CapacityRebalance { get; set; }
     /// <summary>How the group uses reserved capacity.</summary>
-    [Sdk::Name("capacityReservationSpecification")]
     public Pf::Input<AutoScalingGroupSpecCapacityReservationSpecification>? CapacityReservationSpecification { get; set; }
     /// <summary>Seconds that simple scaling policies pause after each scaling activity.</summary>
-    [Sdk::Name("defaultCooldown")]
     public Pf::Input<long>? DefaultCooldown { get; set; }
     /// <summary>Seconds that a new instance gets to settle before its metrics count. -1 clears an earlier value.</summary>
-    [Sdk::Name("defaultInstanceWarmup")]
     public Pf::Input<long>? DefaultInstanceWarmup { get; set; }
     /// <summary>The size to start at and hold, from <c>minSize</c> to <c>maxSize</c>. AWS takes <c>minSize</c> if it is left out.</summary>
-    [Sdk::Name("desiredCapacity")]
     public Pf::Input<long>? DesiredCapacity { get; set; }
     /// <summary>What <c>desiredCapacity</c> counts when types are picked by their traits: <c>units</c> (instances, the usual), <c>vcpu</c> or <c>memory-mib</c>.</summary>
-    [Sdk::Name("desiredCapacityType")]
     public Pf::Input<string>? DesiredCapacityType { get; set; }
     /// <summary>Seconds after an instance enters service in which failed checks are ignored. AWS takes 0 if it is left out.</summary>
-    [Sdk::Name("healthCheckGracePeriod")]
     public Pf::Input<long>? HealthCheckGracePeriod { get; set; }
     /// <summary>Checks to run, joined by commas: <c>EC2</c> (always on), <c>EBS</c>, <c>ELB</c> and <c>VPC_LATTICE</c>.</summary>
-    [Sdk::Name("healthCheckType")]
     public Pf::Input<string>? HealthCheckType { get; set; }
     /// <summary>An existing instance whose settings become a new launch configuration.</summary>
-    [Sdk::Name("instanceID")]
     public Pf::Input<string>? InstanceID { get; set; }
     /// <summary>When an instance is kept for inspection, still billed, in place of being terminated.</summary>
-    [Sdk::Name("instanceLifecyclePolicy")]
     public Pf::Input<AutoScalingGroupSpecInstanceLifecyclePolicy>? InstanceLifecyclePolicy { get; set; }
     /// <summary>How far capacity may stray while instances are being replaced.</summary>
-    [Sdk::Name("instanceMaintenancePolicy")]
     public Pf::Input<AutoScalingGroupSpecInstanceMaintenancePolicy>? InstanceMaintenancePolicy { get; set; }
     /// <summary>An ACK object that supplies <c>instanceID</c>.</summary>
-    [Sdk::Name("instanceRef")]
     public Pf::Input<AutoScalingGroupSpecInstanceRef>? InstanceRef { get; set; }
     /// <summary>The launch configuration for new instances. One of this, <c>instanceID</c>, <c>launchTemplate</c> and <c>mixedInstancesPolicy</c> is needed.</summary>
-    [Sdk::Name("launchConfigurationName")]
     public Pf::Input<string>? LaunchConfigurationName { get; set; }
     /// <summary>The launch template for new instances. One of this, <c>mixedInstancesPolicy</c>, <c>launchConfigurationName</c> and <c>instanceID</c> is needed.</summary>
-    [Sdk::Name("launchTemplate")]
     public Pf::Input<AutoScalingGroupSpecLaunchTemplate>? LaunchTemplate { get; set; }
     /// <summary>Hooks that pause instances as they start or stop. They are in place before the first launch.</summary>
-    [Sdk::Name("lifecycleHookSpecificationList")]
     public Pf::InputList<AutoScalingGroupSpecLifecycleHookSpecificationList>? LifecycleHookSpecificationList { get; set; }
     /// <summary>Classic load balancers to attach. Newer kinds go in <c>targetGroupARNs</c>.</summary>
-    [Sdk::Name("loadBalancerNames")]
     public Pf::InputList<string>? LoadBalancerNames { get; set; }
     /// <summary>Seconds after which an instance is replaced: at least 86400, or 0 for never.</summary>
-    [Sdk::Name("maxInstanceLifetime")]
     public Pf::Input<long>? MaxInstanceLifetime { get; set; }
     /// <summary>The most capacity that the group may have. Weighted instances can overshoot it by up to the largest weight.</summary>
-    [Sdk::Name("maxSize")]
     public required Pf::Input<long> MaxSize { get; set; }
     /// <summary>The least capacity that the group may have.</summary>
-    [Sdk::Name("minSize")]
     public required Pf::Input<long> MinSize { get; set; }
     /// <summary>Combines several instance types, and On-Demand with Spot.</summary>
-    [Sdk::Name("mixedInstancesPolicy")]
     public Pf::Input<AutoScalingGroupSpecMixedInstancesPolicy>? MixedInstancesPolicy { get; set; }
     /// <summary>The group's name in AWS, unique in its account and region. Use printable ASCII, with no colon. It cannot change.</summary>
-    [Sdk::Name("name")]
     public required Pf::Input<string> Name { get; set; }
     /// <summary>Whether new instances are spared when the group shrinks.</summary>
-    [Sdk::Name("newInstancesProtectedFromScaleIn")]
     public Pf::Input<bool>? NewInstancesProtectedFromScaleIn { get; set; }
     /// <summary>The placement group to launch in. One of the cluster kind allows a single zone.</summary>
-    [Sdk::Name("placementGroup")]
     public Pf::Input<string>? PlacementGroup { get; set; }
     /// <summary>The role with which the group calls other AWS services; <c>AWSServiceRoleForAutoScaling</c> if left out.</summary>
-    [Sdk::Name("serviceLinkedRoleARN")]
     public Pf::Input<string>? ServiceLinkedRoleARN { get; set; }
     /// <summary>An ACK object that supplies <c>serviceLinkedRoleARN</c>.</summary>
-    [Sdk::Name("serviceLinkedRoleRef")]
     public Pf::Input<AutoScalingGroupSpecServiceLinkedRoleRef>? ServiceLinkedRoleRef { get; set; }
     /// <summary>Allows zonal shift behind load balancers that do not balance across zones.</summary>
-    [Sdk::Name("skipZonalShiftValidation")]
     public Pf::Input<bool>? SkipZonalShiftValidation { get; set; }
     /// <summary>Tags for the group. Its instances can inherit them, but their EBS volumes do not.</summary>
-    [Sdk::Name("tags")]
     public Pf::InputList<AutoScalingGroupSpecTag>? Tags { get; set; }
     /// <summary>Load balancer target groups that instances join.</summary>
-    [Sdk::Name("targetGroupARNs")]
     public Pf::InputList<string>? TargetGroupARNs { get; set; }
     /// <summary>ACK objects that supply <c>targetGroupARNs</c>.</summary>
-    [Sdk::Name("targetGroupRefs")]
     public Pf::InputList<AutoScalingGroupSpecTargetGroupRef>? TargetGroupRefs { get; set; }
     /// <summary>Rules, tried in order, for which instance goes first: built-in names such as <c>OldestInstance</c>, or a Lambda function's ARN.</summary>
-    [Sdk::Name("terminationPolicies")]
     public Pf::InputList<string>? TerminationPolicies { get; set; }
     /// <summary>Load balancers and VPC Lattice target groups that send requests to the instances.</summary>
-    [Sdk::Name("trafficSources")]
     public Pf::InputList<AutoScalingGroupSpecTrafficSource>? TrafficSources { get; set; }
     /// <summary>Subnet ids to launch in, joined by commas. With <c>availabilityZones</c>, they have to lie in those zones.</summary>
-    [Sdk::Name("vpcZoneIdentifier")]
     public Pf::Input<string>? VpcZoneIdentifier { get; set; }
 }
 

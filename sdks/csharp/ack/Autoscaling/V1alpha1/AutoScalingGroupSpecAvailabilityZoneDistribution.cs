@@ -22,7 +22,6 @@ public sealed class AutoScalingGroupSpecAvailabilityZoneDistribution : Sdk::Obje
 public sealed class AutoScalingGroupSpecAvailabilityZoneDistributionArgs : Sdk::Args<AutoScalingGroupSpecAvailabilityZoneDistribution>
 {
     /// <summary>After a launch fails in a zone, <c>balanced-only</c> retries there and <c>balanced-best-effort</c> tries another.</summary>
-    [Sdk::Name("capacityDistributionStrategy")]
     public Pf::Input<string>? CapacityDistributionStrategy { get; set; }
 }
 

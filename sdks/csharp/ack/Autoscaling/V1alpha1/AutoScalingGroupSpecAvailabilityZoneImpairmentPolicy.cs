@@ -25,10 +25,8 @@ public sealed class AutoScalingGroupSpecAvailabilityZoneImpairmentPolicy : Sdk::
 public sealed class AutoScalingGroupSpecAvailabilityZoneImpairmentPolicyArgs : Sdk::Args<AutoScalingGroupSpecAvailabilityZoneImpairmentPolicy>
 {
     /// <summary>What to do with that zone's failing instances: <c>ReplaceUnhealthy</c> or <c>IgnoreUnhealthy</c>.</summary>
-    [Sdk::Name("impairedZoneHealthCheckBehavior")]
     public Pf::Input<string>? ImpairedZoneHealthCheckBehavior { get; set; }
     /// <summary>Whether the group may be shifted away from a zone.</summary>
-    [Sdk::Name("zonalShiftEnabled")]
     public Pf::Input<bool>? ZonalShiftEnabled { get; set; }
 }
 

@@ -25,10 +25,8 @@ public sealed class AutoScalingGroupSpecCapacityReservationSpecification : Sdk::
 public sealed class AutoScalingGroupSpecCapacityReservationSpecificationArgs : Sdk::Args<AutoScalingGroupSpecCapacityReservationSpecification>
 {
     /// <summary><c>capacity-reservations-only</c>, <c>capacity-reservations-first</c>, <c>none</c> or <c>default</c>.</summary>
-    [Sdk::Name("capacityReservationPreference")]
     public Pf::Input<string>? CapacityReservationPreference { get; set; }
     /// <summary>Which reservations to draw on: by id or by resource group.</summary>
-    [Sdk::Name("capacityReservationTarget")]
     public Pf::Input<AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTarget>? CapacityReservationTarget { get; set; }
 }
 

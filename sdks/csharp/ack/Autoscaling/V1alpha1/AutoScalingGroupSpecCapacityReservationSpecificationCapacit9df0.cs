@@ -28,13 +28,10 @@ public sealed class AutoScalingGroupSpecCapacityReservationSpecificationCapacity
 public sealed class AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetArgs : Sdk::Args<AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTarget>
 {
     /// <summary>Ids of reservations.</summary>
-    [Sdk::Name("capacityReservationIDs")]
     public Pf::InputList<string>? CapacityReservationIDs { get; set; }
     /// <summary>ACK objects that supply <c>capacityReservationIDs</c>.</summary>
-    [Sdk::Name("capacityReservationRefs")]
     public Pf::InputList<AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRef>? CapacityReservationRefs { get; set; }
     /// <summary>ARNs of resource groups that hold reservations.</summary>
-    [Sdk::Name("capacityReservationResourceGroupARNs")]
     public Pf::InputList<string>? CapacityReservationResourceGroupARNs { get; set; }
 }
 

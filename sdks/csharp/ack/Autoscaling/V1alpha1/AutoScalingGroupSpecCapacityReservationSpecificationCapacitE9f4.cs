@@ -22,7 +22,6 @@ public sealed class AutoScalingGroupSpecCapacityReservationSpecificationCapacity
 public sealed class AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRefArgs : Sdk::Args<AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRef>
 {
     /// <summary>The ACK object to read the value from.</summary>
-    [Sdk::Name("from")]
     public Pf::Input<AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRefFrom>? From { get; set; }
 }
 

@@ -22,7 +22,6 @@ public sealed class AutoScalingGroupSpecInstanceLifecyclePolicy : Sdk::ObjectVal
 public sealed class AutoScalingGroupSpecInstanceLifecyclePolicyArgs : Sdk::Args<AutoScalingGroupSpecInstanceLifecyclePolicy>
 {
     /// <summary>The failures that keep an instance.</summary>
-    [Sdk::Name("retentionTriggers")]
     public Pf::Input<AutoScalingGroupSpecInstanceLifecyclePolicyRetentionTriggers>? RetentionTriggers { get; set; }
 }
 

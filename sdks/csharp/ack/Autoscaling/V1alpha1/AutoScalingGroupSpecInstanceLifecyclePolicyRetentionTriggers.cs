@@ -22,7 +22,6 @@ public sealed class AutoScalingGroupSpecInstanceLifecyclePolicyRetentionTriggers
 public sealed class AutoScalingGroupSpecInstanceLifecyclePolicyRetentionTriggersArgs : Sdk::Args<AutoScalingGroupSpecInstanceLifecyclePolicyRetentionTriggers>
 {
     /// <summary><c>retain</c> or <c>terminate</c>, for when a termination hook is abandoned.</summary>
-    [Sdk::Name("terminateHookAbandon")]
     public Pf::Input<string>? TerminateHookAbandon { get; set; }
 }
 

@@ -25,10 +25,8 @@ public sealed class AutoScalingGroupSpecInstanceMaintenancePolicy : Sdk::ObjectV
 public sealed class AutoScalingGroupSpecInstanceMaintenancePolicyArgs : Sdk::Args<AutoScalingGroupSpecInstanceMaintenancePolicy>
 {
     /// <summary>The ceiling, as a percentage of the desired capacity.</summary>
-    [Sdk::Name("maxHealthyPercentage")]
     public Pf::Input<long>? MaxHealthyPercentage { get; set; }
     /// <summary>The floor, as a percentage of the desired capacity.</summary>
-    [Sdk::Name("minHealthyPercentage")]
     public Pf::Input<long>? MinHealthyPercentage { get; set; }
 }
 

@@ -22,7 +22,6 @@ public sealed class AutoScalingGroupSpecInstanceRef : Sdk::ObjectValue
 public sealed class AutoScalingGroupSpecInstanceRefArgs : Sdk::Args<AutoScalingGroupSpecInstanceRef>
 {
     /// <summary>The ACK object to read the value from.</summary>
-    [Sdk::Name("from")]
     public Pf::Input<AutoScalingGroupSpecInstanceRefFrom>? From { get; set; }
 }
 

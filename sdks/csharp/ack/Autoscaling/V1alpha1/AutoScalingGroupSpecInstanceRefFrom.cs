@@ -25,10 +25,8 @@ public sealed class AutoScalingGroupSpecInstanceRefFrom : Sdk::ObjectValue
 public sealed class AutoScalingGroupSpecInstanceRefFromArgs : Sdk::Args<AutoScalingGroupSpecInstanceRefFrom>
 {
     /// <summary>That object's name.</summary>
-    [Sdk::Name("name")]
     public Pf::Input<string>? Name { get; set; }
     /// <summary>That object's namespace, where it differs from this one's.</summary>
-    [Sdk::Name("namespace")]
     public Pf::Input<string>? Namespace { get; set; }
 }
 

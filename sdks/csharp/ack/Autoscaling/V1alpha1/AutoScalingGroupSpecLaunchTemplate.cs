@@ -25,10 +25,8 @@ public sealed class AutoScalingGroupSpecLaunchTemplate : Sdk::ObjectValue
 public sealed class AutoScalingGroupSpecLaunchTemplateArgs : Sdk::Args<AutoScalingGroupSpecLaunchTemplate>
 {
     /// <summary>The template's name.</summary>
-    [Sdk::Name("launchTemplateName")]
     public Pf::Input<string>? LaunchTemplateName { get; set; }
     /// <summary>A version number, <c>$Latest</c> or <c>$Default</c>.</summary>
-    [Sdk::Name("version")]
     public Pf::Input<string>? Version { get; set; }
 }
 

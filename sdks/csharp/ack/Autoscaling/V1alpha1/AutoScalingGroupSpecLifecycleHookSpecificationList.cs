@@ -43,28 +43,20 @@ public sealed class AutoScalingGroupSpecLifecycleHookSpecificationList : Sdk::Ob
 public sealed class AutoScalingGroupSpecLifecycleHookSpecificationListArgs : Sdk::Args<AutoScalingGroupSpecLifecycleHookSpecificationList>
 {
     /// <summary>The outcome when the hook times out: <c>CONTINUE</c> or <c>ABANDON</c>.</summary>
-    [Sdk::Name("defaultResult")]
     public Pf::Input<string>? DefaultResult { get; set; }
     /// <summary>Seconds until the hook times out.</summary>
-    [Sdk::Name("heartbeatTimeout")]
     public Pf::Input<long>? HeartbeatTimeout { get; set; }
     /// <summary>The hook's name.</summary>
-    [Sdk::Name("lifecycleHookName")]
     public Pf::Input<string>? LifecycleHookName { get; set; }
     /// <summary><c>autoscaling:EC2_INSTANCE_LAUNCHING</c> or <c>autoscaling:EC2_INSTANCE_TERMINATING</c>.</summary>
-    [Sdk::Name("lifecycleTransition")]
     public Pf::Input<string>? LifecycleTransition { get; set; }
     /// <summary>Text to add to each notification.</summary>
-    [Sdk::Name("notificationMetadata")]
     public Pf::Input<string>? NotificationMetadata { get; set; }
     /// <summary>The SNS topic or SQS queue to notify.</summary>
-    [Sdk::Name("notificationTargetARN")]
     public Pf::Input<string>? NotificationTargetARN { get; set; }
     /// <summary>The IAM role that may publish to the target.</summary>
-    [Sdk::Name("roleARN")]
     public Pf::Input<string>? RoleARN { get; set; }
     /// <summary>An ACK object that supplies <c>roleARN</c>.</summary>
-    [Sdk::Name("roleRef")]
     public Pf::Input<AutoScalingGroupSpecLifecycleHookSpecificationListRoleRef>? RoleRef { get; set; }
 }
 

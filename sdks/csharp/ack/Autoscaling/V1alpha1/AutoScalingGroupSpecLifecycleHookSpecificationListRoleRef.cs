@@ -22,7 +22,6 @@ public sealed class AutoScalingGroupSpecLifecycleHookSpecificationListRoleRef : 
 public sealed class AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefArgs : Sdk::Args<AutoScalingGroupSpecLifecycleHookSpecificationListRoleRef>
 {
     /// <summary>The ACK object to read the value from.</summary>
-    [Sdk::Name("from")]
     public Pf::Input<AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefFrom>? From { get; set; }
 }
 

@@ -25,10 +25,8 @@ public sealed class AutoScalingGroupSpecMixedInstancesPolicy : Sdk::ObjectValue
 public sealed class AutoScalingGroupSpecMixedInstancesPolicyArgs : Sdk::Args<AutoScalingGroupSpecMixedInstancesPolicy>
 {
     /// <summary>The split between On-Demand and Spot, and how each picks its types.</summary>
-    [Sdk::Name("instancesDistribution")]
     public Pf::Input<AutoScalingGroupSpecMixedInstancesPolicyInstancesDistribution>? InstancesDistribution { get; set; }
     /// <summary>The base template and its variations.</summary>
-    [Sdk::Name("launchTemplate")]
     public Pf::Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplate>? LaunchTemplate { get; set; }
 }
 

@@ -37,22 +37,16 @@ public sealed class AutoScalingGroupSpecMixedInstancesPolicyInstancesDistributio
 public sealed class AutoScalingGroupSpecMixedInstancesPolicyInstancesDistributionArgs : Sdk::Args<AutoScalingGroupSpecMixedInstancesPolicyInstancesDistribution>
 {
     /// <summary>How On-Demand types are picked: <c>lowest-price</c> or <c>prioritized</c>.</summary>
-    [Sdk::Name("onDemandAllocationStrategy")]
     public Pf::Input<string>? OnDemandAllocationStrategy { get; set; }
     /// <summary>Capacity that is always On-Demand, and filled first.</summary>
-    [Sdk::Name("onDemandBaseCapacity")]
     public Pf::Input<long>? OnDemandBaseCapacity { get; set; }
     /// <summary>The On-Demand share of the rest, in percent.</summary>
-    [Sdk::Name("onDemandPercentageAboveBaseCapacity")]
     public Pf::Input<long>? OnDemandPercentageAboveBaseCapacity { get; set; }
     /// <summary>How Spot pools are picked, such as <c>price-capacity-optimized</c>.</summary>
-    [Sdk::Name("spotAllocationStrategy")]
     public Pf::Input<string>? SpotAllocationStrategy { get; set; }
     /// <summary>With <c>lowest-price</c>, how many of the cheapest pools to spread over.</summary>
-    [Sdk::Name("spotInstancePools")]
     public Pf::Input<long>? SpotInstancePools { get; set; }
     /// <summary>The highest hourly price to pay for a unit of Spot capacity.</summary>
-    [Sdk::Name("spotMaxPrice")]
     public Pf::Input<string>? SpotMaxPrice { get; set; }
 }
 

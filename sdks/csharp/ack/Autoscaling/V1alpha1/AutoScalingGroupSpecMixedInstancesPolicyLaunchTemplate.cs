@@ -25,10 +25,8 @@ public sealed class AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplate : Sdk
 public sealed class AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateArgs : Sdk::Args<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplate>
 {
     /// <summary>The template that the overrides start from.</summary>
-    [Sdk::Name("launchTemplateSpecification")]
     public Pf::Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateLaunchTemplateSpecification>? LaunchTemplateSpecification { get; set; }
     /// <summary>The instance types to choose among, each named or described by its traits.</summary>
-    [Sdk::Name("overrides")]
     public Pf::InputList<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverride>? Overrides { get; set; }
 }
 

@@ -22,7 +22,6 @@ public sealed class AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverri
 public sealed class AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpuArgs : Sdk::Args<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpu>
 {
     /// <summary>The one family that sets the floor.</summary>
-    [Sdk::Name("references")]
     public Pf::InputList<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpuReference>? References { get; set; }
 }
 

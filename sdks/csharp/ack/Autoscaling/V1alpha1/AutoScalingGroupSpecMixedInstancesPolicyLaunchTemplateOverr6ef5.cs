@@ -25,10 +25,8 @@ public sealed class AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverri
 public sealed class AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkBandwidthGbpsArgs : Sdk::Args<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkBandwidthGbps>
 {
     /// <summary>The upper bound; none if left out.</summary>
-    [Sdk::Name("max")]
     public Pf::Input<double>? Max { get; set; }
     /// <summary>The lower bound; none if left out.</summary>
-    [Sdk::Name("min")]
     public Pf::Input<double>? Min { get; set; }
 }
 

@@ -22,7 +22,6 @@ public sealed class AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverri
 public sealed class AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsArgs : Sdk::Args<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactors>
 {
     /// <summary>The floor for processor speed.</summary>
-    [Sdk::Name("cpu")]
     public Pf::Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpu>? Cpu { get; set; }
 }
 

@@ -22,7 +22,6 @@ public sealed class AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverri
 public sealed class AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpuReferenceArgs : Sdk::Args<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpuReference>
 {
     /// <summary>An instance family, such as <c>c6i</c>.</summary>
-    [Sdk::Name("instanceFamily")]
     public Pf::Input<string>? InstanceFamily { get; set; }
 }
 

@@ -25,10 +25,8 @@ public sealed class AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverri
 public sealed class AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkInterfaceCountArgs : Sdk::Args<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkInterfaceCount>
 {
     /// <summary>The upper bound; none if left out.</summary>
-    [Sdk::Name("max")]
     public Pf::Input<long>? Max { get; set; }
     /// <summary>The lower bound; none if left out.</summary>
-    [Sdk::Name("min")]
     public Pf::Input<long>? Min { get; set; }
 }
 

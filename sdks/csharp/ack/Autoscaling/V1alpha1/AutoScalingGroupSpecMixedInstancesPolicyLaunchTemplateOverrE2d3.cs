@@ -94,79 +94,54 @@ public sealed class AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverri
 public sealed class AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsArgs : Sdk::Args<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirements>
 {
     /// <summary>How many GPUs, FPGAs or inference chips an instance has.</summary>
-    [Sdk::Name("acceleratorCount")]
     public Pf::Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsAcceleratorCount>? AcceleratorCount { get; set; }
     /// <summary>Accepted makers of accelerators, such as <c>nvidia</c>.</summary>
-    [Sdk::Name("acceleratorManufacturers")]
     public Pf::InputList<string>? AcceleratorManufacturers { get; set; }
     /// <summary>Accepted models of accelerator, such as <c>a100</c>.</summary>
-    [Sdk::Name("acceleratorNames")]
     public Pf::InputList<string>? AcceleratorNames { get; set; }
     /// <summary>The memory of all accelerators together, in MiB.</summary>
-    [Sdk::Name("acceleratorTotalMemoryMiB")]
     public Pf::Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsAcceleratorTotalMemoryMiB>? AcceleratorTotalMemoryMiB { get; set; }
     /// <summary>Accepted kinds of accelerator: <c>gpu</c>, <c>fpga</c> or <c>inference</c>.</summary>
-    [Sdk::Name("acceleratorTypes")]
     public Pf::InputList<string>? AcceleratorTypes { get; set; }
     /// <summary>Only these types may match; <c>*</c> is a wildcard. Cannot go with <c>excludedInstanceTypes</c>.</summary>
-    [Sdk::Name("allowedInstanceTypes")]
     public Pf::InputList<string>? AllowedInstanceTypes { get; set; }
     /// <summary>Whether bare-metal types are <c>included</c>, <c>excluded</c> or <c>required</c>.</summary>
-    [Sdk::Name("bareMetal")]
     public Pf::Input<string>? BareMetal { get; set; }
     /// <summary>Sustained bandwidth to EBS, in Mbps.</summary>
-    [Sdk::Name("baselineEBSBandwidthMbps")]
     public Pf::Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselineEBSBandwidthMbps>? BaselineEBSBandwidthMbps { get; set; }
     /// <summary>Rules out types that are slower than a chosen family.</summary>
-    [Sdk::Name("baselinePerformanceFactors")]
     public Pf::Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactors>? BaselinePerformanceFactors { get; set; }
     /// <summary>Whether burstable (T) types are <c>included</c>, <c>excluded</c> or <c>required</c>.</summary>
-    [Sdk::Name("burstablePerformance")]
     public Pf::Input<string>? BurstablePerformance { get; set; }
     /// <summary>Accepted makers of processors, such as <c>intel</c> or <c>amd</c>.</summary>
-    [Sdk::Name("cpuManufacturers")]
     public Pf::InputList<string>? CpuManufacturers { get; set; }
     /// <summary>These types never match; <c>*</c> is a wildcard. Cannot go with <c>allowedInstanceTypes</c>.</summary>
-    [Sdk::Name("excludedInstanceTypes")]
     public Pf::InputList<string>? ExcludedInstanceTypes { get; set; }
     /// <summary>Accepted generations: <c>current</c>, <c>previous</c> or both.</summary>
-    [Sdk::Name("instanceGenerations")]
     public Pf::InputList<string>? InstanceGenerations { get; set; }
     /// <summary>Whether types with instance-store disks are <c>included</c>, <c>excluded</c> or <c>required</c>.</summary>
-    [Sdk::Name("localStorage")]
     public Pf::Input<string>? LocalStorage { get; set; }
     /// <summary>Accepted kinds of instance-store disk: <c>hdd</c>, <c>ssd</c> or both.</summary>
-    [Sdk::Name("localStorageTypes")]
     public Pf::InputList<string>? LocalStorageTypes { get; set; }
     /// <summary>Drops types whose Spot price is above this percentage of the cheapest match's On-Demand price.</summary>
-    [Sdk::Name("maxSpotPriceAsPercentageOfOptimalOnDemandPrice")]
     public Pf::Input<long>? MaxSpotPriceAsPercentageOfOptimalOnDemandPrice { get; set; }
     /// <summary>Memory for each vCPU, in GiB.</summary>
-    [Sdk::Name("memoryGiBPerVCPU")]
     public Pf::Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsMemoryGiBPerVCPU>? MemoryGiBPerVCPU { get; set; }
     /// <summary>An instance's memory, in MiB.</summary>
-    [Sdk::Name("memoryMiB")]
     public Pf::Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsMemoryMiB>? MemoryMiB { get; set; }
     /// <summary>Rated network bandwidth, in Gbps. An instance may at times get less.</summary>
-    [Sdk::Name("networkBandwidthGbps")]
     public Pf::Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkBandwidthGbps>? NetworkBandwidthGbps { get; set; }
     /// <summary>How many network interfaces an instance can have.</summary>
-    [Sdk::Name("networkInterfaceCount")]
     public Pf::Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkInterfaceCount>? NetworkInterfaceCount { get; set; }
     /// <summary>Drops types whose On-Demand price exceeds the cheapest match's by more than this percentage.</summary>
-    [Sdk::Name("onDemandMaxPricePercentageOverLowestPrice")]
     public Pf::Input<long>? OnDemandMaxPricePercentageOverLowestPrice { get; set; }
     /// <summary>Whether only types that can hibernate match.</summary>
-    [Sdk::Name("requireHibernateSupport")]
     public Pf::Input<bool>? RequireHibernateSupport { get; set; }
     /// <summary>Drops types whose Spot price exceeds the cheapest match's by more than this percentage.</summary>
-    [Sdk::Name("spotMaxPricePercentageOverLowestPrice")]
     public Pf::Input<long>? SpotMaxPricePercentageOverLowestPrice { get; set; }
     /// <summary>The size of all instance-store disks together, in GB.</summary>
-    [Sdk::Name("totalLocalStorageGB")]
     public Pf::Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsTotalLocalStorageGB>? TotalLocalStorageGB { get; set; }
     /// <summary>How many vCPUs an instance has.</summary>
-    [Sdk::Name("vCPUCount")]
     public Pf::Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsVCPUCount>? VCPUCount { get; set; }
 }
 

@@ -34,19 +34,14 @@ public sealed class AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverri
 public sealed class AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideArgs : Sdk::Args<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverride>
 {
     /// <summary>An AMI to use in place of the template's.</summary>
-    [Sdk::Name("imageID")]
     public Pf::Input<string>? ImageID { get; set; }
     /// <summary>Picks instance types by their traits, in place of <c>instanceType</c>. AWS needs at least <c>vCPUCount</c> and <c>memoryMiB</c>.</summary>
-    [Sdk::Name("instanceRequirements")]
     public Pf::Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirements>? InstanceRequirements { get; set; }
     /// <summary>An instance type, such as <c>m5.large</c>.</summary>
-    [Sdk::Name("instanceType")]
     public Pf::Input<string>? InstanceType { get; set; }
     /// <summary>Another template, for this override alone.</summary>
-    [Sdk::Name("launchTemplateSpecification")]
     public Pf::Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideLaunchTemplateSpecification>? LaunchTemplateSpecification { get; set; }
     /// <summary>How many units of capacity one such instance counts for.</summary>
-    [Sdk::Name("weightedCapacity")]
     public Pf::Input<string>? WeightedCapacity { get; set; }
 }
 

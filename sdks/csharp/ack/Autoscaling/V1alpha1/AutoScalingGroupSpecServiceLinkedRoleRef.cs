@@ -22,7 +22,6 @@ public sealed class AutoScalingGroupSpecServiceLinkedRoleRef : Sdk::ObjectValue
 public sealed class AutoScalingGroupSpecServiceLinkedRoleRefArgs : Sdk::Args<AutoScalingGroupSpecServiceLinkedRoleRef>
 {
     /// <summary>The ACK object to read the value from.</summary>
-    [Sdk::Name("from")]
     public Pf::Input<AutoScalingGroupSpecServiceLinkedRoleRefFrom>? From { get; set; }
 }
 

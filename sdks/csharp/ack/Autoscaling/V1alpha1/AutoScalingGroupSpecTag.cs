@@ -25,10 +25,8 @@ public sealed class AutoScalingGroupSpecTag : Sdk::ObjectValue
 public sealed class AutoScalingGroupSpecTagArgs : Sdk::Args<AutoScalingGroupSpecTag>
 {
     /// <summary>The tag's key.</summary>
-    [Sdk::Name("key")]
     public Pf::Input<string>? Key { get; set; }
     /// <summary>The tag's value.</summary>
-    [Sdk::Name("value")]
     public Pf::Input<string>? Value { get; set; }
 }
 

@@ -22,7 +22,6 @@ public sealed class AutoScalingGroupSpecTargetGroupRef : Sdk::ObjectValue
 public sealed class AutoScalingGroupSpecTargetGroupRefArgs : Sdk::Args<AutoScalingGroupSpecTargetGroupRef>
 {
     /// <summary>The ACK object to read the value from.</summary>
-    [Sdk::Name("from")]
     public Pf::Input<AutoScalingGroupSpecTargetGroupRefFrom>? From { get; set; }
 }
 

@@ -25,10 +25,8 @@ public sealed class AutoScalingGroupSpecTrafficSource : Sdk::ObjectValue
 public sealed class AutoScalingGroupSpecTrafficSourceArgs : Sdk::Args<AutoScalingGroupSpecTrafficSource>
 {
     /// <summary>The source's ARN, or a Classic load balancer's name.</summary>
-    [Sdk::Name("identifier")]
     public Pf::Input<string>? Identifier { get; set; }
     /// <summary><c>elb</c>, <c>elbv2</c> or <c>vpc-lattice</c>.</summary>
-    [Sdk::Name("type")]
     public Pf::Input<string>? Type { get; set; }
 }
 

@@ -42,9 +42,7 @@ public sealed class SpotFleetRequest : Pf::CustomResource
 public sealed class SpotFleetRequestArgs : Sdk::Args
 {
     /// <summary>The object's name, namespace, labels and annotations.</summary>
-    [Sdk::Name("metadata")]
     public required Pf::Input<global::Pentaform.Kubeform.ObjectMeta> Metadata { get; set; }
     /// <summary>The fleet that the controller should request.</summary>
-    [Sdk::Name("spec")]
     public Pf::Input<SpotFleetRequestSpec>? Spec { get; set; }
 }

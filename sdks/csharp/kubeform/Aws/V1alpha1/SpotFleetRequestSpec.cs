@@ -79,64 +79,44 @@ public sealed class SpotFleetRequestSpec : Sdk::ObjectValue
 public sealed class SpotFleetRequestSpecArgs : Sdk::Args<SpotFleetRequestSpec>
 {
     /// <summary>How capacity is spread over Spot pools, such as <c>lowestPrice</c> or <c>diversified</c>.</summary>
-    [Sdk::Name("allocationStrategy")]
     public Pf::Input<string>? AllocationStrategy { get; set; }
     /// <summary>The token that keeps a repeated request from making a second fleet. The controller sets it.</summary>
-    [Sdk::Name("clientToken")]
     public Pf::Input<string>? ClientToken { get; set; }
     /// <summary>Whether lowering <c>targetCapacity</c> ends running instances: <c>Default</c> does, <c>NoTermination</c> does not.</summary>
-    [Sdk::Name("excessCapacityTerminationPolicy")]
     public Pf::Input<string>? ExcessCapacityTerminationPolicy { get; set; }
     /// <summary><c>maintain</c> replaces interrupted instances; <c>request</c> launches them once.</summary>
-    [Sdk::Name("fleetType")]
     public Pf::Input<string>? FleetType { get; set; }
     /// <summary>The ARN of the role with which the fleet launches and terminates instances.</summary>
-    [Sdk::Name("iamFleetRole")]
     public required Pf::Input<string> IamFleetRole { get; set; }
     /// <summary>The request's id in AWS. The controller sets it.</summary>
-    [Sdk::Name("id")]
     public Pf::Input<string>? Id { get; set; }
     /// <summary>What an interrupted instance does: <c>terminate</c>, <c>stop</c> or <c>hibernate</c>.</summary>
-    [Sdk::Name("instanceInterruptionBehaviour")]
     public Pf::Input<string>? InstanceInterruptionBehaviour { get; set; }
     /// <summary>With <c>lowestPrice</c>, how many of the cheapest pools to spread over.</summary>
-    [Sdk::Name("instancePoolsToUseCount")]
     public Pf::Input<long>? InstancePoolsToUseCount { get; set; }
     /// <summary>The kinds of instance that the fleet may launch.</summary>
-    [Sdk::Name("launchSpecification")]
     public required Pf::InputList<SpotFleetRequestSpecLaunchSpecification> LaunchSpecification { get; set; }
     /// <summary>Names of Classic load balancers that instances join.</summary>
-    [Sdk::Name("loadBalancers")]
     public Pf::InputList<string>? LoadBalancers { get; set; }
     /// <summary>The Secret, in the same namespace, with the AWS credentials and region.</summary>
-    [Sdk::Name("providerRef")]
     public required Pf::Input<SpotFleetRequestSpecProviderRef> ProviderRef { get; set; }
     /// <summary>Whether instances that fail their health checks are replaced.</summary>
-    [Sdk::Name("replaceUnhealthyInstances")]
     public Pf::Input<bool>? ReplaceUnhealthyInstances { get; set; }
     /// <summary>The highest hourly price to pay for a unit; the On-Demand price if left out.</summary>
-    [Sdk::Name("spotPrice")]
     public Pf::Input<string>? SpotPrice { get; set; }
     /// <summary>How the request stands, such as <c>active</c>. The controller sets it.</summary>
-    [Sdk::Name("spotRequestState")]
     public Pf::Input<string>? SpotRequestState { get; set; }
     /// <summary>How many units to run: instances, unless they have weights.</summary>
-    [Sdk::Name("targetCapacity")]
     public required Pf::Input<long> TargetCapacity { get; set; }
     /// <summary>Load balancer target groups that instances join.</summary>
-    [Sdk::Name("targetGroupArns")]
     public Pf::InputList<string>? TargetGroupArns { get; set; }
     /// <summary>Whether running instances end when the request expires.</summary>
-    [Sdk::Name("terminateInstancesWithExpiration")]
     public Pf::Input<bool>? TerminateInstancesWithExpiration { get; set; }
     /// <summary>When the request starts, in RFC 3339 form; at once if left out.</summary>
-    [Sdk::Name("validFrom")]
     public Pf::Input<string>? ValidFrom { get; set; }
     /// <summary>When the request expires, in RFC 3339 form.</summary>
-    [Sdk::Name("validUntil")]
     public Pf::Input<string>? ValidUntil { get; set; }
     /// <summary>Whether the controller waits until the capacity is running.</summary>
-    [Sdk::Name("waitForFulfillment")]
     public Pf::Input<bool>? WaitForFulfillment { get; set; }
 }
 

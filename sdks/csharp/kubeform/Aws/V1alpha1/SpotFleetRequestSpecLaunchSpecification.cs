@@ -79,64 +79,44 @@ public sealed class SpotFleetRequestSpecLaunchSpecification : Sdk::ObjectValue
 public sealed class SpotFleetRequestSpecLaunchSpecificationArgs : Sdk::Args<SpotFleetRequestSpecLaunchSpecification>
 {
     /// <summary>The id of the image to boot.</summary>
-    [Sdk::Name("ami")]
     public required Pf::Input<string> Ami { get; set; }
     /// <summary>Whether an instance gets a public IP address.</summary>
-    [Sdk::Name("associatePublicIPAddress")]
     public Pf::Input<bool>? AssociatePublicIPAddress { get; set; }
     /// <summary>The zone to launch in.</summary>
-    [Sdk::Name("availabilityZone")]
     public Pf::Input<string>? AvailabilityZone { get; set; }
     /// <summary>EBS volumes to attach besides the root.</summary>
-    [Sdk::Name("ebsBlockDevice")]
     public Pf::InputList<SpotFleetRequestSpecLaunchSpecificationEbsBlockDevice>? EbsBlockDevice { get; set; }
     /// <summary>Whether an instance has dedicated bandwidth to EBS.</summary>
-    [Sdk::Name("ebsOptimized")]
     public Pf::Input<bool>? EbsOptimized { get; set; }
     /// <summary>Instance-store disks to attach.</summary>
-    [Sdk::Name("ephemeralBlockDevice")]
     public Pf::InputList<SpotFleetRequestSpecLaunchSpecificationEphemeralBlockDevice>? EphemeralBlockDevice { get; set; }
     /// <summary>An instance profile, by name.</summary>
-    [Sdk::Name("iamInstanceProfile")]
     public Pf::Input<string>? IamInstanceProfile { get; set; }
     /// <summary>An instance profile, by ARN.</summary>
-    [Sdk::Name("iamInstanceProfileArn")]
     public Pf::Input<string>? IamInstanceProfileArn { get; set; }
     /// <summary>An instance type, such as <c>m5.large</c>.</summary>
-    [Sdk::Name("instanceType")]
     public required Pf::Input<string> InstanceType { get; set; }
     /// <summary>The key pair that may log in.</summary>
-    [Sdk::Name("keyName")]
     public Pf::Input<string>? KeyName { get; set; }
     /// <summary>Whether CloudWatch gets metrics every minute.</summary>
-    [Sdk::Name("monitoring")]
     public Pf::Input<bool>? Monitoring { get; set; }
     /// <summary>The placement group to launch in.</summary>
-    [Sdk::Name("placementGroup")]
     public Pf::Input<string>? PlacementGroup { get; set; }
     /// <summary><c>default</c> for shared hardware, or <c>dedicated</c>.</summary>
-    [Sdk::Name("placementTenancy")]
     public Pf::Input<string>? PlacementTenancy { get; set; }
     /// <summary>Settings for the volume that an instance boots from.</summary>
-    [Sdk::Name("rootBlockDevice")]
     public Pf::InputList<SpotFleetRequestSpecLaunchSpecificationRootBlockDevice>? RootBlockDevice { get; set; }
     /// <summary>The highest hourly price for a unit of this kind, in place of the fleet's.</summary>
-    [Sdk::Name("spotPrice")]
     public Pf::Input<string>? SpotPrice { get; set; }
     /// <summary>The subnet to launch in.</summary>
-    [Sdk::Name("subnetID")]
     public Pf::Input<string>? SubnetID { get; set; }
     /// <summary>Tags for the instances.</summary>
-    [Sdk::Name("tags")]
     public Pf::InputMap<string>? Tags { get; set; }
     /// <summary>A script or cloud-init file for an instance's first boot.</summary>
-    [Sdk::Name("userData")]
     public Pf::Input<string>? UserData { get; set; }
     /// <summary>Ids of the instances' security groups.</summary>
-    [Sdk::Name("vpcSecurityGroupIDS")]
     public Pf::InputList<string>? VpcSecurityGroupIDS { get; set; }
     /// <summary>How many units of <c>targetCapacity</c> one such instance counts for.</summary>
-    [Sdk::Name("weightedCapacity")]
     public Pf::Input<string>? WeightedCapacity { get; set; }
 }
 

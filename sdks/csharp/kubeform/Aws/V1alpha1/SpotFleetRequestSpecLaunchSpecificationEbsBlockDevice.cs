@@ -40,25 +40,18 @@ public sealed class SpotFleetRequestSpecLaunchSpecificationEbsBlockDevice : Sdk:
 public sealed class SpotFleetRequestSpecLaunchSpecificationEbsBlockDeviceArgs : Sdk::Args<SpotFleetRequestSpecLaunchSpecificationEbsBlockDevice>
 {
     /// <summary>Whether the volume goes when its instance does.</summary>
-    [Sdk::Name("deleteOnTermination")]
     public Pf::Input<bool>? DeleteOnTermination { get; set; }
     /// <summary>Where it is attached, such as <c>/dev/sdf</c>.</summary>
-    [Sdk::Name("deviceName")]
     public required Pf::Input<string> DeviceName { get; set; }
     /// <summary>Whether it is encrypted at rest.</summary>
-    [Sdk::Name("encrypted")]
     public Pf::Input<bool>? Encrypted { get; set; }
     /// <summary>Provisioned I/O operations a second.</summary>
-    [Sdk::Name("iops")]
     public Pf::Input<long>? Iops { get; set; }
     /// <summary>A snapshot to fill it from.</summary>
-    [Sdk::Name("snapshotID")]
     public Pf::Input<string>? SnapshotID { get; set; }
     /// <summary>The volume's size, in GiB.</summary>
-    [Sdk::Name("volumeSize")]
     public Pf::Input<long>? VolumeSize { get; set; }
     /// <summary>The kind of volume, such as <c>gp2</c> or <c>io1</c>.</summary>
-    [Sdk::Name("volumeType")]
     public Pf::Input<string>? VolumeType { get; set; }
 }
 

@@ -25,10 +25,8 @@ public sealed class SpotFleetRequestSpecLaunchSpecificationEphemeralBlockDevice 
 public sealed class SpotFleetRequestSpecLaunchSpecificationEphemeralBlockDeviceArgs : Sdk::Args<SpotFleetRequestSpecLaunchSpecificationEphemeralBlockDevice>
 {
     /// <summary>Where it is attached, such as <c>/dev/sdb</c>.</summary>
-    [Sdk::Name("deviceName")]
     public required Pf::Input<string> DeviceName { get; set; }
     /// <summary>Which disk, such as <c>ephemeral0</c>.</summary>
-    [Sdk::Name("virtualName")]
     public required Pf::Input<string> VirtualName { get; set; }
 }
 

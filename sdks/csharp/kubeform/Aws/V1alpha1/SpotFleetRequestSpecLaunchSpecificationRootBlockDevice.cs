@@ -31,16 +31,12 @@ public sealed class SpotFleetRequestSpecLaunchSpecificationRootBlockDevice : Sdk
 public sealed class SpotFleetRequestSpecLaunchSpecificationRootBlockDeviceArgs : Sdk::Args<SpotFleetRequestSpecLaunchSpecificationRootBlockDevice>
 {
     /// <summary>Whether the volume goes when its instance does.</summary>
-    [Sdk::Name("deleteOnTermination")]
     public Pf::Input<bool>? DeleteOnTermination { get; set; }
     /// <summary>Provisioned I/O operations a second.</summary>
-    [Sdk::Name("iops")]
     public Pf::Input<long>? Iops { get; set; }
     /// <summary>The volume's size, in GiB.</summary>
-    [Sdk::Name("volumeSize")]
     public Pf::Input<long>? VolumeSize { get; set; }
     /// <summary>The kind of volume, such as <c>gp2</c> or <c>io1</c>.</summary>
-    [Sdk::Name("volumeType")]
     public Pf::Input<string>? VolumeType { get; set; }
 }
 

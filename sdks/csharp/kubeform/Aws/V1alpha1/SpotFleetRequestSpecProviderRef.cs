@@ -22,7 +22,6 @@ public sealed class SpotFleetRequestSpecProviderRef : Sdk::ObjectValue
 public sealed class SpotFleetRequestSpecProviderRefArgs : Sdk::Args<SpotFleetRequestSpecProviderRef>
 {
     /// <summary>The Secret's name.</summary>
-    [Sdk::Name("name")]
     public Pf::Input<string>? Name { get; set; }
 }
 
