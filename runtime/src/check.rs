@@ -188,7 +188,8 @@ impl<'a> Checker<'a> {
     }
 
     fn mismatch(&mut self, ty: &Type, value: &Value) {
-        let expected = describe(self.catalog, ty);
+        let named = |decl| Some(format!("a {}", self.catalog.name(decl)));
+        let expected = self.catalog.model.in_words(ty, &named);
         self.report(format!("expected {expected}, found {}", value.kind()));
     }
 
@@ -315,27 +316,4 @@ pub(crate) fn fallback(catalog: &Catalog, property: &Property) -> Option<Value> 
     constant
         .or_else(from_environment)
         .or_else(|| property.default.as_ref().map(Value::from))
-}
-
-fn describe(catalog: &Catalog, ty: &Type) -> String {
-    let plain = match ty {
-        Type::Bool => "a boolean",
-        Type::Int => "an integer",
-        Type::Number => "a number",
-        Type::String => "a string",
-        Type::Any => "any value",
-        Type::Asset => "an asset or archive",
-        Type::Archive => "an archive",
-        Type::List(_) => "a list",
-        Type::Map(_) => "a map",
-        Type::Object(id) => return format!("a {}", catalog.name(Decl::Object(*id))),
-        Type::Enum(id) => return format!("a {}", catalog.name(Decl::Enum(*id))),
-        Type::Resource(id) => return format!("a {}", catalog.name(Decl::Resource(*id))),
-        Type::Union(id) => {
-            let variants = catalog.model[*id].variants.iter();
-            let described: Vec<_> = variants.map(|v| describe(catalog, &v.ty)).collect();
-            return described.join(" or ");
-        }
-    };
-    plain.to_owned()
 }

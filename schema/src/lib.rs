@@ -13,6 +13,7 @@ mod reference;
 mod source;
 mod spelling;
 mod syntax;
+mod wording;
 
 pub use diagnostic::{Diagnostic, Printable, Rejected, Severity};
 pub use limited::limited;

@@ -258,6 +258,6 @@ fn command(dir: &Path, program: &str, arguments: &str) -> Command {
         .current_dir(dir)
         .stdout(log.try_clone().unwrap())
         .stderr(log);
-    pentaform_runtime::end_with_engine(&mut command);
+    crate::server::end_with_test(&mut command);
     command
 }

@@ -22,6 +22,7 @@ mod ros;
 mod ros_server;
 mod running;
 mod secrets;
+mod server;
 mod spot_fleet;
 mod stand_in;
 mod state_commands;

@@ -23,7 +23,7 @@ impl Moto {
             .args(["-H", "127.0.0.1", "-p", "0"])
             .stdout(output.try_clone().unwrap())
             .stderr(output);
-        pentaform_runtime::end_with_engine(&mut command);
+        crate::server::end_with_test(&mut command);
         let mut moto = Moto {
             server: command.spawn().unwrap(),
             url: String::new(),

@@ -34,7 +34,7 @@ impl Ros {
             .args(type_files())
             .stdout(Stdio::piped())
             .stderr(File::create(log).unwrap());
-        pentaform_runtime::end_with_engine(&mut command);
+        crate::server::end_with_test(&mut command);
         let mut server = command.spawn().unwrap();
         let first = BufReader::new(server.stdout.take().unwrap()).lines().next();
         let url = first.unwrap_or_else(|| panic!("the stand-in ended; see {}", log.display()));

@@ -16,7 +16,6 @@ use pentaform_runtime::{Properties, Value};
 use pentaform_schema::{FunctionId, Model, Owner, Property, ResourceId, ResourceKind, Type};
 
 pub use crate::sample::{sample, sample_property};
-pub use pentaform_schema::limited;
 
 #[derive(Clone)]
 pub struct Echo {
@@ -79,15 +78,11 @@ impl Provider for Echo {
             input.is_some_and(|input| input.provider_replaces)
         });
         let exists = matches!(change, Change::None | Change::Update { .. });
-        Ok(Planned {
-            change,
-            id: match exists {
-                true => self.id(request).map_or(Value::Null, Value::from),
-                false => Value::Unknown,
-            },
-            outputs: self.outputs(request, exists),
-            private: Box::new(()),
-        })
+        let id = match exists {
+            true => self.id(request).map_or(Value::Null, Value::from),
+            false => Value::Unknown,
+        };
+        Ok(Planned::new(change, id, self.outputs(request, exists)))
     }
 
     fn apply(&self, request: &Request, _planned: &Planned) -> Result<Object, Failure> {

@@ -1,9 +1,7 @@
 //! A value of any type, the same every time.
 
 use pentaform_runtime::{Properties, Special, Value};
-use pentaform_schema::{Decl, Limits, Model, ObjectId, Property, Type, UnionId};
-
-use crate::limited;
+use pentaform_schema::{Decl, Limits, Model, ObjectId, Property, Type, UnionId, limited};
 
 /// Objects nested deeper than this have only their required properties, which keeps samples small.
 const FULL_DEPTH: usize = 3;

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use pentaform_provider_echo::{Echo, limited, sample};
+use pentaform_provider_echo::{Echo, sample};
 use pentaform_runtime::provider::{Change, Provider, Request};
 use pentaform_runtime::{Properties, Value};
+use pentaform_schema::limited;
 use pentaform_schema::{FunctionId, Literal, Model, PackageId, Source, Type};
 use serde_json::json;
 

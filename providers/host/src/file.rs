@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use pentaform_runtime::plugin::hex;
 use pentaform_runtime::provider::{Failure, Object, Planned, Request};
 use pentaform_runtime::{Properties, Value};
 use sha2::{Digest, Sha256};
@@ -173,10 +174,7 @@ fn describe(known: &Properties, content: Option<&[u8]>, mode: Option<u32>) -> Pr
 }
 
 fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes)
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
+    hex(&Sha256::digest(bytes))
 }
 
 fn is_secret(properties: &Properties) -> bool {

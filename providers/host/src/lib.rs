@@ -153,12 +153,7 @@ fn planned(request: &Request, change: Change, outputs: Properties) -> Planned {
         (Change::None | Change::Update { .. }, Some(prior)) => prior.id.clone(),
         _ => None,
     };
-    Planned {
-        change,
-        id: id.map_or(Value::Unknown, Value::from),
-        outputs,
-        private: Box::new(()),
-    }
+    Planned::new(change, id.map_or(Value::Unknown, Value::from), outputs)
 }
 
 fn object(id: String, outputs: Properties) -> Object {

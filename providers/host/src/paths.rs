@@ -58,12 +58,9 @@ impl Project {
         changed.extend((path != before).then(|| "path".to_owned()));
         let id = self.id_in(&request.inputs);
         let has_moved = id != before.map(|path| self.id(path));
-        Ok(Planned {
-            change: request.change(changed, |name| name == "path" && has_moved),
-            id: id.map_or(Value::Unknown, Value::from),
-            outputs,
-            private: Box::new(()),
-        })
+        let change = request.change(changed, |name| name == "path" && has_moved);
+        let id = id.map_or(Value::Unknown, Value::from);
+        Ok(Planned::new(change, id, outputs))
     }
 }
 

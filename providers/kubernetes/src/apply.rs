@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use pentaform_runtime::Value;
 use pentaform_runtime::provider::{Failure, Object, Outcome, Request};
+use pentaform_runtime::{Value, lock};
 
+use crate::Cluster;
 use crate::address::Address;
 use crate::api::{Apply, Place, has_our_fields};
 use crate::desired::{Desired, FORCE_CONFLICTS, WAIT, is_on};
@@ -12,7 +13,6 @@ use crate::document::{at, field, is_terminating, items};
 use crate::readiness::{Promise, Verdict, judge};
 use crate::stored::{self, Stored};
 use crate::waiting::{Poll, Wait};
-use crate::{Cluster, lock};
 
 /// Seconds for an operation without the `timeouts` option, and for its kind or namespace to appear.
 const TIMEOUT: f64 = 600.0;

@@ -8,6 +8,7 @@ mod apply;
 mod connect;
 mod desired;
 mod document;
+mod error;
 mod form;
 mod immutable;
 mod plan;
@@ -18,12 +19,12 @@ mod waiting;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use pentaform_runtime::provider::{
-    Failure, Log, Object, Occupant, Planned, Provider, ProviderFactory, Request,
+    Failure, Log, Nature, Object, Occupant, Planned, Provider, ProviderFactory, Request,
 };
-use pentaform_runtime::{Properties, Value};
+use pentaform_runtime::{Properties, Value, lock};
 use pentaform_schema::{FunctionId, Model, ResourceId};
 
 use crate::address::Address;
@@ -63,22 +64,19 @@ impl ProviderFactory for Kubernetes {
         }))
     }
 
-    fn locating_settings(&self) -> &'static [&'static str] {
-        &["context", "endpoint", "kubeconfig", "kubeconfigPath"]
+    fn nature(&self) -> Nature {
+        Nature {
+            locating_settings: &["context", "endpoint", "kubeconfig", "kubeconfigPath"],
+            keys_are_per_provider: true,
+            keys_span_types: true,
+            ..Nature::default()
+        }
     }
 
     /// It has no version, as every version of a kind shows the same objects.
     fn key(&self, resource: ResourceId, inputs: &Properties) -> Option<String> {
         let form = Form::of(&self.model, resource).ok()?;
         Some(Desired::new(form, inputs).ok()?.address?.key())
-    }
-
-    fn keys_are_per_provider(&self) -> bool {
-        true
-    }
-
-    fn keys_span_types(&self) -> bool {
-        true
     }
 
     fn mark_secret_inputs(&self, resource: ResourceId, inputs: &mut Properties) {
@@ -183,8 +181,4 @@ impl Cluster {
     fn is_redefined(&self, address: &Address) -> bool {
         lock(&self.redefined).contains(&(address.group().to_owned(), address.kind.clone()))
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,15 +1,16 @@
 //! Says what applying an object would do. Every write here is a dry run.
 
 use pentaform_runtime::provider::{Change, Failure, Object, Planned, Request};
-use pentaform_runtime::{Properties, Value};
+use pentaform_runtime::{Properties, Value, lock};
 
 use crate::address::{Address, group_of};
-use crate::api::{Apply, Error, Place, has_our_fields};
+use crate::api::{Apply, Place, has_our_fields};
 use crate::desired::{Desired, FORCE_CONFLICTS, is_on, set_namespace};
 use crate::document::{self, at, field, fields_mut, text};
+use crate::error::Error;
 use crate::form::{MANIFEST, updated_manifest};
 use crate::stored::Stored;
-use crate::{Cluster, immutable, lock};
+use crate::{Cluster, immutable};
 
 /// Deleting one of these deletes data, so the server's refusal of a change never replaces it.
 const HOLDS_DATA: [&str; 4] = [
@@ -63,7 +64,7 @@ impl Cluster {
         let mut wanted = desired.content.clone();
         set_namespace(&mut wanted, &stored.address);
         let before = document::plain(&stored.document(&prior.outputs));
-        let same = || planned(Change::None, Value::Null, Properties::new());
+        let same = || Planned::new(Change::None, Value::Null, Properties::new());
         if is_settled && changed.is_empty() && document::holds(&before, &wanted) {
             return Ok(same());
         }
@@ -118,7 +119,7 @@ impl Cluster {
             let manifest = updated_manifest(&before, &wanted, &desired.marked);
             outputs.insert(MANIFEST.to_owned(), manifest);
         }
-        Ok(planned(Change::Update { changed }, id, outputs))
+        Ok(Planned::new(Change::Update { changed }, id, outputs))
     }
 
     fn note_definition(&self, desired: &Desired) {
@@ -179,7 +180,7 @@ impl Cluster {
             }
         }
         let outputs = (desired.form).foreseen(&desired.content, namespace, Value::Unknown);
-        Ok(planned(change, id, outputs))
+        Ok(Planned::new(change, id, outputs))
     }
 
     /// `None` for a kind that this run may yet define.
@@ -291,14 +292,5 @@ fn repair(desired: &Desired, prior: &Object, after: &Value, id: Value) -> Planne
             ["generation", "resourceVersion"].map(|name| (name.to_owned(), Value::Unknown)),
         );
     }
-    planned(Change::Update { changed }, id, outputs)
-}
-
-fn planned(change: Change, id: Value, outputs: Properties) -> Planned {
-    Planned {
-        change,
-        id,
-        outputs,
-        private: Box::new(()),
-    }
+    Planned::new(Change::Update { changed }, id, outputs)
 }

@@ -6,11 +6,11 @@ use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use pentaform_runtime::plugin::hex;
-use pentaform_runtime::{Properties, Special, Value};
+use pentaform_runtime::{Properties, Special, Value, lock};
 use reqwest::Url;
 use sha2::{Digest, Sha256};
 
@@ -117,10 +117,7 @@ impl Assets {
 
     /// Once a run, so that the plan and the change are about the same bytes.
     fn download(&self, url: Url) -> Result<Arc<[u8]>, String> {
-        let mut downloads = self
-            .downloads
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut downloads = lock(&self.downloads);
         if let Some(bytes) = downloads.get(&url) {
             return Ok(bytes.clone());
         }

@@ -16,7 +16,7 @@ mod template;
 use std::sync::Arc;
 
 use pentaform_runtime::provider::{
-    Failure, Log, Object, Planned, Provider, ProviderFactory, Request, Ticket,
+    Failure, Log, Nature, Object, Planned, Provider, ProviderFactory, Request, Ticket,
 };
 use pentaform_runtime::{Properties, Value};
 use pentaform_schema::{FunctionId, Model, Owner, ResourceId};
@@ -62,9 +62,12 @@ impl ProviderFactory for Ros {
         Some(Stored::of(object).ok()?.unsettled(object))
     }
 
-    /// Its stack would stay.
-    fn always_deletes(&self) -> bool {
-        true
+    fn nature(&self) -> Nature {
+        Nature {
+            // Its stack would stay.
+            always_deletes: true,
+            ..Nature::default()
+        }
     }
 }
 

@@ -3,6 +3,8 @@
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use pentaform_runtime::lock;
+
 /// ROS ends an operation after an hour, and then needs time to roll it back.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(70 * 60);
 const FIRST_PAUSE: Duration = Duration::from_millis(200);
@@ -16,13 +18,13 @@ pub struct Cancellation {
 
 impl Cancellation {
     pub fn set(&self) {
-        *self.is_set.lock().unwrap_or_else(PoisonError::into_inner) = true;
+        *lock(&self.is_set) = true;
         self.changed.notify_all();
     }
 
     /// Whether it was set before the time was up.
     fn comes_within(&self, time: Duration) -> bool {
-        let is_set = self.is_set.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_set = lock(&self.is_set);
         let waited = self.changed.wait_timeout_while(is_set, time, |it| !*it);
         *waited.unwrap_or_else(PoisonError::into_inner).0
     }

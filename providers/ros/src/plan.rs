@@ -27,12 +27,9 @@ pub fn plan(model: &Model, request: &Request, prior: Option<(&Object, &Stored)>)
         };
         Some((attribute.name.clone(), value))
     };
-    Planned {
-        id: (kept.and_then(|it| it.id.clone())).map_or(Value::Unknown, Value::String),
-        outputs: (model[request.resource].outputs.iter().filter_map(output)).collect(),
-        change,
-        private: Box::new(()),
-    }
+    let id = (kept.and_then(|it| it.id.clone())).map_or(Value::Unknown, Value::String);
+    let outputs = model[request.resource].outputs.iter().filter_map(output);
+    Planned::new(change, id, outputs.collect())
 }
 
 fn change(model: &Model, request: &Request, object: &Object, stored: &Stored) -> Change {

@@ -5,23 +5,13 @@ use std::collections::BTreeMap;
 use pentaform_runtime::provider::Failure;
 use pentaform_runtime::{Path, Properties, Step, Value};
 use pentaform_schema::import::terraform::Type as WireType;
-use pentaform_schema::{Extensions, Model, Owner, Property, Type};
+use pentaform_schema::{Model, Owner, Property, Type};
 use unicode_normalization::is_nfc;
 
 use crate::cty::{Cty, Number, composed, item_types, mismatch};
 
 #[derive(Clone, Copy)]
 pub struct Edge<'a>(pub &'a Model);
-
-/// Terraform's name for what the canonical schema calls `name`.
-pub fn wire_name<'a>(name: &'a str, language: &'a Extensions) -> &'a str {
-    let ours = language.get("pentaform");
-    ours.and_then(|it| it["wireName"].as_str()).unwrap_or(name)
-}
-
-fn wire_name_of(property: &Property) -> &str {
-    wire_name(&property.name, &property.language)
-}
 
 pub fn joined(path: &[Step], step: Step) -> Vec<Step> {
     [path, &[step]].concat()
@@ -42,7 +32,7 @@ impl<'a> Edge<'a> {
         for (name, value) in given {
             let path = joined(path, Step::Key(name.clone()));
             let property = self.0.property(owner, name);
-            let found = property.and_then(|it| Some((it, types.get_key_value(wire_name_of(it))?)));
+            let found = property.and_then(|it| Some((it, types.get_key_value(it.wire_name())?)));
             let Some((property, (key, wire))) = found else {
                 return Err(Failure::at(Path(path), "the provider has no such property"));
             };
@@ -126,7 +116,7 @@ impl<'a> Edge<'a> {
     /// programs were promised one.
     pub fn object_for_program(self, owner: Owner, object: &Cty) -> Properties {
         let entry = |property: &Property| {
-            let value = match self.for_program(object.field(wire_name_of(property)), &property.ty) {
+            let value = match self.for_program(object.field(property.wire_name()), &property.ty) {
                 Value::Null if property.required => empty(&property.ty)?,
                 Value::Null => return None,
                 value => value,
@@ -166,7 +156,7 @@ impl<'a> Edge<'a> {
 
     pub fn property_by_wire_name(self, owner: Owner, name: &str) -> Option<&'a Property> {
         let mut properties = self.0.properties(owner).iter();
-        properties.find(|property| wire_name_of(property) == name)
+        properties.find(|property| property.wire_name() == name)
     }
 
     /// As much of a path in Terraform's names as the canonical schema has names for.
@@ -206,7 +196,7 @@ impl<'a> Edge<'a> {
             match (step, wire) {
                 (Step::Key(name), WireType::Object(types)) => {
                     let property = self.0.property(owner?, name)?;
-                    let key = wire_name_of(property);
+                    let key = property.wire_name();
                     steps.push(Step::Key(key.to_owned()));
                     (ty, wire) = (&property.ty, types.get(key)?);
                 }

@@ -17,7 +17,7 @@ mod state_file;
 mod unpack;
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use pentaform_runtime::plugin::FileError;
 
@@ -41,8 +41,8 @@ pub enum Error {
     /// What was found is not what is pinned. `key` is that of the hash in [`Hashes`].
     #[error("{what} has changed since it was pinned")]
     Changed { what: String, key: String },
-    #[error("cannot use {}: {cause}", path.display())]
-    File { path: PathBuf, cause: io::Error },
+    #[error(transparent)]
+    File(#[from] FileError),
     /// A plugin did not start, stopped, or broke the protocol.
     #[error("{0}")]
     Plugin(String),
@@ -52,16 +52,7 @@ pub enum Error {
 
 impl Error {
     fn file(path: &Path) -> impl Fn(io::Error) -> Error {
-        move |cause| Error::File {
-            path: path.to_owned(),
-            cause,
-        }
-    }
-}
-
-impl From<FileError> for Error {
-    fn from(FileError { path, cause }: FileError) -> Error {
-        Error::File { path, cause }
+        move |cause| FileError::at(path)(cause).into()
     }
 }
 

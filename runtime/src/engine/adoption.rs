@@ -5,8 +5,8 @@ use std::sync::{Arc, mpsc};
 
 use pentaform_schema::{Owner, ResourceId};
 
-use super::resource::step_of;
 use super::run::{Run, Stopped};
+use super::steps::step_of;
 use crate::check::as_input;
 use crate::foreign::{Foreign, ForeignKind, ForeignResource};
 use crate::provider::{Object, Provider};
@@ -24,7 +24,7 @@ struct Candidate {
     is_in_state: bool,
 }
 
-impl Run {
+impl Run<'_> {
     pub(super) fn adopt(&mut self, mut foreign: Foreign, protect: bool) -> Result<Plan, Stopped> {
         let excluded = foreign.exclude(&self.scope.excludes);
         excluded.map_err(|cause| self.halt(Diagnostic::new(cause)))?;

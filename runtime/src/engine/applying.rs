@@ -12,7 +12,7 @@ use crate::provider::{Failure, Object, Outcome, Ticket};
 use crate::report::{Action, Event, Plan, Progress, Step};
 use crate::state::{Operation, Record};
 
-impl Run {
+impl Run<'_> {
     pub(super) fn plan_and_apply(&mut self) -> Result<Plan, Stopped> {
         let plan = self.plan()?;
         self.seek_approval(&plan)?;

@@ -45,7 +45,7 @@ impl Conversation {
     }
 }
 
-impl Run {
+impl Run<'_> {
     pub(super) fn start_program(&mut self, program: Program) -> Result<(), Stopped> {
         let (frontend, masker) = (self.frontend.clone(), self.masker.clone());
         let print = Arc::new(move |line: &str| {

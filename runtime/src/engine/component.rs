@@ -9,7 +9,7 @@ use crate::report::{Action, Step};
 use crate::state::Record;
 use crate::{Properties, Value};
 
-impl Run {
+impl Run<'_> {
     pub(super) fn visit_component(&mut self, id: NodeId, identity: &Identity) -> Result<(), Fault> {
         let wanted = Record {
             component: true,

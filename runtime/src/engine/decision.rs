@@ -128,7 +128,7 @@ pub(super) fn decide(
                 } => (changed, forced_by) = (names, forcing),
             }
             let provider_replaces = matches!(planned.change, Change::Replace { .. });
-            deletes_first &= !(provider_replaces && provider.creates_first(&planned));
+            deletes_first &= !(provider_replaces && planned.creates_first);
             for name in replacing_changes(declared, &request) {
                 for names in [&mut changed, &mut forced_by] {
                     if !names.contains(&name) {

@@ -31,7 +31,7 @@ enum Omit {
     Nothing,
 }
 
-impl Run {
+impl Run<'_> {
     pub(super) fn suggest(&mut self, urns: &[&Urn]) -> BTreeMap<Urn, Suggestion> {
         let mut all = BTreeMap::new();
         for &urn in urns {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use pentaform_schema::Owner;
 
-use super::resource::step_of;
 use super::run::{Run, Stopped, Task};
+use super::steps::step_of;
 use crate::program::NodeId;
 use crate::provider::{Failure, Outcome};
 use crate::report::{Action, Event, Progress};
@@ -41,7 +41,7 @@ impl Deletions {
     }
 }
 
-impl Run {
+impl Run<'_> {
     /// Works out which condemned records can go before the walk has updated anything.
     pub(super) fn note_early_deletions(&mut self) {
         let mut free = self.condemned.clone();
@@ -296,7 +296,7 @@ impl Run {
         let id = self.state.current(record.deleted_with.as_ref()?)?;
         let always_deletes = |resource| {
             let factory = self.factory(self.catalog.package_of(resource));
-            factory.is_ok_and(|it| it.always_deletes())
+            factory.is_ok_and(|it| it.nature().always_deletes)
         };
         if self
             .catalog

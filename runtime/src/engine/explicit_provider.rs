@@ -15,7 +15,7 @@ use crate::{Program, Properties, Value};
 /// Bounds the formula that is kept for a setting, since shared nodes are copied into it.
 const MAX_OPERATIONS: usize = 24;
 
-impl Run {
+impl Run<'_> {
     pub(super) fn visit_provider(
         &mut self,
         id: NodeId,
@@ -86,7 +86,8 @@ impl Run {
                     .is_none_or(|it| *it.peeled() == Value::Null)
         });
         let mut absent = absent.filter_map(|(name, _)| self.catalog.find_property(owner, name));
-        match absent.find(|it| factory.locating_settings().contains(&it.name.as_str())) {
+        let locating = factory.nature().locating_settings;
+        match absent.find(|it| locating.contains(&it.name.as_str())) {
             Some(setting) => Err(format!(
                 "`{}` turned out absent, and without it the provider would work somewhere else; \
                  see that it has a value, or give it a default with `or`",

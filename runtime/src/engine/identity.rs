@@ -32,7 +32,7 @@ impl Claims {
     }
 }
 
-impl Run {
+impl Run<'_> {
     /// Matches newly declared resources with records. A URN wins over another's alias.
     pub(super) fn claim_records(&mut self, declared: &[NodeId]) -> Result<(), Diagnostic> {
         let is_lookup = |id: NodeId| {
@@ -73,7 +73,7 @@ impl Run {
     /// An equal physical key is the same object under a new name.
     pub(super) fn claim_by_key(&mut self, id: NodeId, declared: &Declaration, key: &String) {
         let header = &self.catalog.model[declared.resource].header;
-        let any_type = (self.factory(header.package)).is_ok_and(|it| it.keys_span_types());
+        let any_type = (self.factory(header.package)).is_ok_and(|it| it.nature().keys_span_types);
         let is_free = |record: &RecordId| {
             self.claims.node(*record).is_none()
                 && !self.deletions.has(*record)
@@ -157,7 +157,7 @@ impl Run {
         let factory = self.factory(package).ok()?;
         let key = factory.key(resource, &record.values.inputs)?;
         Some(match &record.provider {
-            Some(provider) if factory.keys_are_per_provider() => format!("{provider}:{key}"),
+            Some(provider) if factory.nature().keys_are_per_provider => format!("{provider}:{key}"),
             _ => format!("{}:{key}", self.catalog.model[package].name),
         })
     }

@@ -50,7 +50,7 @@ pub(super) struct Instances {
     defaults: HashMap<PackageId, Arc<Instance>>,
 }
 
-impl Run {
+impl Run<'_> {
     pub(super) fn cancel_providers(&mut self) {
         let instances: Vec<_> = self.instances.all.values().cloned().collect();
         for instance in instances {

@@ -29,7 +29,7 @@ struct MockProvider {
     inbox: Sender<Task>,
 }
 
-impl Run {
+impl Run<'_> {
     pub(super) fn use_mocks(&mut self) {
         let factory = Arc::new(MockProvider {
             catalog: self.catalog.clone(),
@@ -163,14 +163,12 @@ impl ProviderFactory for MockProvider {
 impl Provider for MockProvider {
     fn plan(&self, request: &Request) -> Result<Planned, Failure> {
         let outputs = self.catalog.model[request.resource].outputs.iter();
-        Ok(Planned {
-            change: Change::Create,
-            id: Value::Unknown,
-            outputs: outputs
-                .map(|output| (output.name.clone(), Value::Unknown))
-                .collect(),
-            private: Box::new(()),
-        })
+        let unknown = outputs.map(|output| (output.name.clone(), Value::Unknown));
+        Ok(Planned::new(
+            Change::Create,
+            Value::Unknown,
+            unknown.collect(),
+        ))
     }
 
     fn apply(&self, request: &Request, _planned: &Planned) -> Result<Object, Failure> {

@@ -12,7 +12,9 @@ mod declaring;
 mod deletion;
 mod difference;
 mod explicit_provider;
+mod fetching;
 mod identity;
+mod import;
 mod instances;
 mod mocking;
 mod planning;
@@ -23,6 +25,7 @@ mod resource;
 mod run;
 mod saved_plan;
 mod scope;
+mod steps;
 mod walk;
 mod workers;
 
@@ -31,8 +34,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 pub use declaring::Suggestion;
+pub use import::Import;
 pub use recovery::Resolution;
-pub use refresh::Import;
 use run::Run;
 pub use saved_plan::SavedPlan;
 pub use scope::Scope;

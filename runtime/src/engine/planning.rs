@@ -4,8 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::decision::Decision;
 use super::difference;
-use super::resource::{PROTECTED, step_of};
+use super::resource::PROTECTED;
 use super::run::{Run, Stopped};
+use super::steps::step_of;
 use super::walk::Pass;
 use crate::program::{Declaration, NodeId};
 use crate::report::{Action, Event, Plan, Step};
@@ -23,7 +24,7 @@ pub(super) struct Replacement {
     is_certain: bool,
 }
 
-impl Run {
+impl Run<'_> {
     pub(super) fn refresh_if_asked(&mut self) -> Result<(), Stopped> {
         if self.scope.refresh {
             self.read_world()?;

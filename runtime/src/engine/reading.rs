@@ -28,7 +28,7 @@ struct Query {
     arguments: Properties,
 }
 
-impl Run {
+impl Run<'_> {
     pub(super) fn visit_invoke(&mut self, id: NodeId, call: &Invocation) -> Result<(), Fault> {
         let function = call.function;
         let (mut given, _) = self.resolve_inputs(id, &call.arguments)?;

@@ -1,13 +1,7 @@
 //! Creates whose outcome nobody knows. Only the user can say whether the object exists.
 
-use std::sync::Arc;
-
-use pentaform_schema::{Owner, ResourceId};
-
 use super::instances::Instance;
-use super::run::{Run, Stopped, Subject};
-use crate::provider::{Failure, Object, Provider};
-use crate::secrecy::Confidences;
+use super::run::{Run, Stopped};
 use crate::state::{Operation, Record, RecordId};
 use crate::{Diagnostic, Urn, Value};
 
@@ -48,7 +42,7 @@ fn unresolved(record: &Record) -> String {
     )
 }
 
-impl Run {
+impl Run<'_> {
     /// Going on could make a second copy, or lose the first. With a physical key it cannot, as long
     /// as the program still asks for that key: the create is then simply made again. Likewise with
     /// a ticket, while the program declares the resource.
@@ -98,69 +92,5 @@ impl Run {
             }
         }
         self.drive()
-    }
-
-    /// Reads a record's object as it is now: by the id given, or else as it is stored.
-    pub(super) fn fetch(
-        &mut self,
-        record: &Arc<Record>,
-        id: Option<String>,
-        then: impl FnOnce(&mut Run, Subject, Option<Object>) + Send + 'static,
-    ) {
-        let stored = record.values.object.clone();
-        let read = move |provider: &dyn Provider, resource| match (id, stored) {
-            (Some(id), _) => provider.find(resource, &id, &Default::default()),
-            (None, Some(object)) => provider.read(resource, &object),
-            (None, None) => Ok(None),
-        };
-        self.fetch_by(record, read, then);
-    }
-
-    /// Has `read` ask the record's provider for its object, and marks the secrets in that.
-    pub(super) fn fetch_by(
-        &mut self,
-        record: &Arc<Record>,
-        read: impl FnOnce(&dyn Provider, ResourceId) -> Result<Option<Object>, Failure> + Send + 'static,
-        then: impl FnOnce(&mut Run, Subject, Option<Object>) + Send + 'static,
-    ) {
-        let subject = self.subject_of(record);
-        let found = self.catalog.resource(&record.token);
-        let (resource, instance) = match found.and_then(|r| Ok((r, self.instance_of(record)?))) {
-            Ok(found) => found,
-            Err(cause) => return self.report(subject.diagnostic(cause)),
-        };
-        let (catalog, record) = (self.catalog.clone(), record.clone());
-        let call = move || {
-            let mut found = read(instance.provider()?, resource)?;
-            if let Some(object) = &mut found {
-                let confidences = Confidences::new(&record.values.inputs, &instance.config);
-                confidences.mark_outputs(
-                    &catalog,
-                    Owner::Outputs(resource),
-                    &[],
-                    &mut object.outputs,
-                );
-                // What the program had made secret stays so.
-                let before = record
-                    .values
-                    .object
-                    .iter()
-                    .flat_map(|before| &before.outputs);
-                for (name, _) in before.filter(|(_, output)| output.has_secret()) {
-                    if let Some(output) =
-                        object.outputs.get_mut(name).filter(|now| !now.has_secret())
-                    {
-                        *output = std::mem::take(output).into_secret();
-                    }
-                }
-            }
-            Ok(found)
-        };
-        self.consult(call, move |run, found| match found {
-            Ok(found) => then(run, subject, found),
-            Err(failure) => {
-                run.report_problems(&subject, Owner::Inputs(resource), &failure.problems)
-            }
-        });
     }
 }

@@ -22,7 +22,7 @@ use super::{Engine, SavedPlan, Scope};
 use crate::program::{Evaluator, Graph, NodeId};
 use crate::provider::{Failure, Log, Outcome, Problem};
 use crate::report::{Action, Event, Frontend, Plan};
-use crate::state::{Keyring, RecordId, State};
+use crate::state::{RecordId, State};
 use crate::{Catalog, Diagnostic, Error, Location, Masker, Settings, Urn};
 
 /// Work for the thread that owns the run.
@@ -31,7 +31,7 @@ pub(super) type Task = Box<dyn FnOnce(&mut Run) + Send>;
 /// The run has failed, and its errors say why.
 pub(super) struct Stopped;
 
-pub(super) struct Run {
+pub(super) struct Run<'a> {
     pub catalog: Arc<Catalog>,
     pub settings: Settings,
     pub frontend: Arc<dyn Frontend>,
@@ -46,7 +46,7 @@ pub(super) struct Run {
     pub may_store: bool,
     /// Log messages that have been shown.
     pub logged: HashSet<NodeId>,
-    pub state: State,
+    pub state: &'a mut State,
     pub graph: Graph,
     pub conversation: Conversation,
     pub instances: Instances,
@@ -76,8 +76,8 @@ pub(super) struct Run {
     workers: Workers,
 }
 
-impl Run {
-    fn new(engine: Engine, state: State) -> Run {
+impl Run<'_> {
+    fn new(engine: Engine, state: &mut State) -> Run<'_> {
         let masker = Arc::new(Masker::default());
         state.teach(&masker);
         let packages = engine.settings.packages.values();
@@ -129,9 +129,7 @@ impl Run {
         state: &mut State,
         work: impl FnOnce(&mut Run) -> Result<T, Stopped>,
     ) -> Result<T, Error> {
-        // Tasks cannot borrow, so the run owns the state while it lasts.
-        let stand_in = State::scratch(Keyring::default()).map_err(Diagnostic::new)?;
-        let mut run = Run::new(engine, std::mem::replace(state, stand_in));
+        let mut run = Run::new(engine, state);
         run.scope_records();
         let result = work(&mut run);
         if result.is_err() && run.may_store {
@@ -147,7 +145,6 @@ impl Run {
             run.send_report(errors.iter().map(Diagnostic::to_string).collect());
         }
         run.end_program();
-        std::mem::swap(state, &mut run.state);
         result.map_err(|Stopped| Error(errors))
     }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Scope;
 use crate::report::{Action, Plan, Step};
 use crate::state::Version;
+use crate::versioned::{self, Unreadable};
 use crate::{Properties, Urn, Value};
 
 const FORMAT: u32 = 1;
@@ -47,19 +48,12 @@ impl SavedPlan {
     }
 
     pub fn parse(json: &str) -> Result<SavedPlan, String> {
-        #[derive(Deserialize)]
-        struct Format {
-            format: u32,
-        }
-        let json = json.trim_start_matches('\u{feff}');
-        let unreadable = |error| format!("it is not a saved plan: {error}");
-        let Format { format } = serde_json::from_str(json).map_err(unreadable)?;
-        if format > FORMAT {
-            return Err(format!(
-                "it has format {format}, newer than this Pentaform reads"
-            ));
-        }
-        serde_json::from_str(json).map_err(unreadable)
+        versioned::parse(json.as_bytes(), FORMAT).map_err(|error| match error {
+            Unreadable::Newer(format) => {
+                format!("it has format {format}, newer than this Pentaform reads")
+            }
+            Unreadable::Malformed(error) => format!("it is not a saved plan: {error}"),
+        })
     }
 
     /// Refuses a plan that was made for another state or with other providers.

@@ -39,7 +39,7 @@ impl Scope {
     }
 }
 
-impl Run {
+impl Run<'_> {
     /// Works out which records are in scope, for those that no declaration claims.
     pub(super) fn scope_records(&mut self) {
         let covered = self

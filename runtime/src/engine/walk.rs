@@ -91,7 +91,7 @@ impl Walk {
     }
 }
 
-impl Run {
+impl Run<'_> {
     pub(super) fn activate(&mut self, nodes: impl IntoIterator<Item = NodeId>) {
         for node in nodes {
             if self.walk.active.insert(node) {

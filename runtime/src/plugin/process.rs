@@ -1,15 +1,15 @@
 //! A plugin's process: its start, its output and its end.
 
 use std::collections::VecDeque;
-use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, mpsc};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tempfile::TempDir;
 
-use crate::{ProcessGroup, lock};
+use crate::child::{ProcessGroup, lines, wait_until};
+use crate::lock;
 
 const HANDSHAKE_PATIENCE: Duration = Duration::from_secs(120);
 const EXIT_PATIENCE: Duration = Duration::from_secs(2);
@@ -99,7 +99,7 @@ impl Process {
         let mut message = format!("the provider {} {what}", self.name);
         if let Some(status) = self.await_exit() {
             message += &format!("\nIt ended with {status}.");
-            wait_until(|| self.stderr_reader.is_finished());
+            wait_until(EXIT_PATIENCE, || self.stderr_reader.is_finished());
             let lines = Vec::from(lock(&self.output.0).clone());
             if !lines.is_empty() {
                 message += &format!(" Its last output:\n{}", lines.join("\n"));
@@ -115,7 +115,7 @@ impl Process {
     }
 
     pub fn await_exit(&self) -> Option<ExitStatus> {
-        wait_until(|| self.has_exited());
+        wait_until(EXIT_PATIENCE, || self.has_exited());
         self.status()
     }
 
@@ -148,17 +148,5 @@ impl LastOutput {
             lines.pop_front();
         }
         lines.push_back(line.to_owned());
-    }
-}
-
-fn lines(pipe: impl Read) -> impl Iterator<Item = String> {
-    let lines = BufReader::new(pipe).split(b'\n').map_while(Result::ok);
-    lines.map(|line| String::from_utf8_lossy(&line).into_owned())
-}
-
-fn wait_until(is_done: impl Fn() -> bool) {
-    let start = Instant::now();
-    while !is_done() && start.elapsed() < EXIT_PATIENCE {
-        thread::sleep(Duration::from_millis(2));
     }
 }

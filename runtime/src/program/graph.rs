@@ -1,18 +1,17 @@
 //! Everything that the program has described so far. It only grows, and serves both passes.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use pentaform_schema::{FunctionId, ResourceKind};
+use pentaform_schema::ResourceKind;
 
-use super::declaration::{self, Declaration, Identity};
+use super::binding::OUTPUT_AS_TEXT;
+use super::declaration::{Declaration, Identity};
 use super::expr::{Expr, NodeId, Pure};
-use super::message::{Level, Options, WireOp};
+use super::message::WireOp;
+use super::node::{Node, Op};
 use crate::catalog::Catalog;
 use crate::{Location, Urn, Value};
-
-/// What a core writes where its language turns an output into text.
-const OUTPUT_AS_TEXT: &str = "<pentaform.Output";
 
 #[derive(Default)]
 pub(crate) struct Graph {
@@ -24,59 +23,6 @@ pub(crate) struct Graph {
     callbacks: usize,
     /// What depending on each component means: its outputs and descendants of the same turn.
     members: HashMap<NodeId, Vec<NodeId>>,
-}
-
-pub(crate) struct Node {
-    pub op: Op,
-    pub wire_id: NodeId,
-    pub at: Option<Location>,
-    /// The `apply` in whose callback it was made.
-    pub origin: Option<NodeId>,
-    /// The nodes that it refers to, options included.
-    pub operands: Vec<NodeId>,
-    /// Those of them that its `dependsOn` names.
-    depends_on: Vec<NodeId>,
-    /// Whether its value hangs on a resource or a callback.
-    pub is_late: bool,
-    /// Whether its value comes, by pure operations, from `env` or `config`.
-    pub is_ambient: bool,
-}
-
-pub(crate) enum Op {
-    Pure(Pure),
-    Apply(Expr),
-    Invoke(Invocation),
-    Resource(Arc<Declaration>),
-    Id(NodeId),
-    Urn(NodeId),
-    Reference(NodeId),
-    Component(Identity),
-    /// Of the stack, or of a component.
-    Output {
-        name: String,
-        value: Expr,
-        of: Option<NodeId>,
-    },
-    Log {
-        level: Level,
-        message: Expr,
-    },
-}
-
-impl Op {
-    fn identity(&self) -> Option<&Identity> {
-        match self {
-            Op::Resource(declaration) => Some(&declaration.identity),
-            Op::Component(identity) => Some(identity),
-            _ => None,
-        }
-    }
-}
-
-pub(crate) struct Invocation {
-    pub function: FunctionId,
-    pub arguments: BTreeMap<String, Expr>,
-    pub provider: Option<NodeId>,
 }
 
 /// A callback's one run.
@@ -294,116 +240,5 @@ impl Graph {
             identity.label,
             place.unwrap_or_default()
         ))
-    }
-
-    fn bind(
-        &self,
-        catalog: &Catalog,
-        op: WireOp,
-        depends_on: &mut Vec<NodeId>,
-    ) -> Result<(Op, Vec<NodeId>), String> {
-        let identity = |op: fn(NodeId) -> Op, mut resource| {
-            self.adopt_resource(&mut resource)?;
-            Ok((op(resource), vec![resource]))
-        };
-        match op {
-            WireOp::Id { resource } => identity(Op::Id, resource),
-            WireOp::Urn { resource } => identity(Op::Urn, resource),
-            WireOp::Reference { resource } => identity(Op::Reference, resource),
-            WireOp::Pure(mut pure) => {
-                let operands = self.adopt(pure.operands_mut())?;
-                Ok((Op::Pure(pure), operands))
-            }
-            WireOp::Apply { mut of } => {
-                let operands = self.adopt([&mut of])?;
-                Ok((Op::Apply(of), operands))
-            }
-            WireOp::Invoke {
-                token,
-                mut args,
-                mut options,
-            } => {
-                let function = catalog.function(&token)?;
-                let mut operands = self.adopt(args.values_mut())?;
-                self.adopt_options(&mut options)?;
-                let receiver = match args.get("__self__") {
-                    Some(Expr::Node(node)) if matches!(self[*node].op, Op::Reference(_)) => {
-                        self[*node].operands.first().copied()
-                    }
-                    _ => None,
-                };
-                // A parent only lends its provider: a function does not wait for it.
-                options.parent = options.parent.or(receiver);
-                let package = catalog.model[function].header.package;
-                let provider = declaration::provider(catalog, self, package, &options)?;
-                operands.extend(provider);
-                *depends_on = options.depends_on;
-                let invocation = Invocation {
-                    function,
-                    arguments: args,
-                    provider,
-                };
-                Ok((Op::Invoke(invocation), operands))
-            }
-            WireOp::Resource(mut wire) => {
-                let mut operands = self.adopt(wire.inputs.values_mut().chain(&mut wire.lookup))?;
-                self.adopt_options(&mut wire.options)?;
-                depends_on.clone_from(&wire.options.depends_on);
-                let declared = Declaration::new(catalog, self, wire)?;
-                operands.extend(declared.provider.iter().chain(&declared.deleted_with));
-                Ok((Op::Resource(Arc::new(declared)), operands))
-            }
-            WireOp::Component {
-                token,
-                name,
-                mut options,
-            } => {
-                self.adopt_options(&mut options)?;
-                let identity = Identity::of_component(catalog, self, &token, &name, &options)?;
-                *depends_on = options.depends_on;
-                Ok((Op::Component(identity), Vec::new()))
-            }
-        }
-    }
-
-    /// Renumbers the nodes in expressions from the wire, and lists them.
-    fn adopt<'a>(
-        &self,
-        exprs: impl IntoIterator<Item = &'a mut Expr>,
-    ) -> Result<Vec<NodeId>, String> {
-        let mut operands = Vec::new();
-        for leaf in exprs.into_iter().flat_map(Expr::leaves_mut) {
-            match leaf {
-                Expr::Node(id) => {
-                    *id = self.find(*id)?;
-                    operands.push(*id);
-                }
-                Expr::Literal(Value::String(text)) if text.contains(OUTPUT_AS_TEXT) => {
-                    return Err("an output was turned into text before it had a value; \
-                                build the text with `format` or `json`"
-                        .to_owned());
-                }
-                _ => {}
-            }
-        }
-        Ok(operands)
-    }
-
-    fn adopt_resource(&self, id: &mut NodeId) -> Result<(), String> {
-        *id = self.find(*id)?;
-        self.identity(*id).map(drop)
-    }
-
-    fn adopt_options(&self, options: &mut Options) -> Result<(), String> {
-        let single = [
-            &mut options.parent,
-            &mut options.provider,
-            &mut options.deleted_with,
-        ];
-        let former = options.aliases.iter_mut().map(|alias| &mut alias.parent);
-        let all = single.into_iter().chain(former).flatten();
-        all.chain(&mut options.depends_on)
-            .chain(&mut options.providers)
-            .try_for_each(|id| self.adopt_resource(id))
     }
 }

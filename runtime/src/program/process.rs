@@ -1,8 +1,6 @@
 //! Starts a program, talks to it and ends it.
 
-use std::fs::Permissions;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
@@ -11,10 +9,9 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::{FromProgram, ToProgram};
-use crate::ProcessGroup;
+use crate::child::{POLL, ProcessGroup, lines, socket_folder, wait_until};
 
 const MAX_MESSAGE_MIB: u64 = 256;
-const POLL: Duration = Duration::from_millis(1);
 /// How long a program may take to exit, and its output to drain.
 const GRACE: Duration = Duration::from_secs(3);
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -76,7 +73,6 @@ impl Process {
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        crate::end_with_engine(&mut command);
         let child = ProcessGroup::new(Some(door.folder.path()))
             .and_then(|group| self.group.insert(group).spawn(&mut command))
             .map_err(|error| format!("cannot start {:?}: {error}", command.get_program()))?;
@@ -128,7 +124,7 @@ impl Process {
     pub(crate) fn exit_status(&mut self) -> Option<ExitStatus> {
         let child = self.child.as_mut()?;
         let mut status = None;
-        wait_until(|| {
+        wait_until(GRACE, || {
             status = child.try_wait().ok().flatten();
             status.is_some()
         });
@@ -147,19 +143,12 @@ impl Drop for Process {
             let _ = child.wait();
         }
         // Not joined: something that the program started may hold its pipes for ever.
-        wait_until(|| self.printers.iter().all(JoinHandle::is_finished));
+        wait_until(GRACE, || self.printers.iter().all(JoinHandle::is_finished));
     }
 }
 
 fn no_socket(error: io::Error) -> String {
     format!("cannot open a socket for the program: {error}")
-}
-
-fn wait_until(mut happened: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !happened() && start.elapsed() < GRACE {
-        thread::sleep(POLL);
-    }
 }
 
 /// A socket that listens in a folder which only this user can enter.
@@ -171,13 +160,7 @@ struct Door {
 
 impl Door {
     fn open() -> io::Result<Door> {
-        // A socket's path has about 100 bytes, which a long TMPDIR would use up.
-        let usual = std::env::temp_dir();
-        let is_short = usual.as_os_str().len() < 70;
-        let folder = tempfile::Builder::new()
-            .prefix("pentaform-")
-            .permissions(Permissions::from_mode(0o700))
-            .tempdir_in(if is_short { usual } else { "/tmp".into() })?;
+        let folder = socket_folder()?;
         let path = folder.path().join("engine");
         let listener = UnixListener::bind(&path)?;
         listener.set_nonblocking(true)?;
@@ -190,11 +173,7 @@ impl Door {
 }
 
 fn forward(pipe: impl Read + Send + 'static, print: Print) -> JoinHandle<()> {
-    thread::spawn(move || {
-        for line in BufReader::new(pipe).split(b'\n').map_while(Result::ok) {
-            print(&String::from_utf8_lossy(&line));
-        }
-    })
+    thread::spawn(move || lines(pipe).for_each(|line| print(&line)))
 }
 
 fn read_messages(mut reader: impl BufRead, receive: impl Fn(Result<Option<FromProgram>, String>)) {

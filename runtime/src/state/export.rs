@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 use super::format::{self, Codec, FORMAT, META};
 use super::history::{self, History, PastRun};
 use super::{Access, Batch, Keyring, State, StateError, Store, Version};
+use crate::versioned;
 
 /// Only [`Export::check`] needs a key.
 #[derive(Clone)]
@@ -57,23 +58,11 @@ impl Export {
     }
 
     pub fn parse(json: &str, location: String) -> Result<Export, StateError> {
-        #[derive(Deserialize)]
-        struct Format {
-            format: u32,
-        }
-        let json = json.trim_start_matches('\u{feff}');
-        let damaged = |fault: String| StateError::Damaged {
-            location: location.clone(),
-            fault,
-        };
-        let unreadable = |error| damaged(format!("it is not an export of a stack: {error}"));
-        let Format { format: found } = serde_json::from_str(json).map_err(unreadable)?;
-        if found > FORMAT {
-            return Err(StateError::Newer { location, found });
-        }
-        let Document { entries, .. } = serde_json::from_str(json).map_err(unreadable)?;
+        let Document { entries, .. } = versioned::parse(json.as_bytes(), FORMAT)
+            .map_err(|error| error.in_state(&location, "it is not an export of a stack:"))?;
         if entries.is_empty() {
-            return Err(damaged("it has no entries".to_owned()));
+            let fault = "it has no entries".to_owned();
+            return Err(StateError::Damaged { location, fault });
         }
         let text = |(name, body): (String, &RawValue)| (name, body.get().to_owned());
         Export::new(location, entries.into_iter().map(text).collect())

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::{DataKey, Keyring, RecordId, StateError, WrappedKeys};
+use crate::versioned;
 
 pub(super) const FORMAT: u32 = 1;
 pub(super) const META: &str = "meta";
@@ -81,17 +82,8 @@ impl Codec {
             codec.meta.lineage = format!("{:016x}{:016x}", half()?, half()?);
             return Ok(codec);
         };
-        // The version alone first, since a newer format may have changed the rest.
-        #[derive(Deserialize)]
-        struct Format {
-            format: u32,
-        }
-        let Format { format: found } = codec.parse(META, stored.as_bytes())?;
-        if found > FORMAT {
-            let location = codec.location;
-            return Err(StateError::Newer { location, found });
-        }
-        codec.meta = codec.parse(META, stored.as_bytes())?;
+        codec.meta = versioned::parse(stored.as_bytes(), FORMAT)
+            .map_err(|error| error.in_state(&codec.location, &format!("in `{META}`,")))?;
         Ok(codec)
     }
 

@@ -54,7 +54,7 @@ pub(super) struct History {
 }
 
 impl History {
-    pub fn parse(body: Option<&str>) -> Result<History, String> {
+    pub(super) fn parse(body: Option<&str>) -> Result<History, String> {
         let earlier = body.map(serde_json::from_str).transpose();
         let earlier = earlier.map_err(|error| format!("in `{ENTRY}`, {error}"))?;
         Ok(History {
@@ -63,22 +63,22 @@ impl History {
         })
     }
 
-    pub fn body(&self) -> String {
+    pub(super) fn body(&self) -> String {
         let runs: Vec<&PastRun> = self.earlier.iter().chain(&self.this).collect();
         serde_json::json!(runs[runs.len().saturating_sub(LIMIT)..]).to_string()
     }
 
     /// Whether the next commit has to carry it.
-    pub fn is_unsaved(&self) -> bool {
+    pub(super) fn is_unsaved(&self) -> bool {
         self.this != self.stored
     }
 
     /// Whether it is worth a commit of its own: only for a run that has changed something.
-    pub fn is_outdated(&self) -> bool {
+    pub(super) fn is_outdated(&self) -> bool {
         self.stored.is_some() && self.is_unsaved()
     }
 
-    pub fn mark_saved(&mut self) {
+    pub(super) fn mark_saved(&mut self) {
         self.stored = self.this.clone();
     }
 }

@@ -190,12 +190,8 @@ impl Provider for World {
             .as_ref()
             .map_or(Value::Unknown, |id| format!("arn:{id}").into());
         outputs.insert("arn".to_owned(), arn);
-        Ok(Planned {
-            change: request.change(changed, forces),
-            id: id.map_or(Value::Unknown, Value::String),
-            outputs,
-            private: Box::new(()),
-        })
+        let id = id.map_or(Value::Unknown, Value::String);
+        Ok(Planned::new(request.change(changed, forces), id, outputs))
     }
 
     fn apply(&self, request: &Request, _planned: &Planned) -> Result<Object, Failure> {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use pentaform_runtime::plugin::hex;
 use pentaform_runtime::state::{Batch, StateError};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
@@ -14,9 +15,7 @@ pub(crate) const FOLDER: &str = "data";
 pub(crate) type Entries = BTreeMap<String, String>;
 
 fn suffix(content: &[u8]) -> String {
-    let hash = Sha256::digest(content);
-    let hash: String = hash.iter().map(|byte| format!("{byte:02x}")).collect();
-    format!("-{hash}.json")
+    format!("-{}.json", hex(&Sha256::digest(content)))
 }
 
 /// Sorts after the names of all data that was written before the head's write of this number.

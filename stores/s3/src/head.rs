@@ -4,6 +4,7 @@
 use std::time::SystemTime;
 
 use pentaform_runtime::state::StateError;
+use pentaform_runtime::versioned;
 use serde::{Deserialize, Serialize};
 
 use crate::bucket::{Bucket, Condition};
@@ -60,18 +61,10 @@ impl Head {
                 written: SystemTime::UNIX_EPOCH,
             });
         };
-        #[derive(Deserialize)]
-        struct Format {
-            format: u32,
-        }
-        let damaged = |error| bucket.damaged(format!("in {NAME}, {error}"));
-        let Format { format: found } = serde_json::from_slice(&content).map_err(damaged)?;
-        if found > FORMAT {
-            let location = bucket.location.clone();
-            return Err(StateError::Newer { location, found });
-        }
+        let head = versioned::parse(&content, FORMAT)
+            .map_err(|error| error.in_state(&bucket.location, &format!("in {NAME},")))?;
         Ok(Found {
-            head: serde_json::from_slice(&content).map_err(damaged)?,
+            head,
             condition: Condition::Unchanged(meta.e_tag),
             written: meta.last_modified.into(),
         })

@@ -1,9 +1,10 @@
 //! The lock: a lease in the head, renewed in the background.
 
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
+use pentaform_runtime::lock;
 use pentaform_runtime::state::StateError;
 
 use crate::bucket::{Bucket, Condition};
@@ -69,7 +70,7 @@ impl Tenure {
         std::thread::spawn(move || {
             while ended.recv_timeout(term / 4) == Err(RecvTimeoutError::Timeout) {
                 // A failure that lasts is met again, and reported, by the next commit.
-                let _ = locked(&shared).write(|_| {});
+                let _ = lock(&shared).write(|_| {});
             }
         });
         Tenure {
@@ -79,24 +80,20 @@ impl Tenure {
     }
 
     pub fn head(&self) -> Head {
-        locked(&self.writer).head.clone()
+        lock(&self.writer).head.clone()
     }
 
     /// Changes what the head names, unless another run has taken the lease.
     pub fn publish(&self, change: impl FnOnce(&mut Vec<String>)) -> Result<(), StateError> {
-        locked(&self.writer).write(|head| change(&mut head.data))
+        lock(&self.writer).write(|head| change(&mut head.data))
     }
 }
 
 impl Drop for Tenure {
     fn drop(&mut self) {
         // If this fails, the lease ends by itself.
-        let _ = locked(&self.writer).write(|head| head.lease = None);
+        let _ = lock(&self.writer).write(|head| head.lease = None);
     }
-}
-
-fn locked(writer: &Mutex<Writer>) -> MutexGuard<'_, Writer> {
-    writer.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Writer {

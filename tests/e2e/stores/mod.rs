@@ -124,7 +124,7 @@ impl Site {
             .stdin(Stdio::null())
             .stdout(log.try_clone().unwrap())
             .stderr(log);
-        pentaform_runtime::end_with_engine(&mut command);
+        crate::server::end_with_test(&mut command);
         command.spawn().unwrap()
     }
 

@@ -208,28 +208,10 @@ impl<'d> Binder<'_, 'd> {
     }
 
     fn described(&self, ty: &Type) -> String {
-        let plain = match ty {
-            Type::Bool => "a boolean",
-            Type::Int => "an integer",
-            Type::Number => "a number",
-            Type::String => "a string",
-            Type::Any => "any value",
-            Type::Asset => "an asset",
-            Type::Archive => "an archive",
-            Type::List(_) => "a list",
-            Type::Map(_) | Type::Object(_) => "an object",
-            Type::Enum(id) => return self.described(&self.model[*id].base),
-            Type::Resource(id) => {
-                return format!("a {} resource", type_name(self.model, Decl::Resource(*id)));
-            }
-            Type::Union(id) => {
-                let variants = self.model[*id].variants.iter();
-                let mut each = Vec::from_iter(variants.map(|it| self.described(&it.ty)));
-                each.dedup();
-                return each.join(" or ");
-            }
-        };
-        plain.to_owned()
+        self.model.in_words(ty, &|decl| {
+            matches!(decl, Decl::Resource(_))
+                .then(|| format!("a {} resource", type_name(self.model, decl)))
+        })
     }
 }
 

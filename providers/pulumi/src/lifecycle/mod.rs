@@ -19,7 +19,7 @@ use crate::assets::Assets;
 use crate::plugin::{Plugin, problems, proto};
 use crate::shape::{Shaper, keep_secret};
 use crate::wire::{Address, Dialect, check_sendable, decode};
-use plan::Step;
+use plan::Checked;
 pub(crate) use stored::Stored;
 
 /// Starts one plugin process for each provider configuration.
@@ -178,15 +178,11 @@ impl Provider for Driver {
         self.plan_change(request)
     }
 
-    fn creates_first(&self, planned: &Planned) -> bool {
-        (planned.private.downcast_ref()).is_some_and(|step: &Step| step.creates_first)
-    }
-
     fn apply(&self, request: &Request, planned: &Planned) -> Result<Object, Failure> {
         let foreign = || Failure::new("this plan was not made by a Pulumi plugin");
-        let step: &Step = planned.private.downcast_ref().ok_or_else(foreign)?;
+        let Checked(inputs) = planned.private.downcast_ref().ok_or_else(foreign)?;
         self.unless_cancelled()?;
-        self.carry_out(request, &step.inputs)
+        self.carry_out(request, inputs)
     }
 
     fn delete(

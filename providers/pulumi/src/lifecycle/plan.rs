@@ -11,12 +11,8 @@ use crate::plugin::proto;
 use crate::shape::{DEFAULTS, Shaper, keep_secret};
 use crate::wire::{check_sendable, decode, urn_of_reference};
 
-/// What [`Planned::private`] holds.
-pub(super) struct Step {
-    /// As checked.
-    pub inputs: Properties,
-    pub creates_first: bool,
-}
+/// What [`Planned::private`] holds: the inputs as the plugin has checked them.
+pub(super) struct Checked(pub Properties);
 
 impl Driver {
     pub(super) fn plan_change(&self, request: &Request) -> Result<Planned, Failure> {
@@ -65,13 +61,8 @@ impl Driver {
             }
         };
         Ok(Planned {
-            change,
-            id: id.into(),
-            outputs,
-            private: Box::new(Step {
-                inputs,
-                creates_first: false,
-            }),
+            private: Box::new(Checked(inputs)),
+            ..Planned::new(change, id.into(), outputs)
         })
     }
 
@@ -94,10 +85,8 @@ impl Driver {
             change,
             id: Value::Unknown,
             outputs: self.planned_outputs(request, &state),
-            private: Box::new(Step {
-                inputs,
-                creates_first,
-            }),
+            creates_first,
+            private: Box::new(Checked(inputs)),
         })
     }
 

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::convert::Infallible;
 use std::sync::{Arc, Mutex};
 
+use pentaform_runtime::lock;
 use pentaform_runtime::plugin::LastOutput;
 use pentaform_runtime::provider::Log;
 use tonic::body::Body;
@@ -64,13 +65,7 @@ impl Logs {
         match entry.severity {
             proto::LOG_DEBUG => {}
             proto::LOG_INFO => text.lines().for_each(|line| self.output.add(line)),
-            _ if self
-                .warned
-                .lock()
-                .is_ok_and(|mut all| all.insert(text.clone())) =>
-            {
-                (self.warn)(text)
-            }
+            _ if lock(&self.warned).insert(text.clone()) => (self.warn)(text),
             _ => {}
         }
     }

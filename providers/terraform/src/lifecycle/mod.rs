@@ -24,12 +24,12 @@ use std::sync::{Arc, Mutex};
 use pentaform_runtime::provider::{
     Failure, Log, Object, Planned, Provider, ProviderFactory, Request,
 };
-use pentaform_runtime::{Properties, Value};
+use pentaform_runtime::{Properties, Value, lock};
 use pentaform_schema::{FunctionId, Model, Owner, PackageId, ResourceId};
 
 use crate::cty::Cty;
-use crate::edge::{Edge, wire_name};
-use crate::plugin::{Plugin, Schemas, TypeSchema, locked, proto};
+use crate::edge::Edge;
+use crate::plugin::{Plugin, Schemas, TypeSchema, proto};
 use crate::{Binary, Cache};
 use apply::Transition;
 pub(crate) use blocks::with_empty_blocks;
@@ -108,12 +108,11 @@ impl Driver {
     /// `name` tells warnings about this resource from those about others of its type.
     fn resource(&self, id: ResourceId, name: Option<&str>) -> Result<Subject<'_>, Failure> {
         let header = &self.model[id].header;
-        let mut decoded = locked(&self.resources);
+        let mut decoded = lock(&self.resources);
         let schema = match decoded.get(&id) {
             Some(schema) => schema.clone(),
             None => {
-                let wire_type = wire_name(&header.name, &header.language);
-                let schema = Arc::new(self.schemas.resource(wire_type)?);
+                let schema = Arc::new(self.schemas.resource(header.wire_name())?);
                 decoded.entry(id).or_insert(schema).clone()
             }
         };
@@ -136,10 +135,9 @@ impl Driver {
         ask: impl FnOnce(&Subject) -> Result<Cty, Failure>,
     ) -> Result<Value, Failure> {
         let header = &self.model[function].header;
-        let wire_type = wire_name(&header.name, &header.language);
         let result = ask(&Subject {
             driver: self,
-            schema: Arc::new(self.schemas.data_source(wire_type)?),
+            schema: Arc::new(self.schemas.data_source(header.wire_name())?),
             inputs: Owner::Arguments(function),
             outputs: Owner::Arguments(function),
             label: header.name.clone(),

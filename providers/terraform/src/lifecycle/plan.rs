@@ -202,6 +202,7 @@ impl Subject<'_> {
             change,
             id: id.map_or(Value::Unknown, Value::String),
             outputs: self.driver.edge().object_for_program(self.outputs, value),
+            creates_first: false,
             private: Box::new(transition),
         }
     }

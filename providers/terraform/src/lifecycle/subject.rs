@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use pentaform_runtime::provider::{Failure, Outcome, Problem};
-use pentaform_runtime::{Path, Properties, Step};
+use pentaform_runtime::{Path, Properties, Step, lock};
 use pentaform_schema::Owner;
 use pentaform_schema::import::terraform::Type;
 
 use super::{Driver, blocks, loose};
 use crate::cty::{Cty, has_dynamic};
-use crate::plugin::{TypeSchema, locked, proto};
+use crate::plugin::{TypeSchema, proto};
 
 /// A resource, a data source or the provider's configuration, in both schemas.
 pub(super) struct Subject<'a> {
@@ -83,7 +83,7 @@ impl Subject<'_> {
 
     pub fn warn(&self, message: &str) {
         let warning = format!("{}: {message}", self.label);
-        if locked(&self.driver.warned).insert(warning.clone()) {
+        if lock(&self.driver.warned).insert(warning.clone()) {
             (self.driver.log)(warning);
         }
     }

@@ -20,7 +20,6 @@ use tonic::{Code, Request, Status};
 use tonic_prost::ProstCodec;
 
 use crate::{Binary, Error};
-pub use process::locked;
 use proto::Call;
 pub use schemas::{Schemas, TypeSchema};
 

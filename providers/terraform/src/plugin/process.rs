@@ -1,19 +1,14 @@
 //! How a Terraform plugin is started, and what it says first.
 
-use std::io;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use pentaform_runtime::plugin::Process;
-use tempfile::TempDir;
+use pentaform_runtime::socket_folder;
 
 use crate::{Binary, Error};
 
 const MAGIC_COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
-/// A socket's whole path must fit in about 100 bytes.
-const LONGEST_TEMP_FOLDER: usize = 56;
 
 pub struct Handshake {
     pub protocol: u32,
@@ -59,18 +54,4 @@ impl Handshake {
             )),
         }
     }
-}
-
-/// Private to this user, which is what protects the socket in it.
-fn socket_folder() -> io::Result<TempDir> {
-    let usual = std::path::absolute(std::env::temp_dir())?;
-    let fits = usual.as_os_str().len() <= LONGEST_TEMP_FOLDER;
-    tempfile::Builder::new()
-        .prefix("pentaform-")
-        .permissions(PermissionsExt::from_mode(0o700))
-        .tempdir_in(if fits { &usual } else { Path::new("/tmp") })
-}
-
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

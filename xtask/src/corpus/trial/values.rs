@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use pentaform_codegen::layout::declaration_in;
 use pentaform_codegen::program::{self, Expr, Field, Form, Step, StepId};
-use pentaform_provider_echo::limited;
 use pentaform_runtime::Value;
+use pentaform_schema::limited;
 use pentaform_schema::{
     Decl, EnumId, FunctionId, Limits, Literal, Model, ObjectId, Owner, Property, ResourceId, Type,
     UnionId,

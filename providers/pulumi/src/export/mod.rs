@@ -1,23 +1,26 @@
 //! Reads what `pulumi stack export` writes, for an import.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+mod generated;
+mod types;
+
+use std::collections::{BTreeMap, HashMap};
 
 use pentaform_runtime::foreign::{Foreign, ForeignKind, ForeignResource};
 use pentaform_runtime::provider::Object;
-use pentaform_runtime::{Path, Properties, Value};
-use pentaform_schema::{Header, Model, Owner, ResourceId, ResourceKind};
+use pentaform_runtime::{Path, Value};
+use pentaform_schema::{Model, Owner, ResourceId};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value as Json};
 
 use crate::lifecycle::Stored;
-use crate::shape::{DEFAULTS, Shaper, known};
+use crate::shape::{Shaper, known};
 use crate::wire::{Address, decode_exported};
+use generated::{filled_in, generated};
+use types::{Types, component_type};
 
 const STACK: &str = "pulumi:pulumi:Stack";
 const PROVIDERS: &str = "pulumi:providers:";
-/// The description that Pulumi's AWS provider gives to some types, where a change replaces them.
-const STOCK_DESCRIPTION: &str = "Managed by Pulumi";
 
 #[derive(Deserialize)]
 struct Outline {
@@ -257,116 +260,5 @@ impl Resource {
         };
         foreign.inputs = Some(given);
         Ok(ForeignKind::Object(resource, object))
-    }
-}
-
-/// Whether the plugin filled this input in, if it has kept a list of those.
-fn filled_in(inputs: &Properties, name: &str) -> Option<bool> {
-    match inputs.get(DEFAULTS)? {
-        Value::List(names) => Some(names.contains(&name.into())),
-        _ => None,
-    }
-}
-
-/// The inputs that Pulumi made up. A name is the logical one, as far as it fits and is allowed,
-/// with random characters after it: seven or eight hexadecimal digits, unless it is known to be made up.
-fn generated(inputs: &Properties, logical: &str) -> BTreeSet<String> {
-    let stem = squashed(logical);
-    let is_generated = |name: &str, text: &str| {
-        let letters = squashed(text.strip_suffix(".fifo").unwrap_or(text));
-        let digits = letters
-            .chars()
-            .rev()
-            .take_while(char::is_ascii_hexdigit)
-            .count();
-        let random = letters.strip_prefix(&stem).map(str::len);
-        match filled_in(inputs, name) {
-            Some(true) => text == STOCK_DESCRIPTION || digits >= 7 || random.is_some(),
-            Some(false) => false,
-            None => random.is_some_and(|length| matches!(length, 7 | 8) && digits >= length),
-        }
-    };
-    let found = inputs
-        .iter()
-        .filter(|(name, it)| it.as_str().is_some_and(|text| is_generated(name, text)));
-    found.map(|(name, _)| name.clone()).collect()
-}
-
-fn squashed(text: &str) -> String {
-    text.chars()
-        .filter(char::is_ascii_alphanumeric)
-        .collect::<String>()
-        .to_lowercase()
-}
-
-/// Pulumi takes any text for a component's type.
-fn component_type(token: &str) -> String {
-    match token.split(':').collect::<Vec<_>>()[..] {
-        [package, name] => format!("{package}:index:{name}"),
-        [package, ref modules @ .., name] => format!("{package}:{}:{name}", modules.join("/")),
-        _ => format!("{token}:index:{token}"),
-    }
-}
-
-/// The project's resources, by the tokens that Pulumi may have for them.
-struct Types<'a> {
-    model: &'a Model,
-    exact: HashMap<&'a str, ResourceId>,
-    /// By package, module and name, in lower case.
-    loose: HashMap<[String; 3], ResourceId>,
-}
-
-impl<'a> Types<'a> {
-    fn new(model: &'a Model) -> Types<'a> {
-        let is_ours = |id: &ResourceId| {
-            model[*id].kind == ResourceKind::Custom && model[model[*id].header.package].is_root
-        };
-        let ids = || model.resource_ids().filter(is_ours);
-        let former = ids().flat_map(|id| model[id].aliases.iter().map(move |it| (it.as_str(), id)));
-        let place = |Header {
-                         package,
-                         module,
-                         name,
-                         ..
-                     }: &Header| {
-            let module = module.first().map_or("index", String::as_str);
-            [model[*package].name.as_str(), module, name.as_str()].map(str::to_lowercase)
-        };
-        Types {
-            model,
-            exact: former
-                .chain(ids().map(|id| (model[id].header.token.as_str(), id)))
-                .collect(),
-            loose: ids().map(|id| (place(&model[id].header), id)).collect(),
-        }
-    }
-
-    fn find(&self, token: &str) -> Result<ResourceId, String> {
-        let lower = token.to_lowercase();
-        let [package, module, name] = lower.split(':').collect::<Vec<_>>()[..] else {
-            return Err(format!("{token:?} is not a resource type"));
-        };
-        let module = module.split('/').next().unwrap_or_default();
-        // Pulumi has `random.RandomId` for `random.Id`, and had `aws.s3.BucketV2` for `aws.s3.Bucket`.
-        let names = [
-            Some(name),
-            name.strip_prefix(package),
-            name.strip_suffix("v2"),
-        ];
-        let mut loose = names.into_iter().flatten();
-        let loose =
-            loose.find_map(|name| self.loose.get(&[package, module, name].map(str::to_owned)));
-        self.exact.get(token).or(loose).copied().ok_or_else(|| {
-            match self.model.packages.iter().any(|it| it.is_root && it.name == package) {
-                true => format!(
-                    "the package `{package}` has no `{token}`; widen its `only` or, if it has the type \
-                     under another token, write that as the `type` in the export"
-                ),
-                false => format!(
-                    "the project has no package `{package}`; run `pentaform add pulumi:{package}`, or \
-                     add the Terraform provider of that name"
-                ),
-            }
-        })
     }
 }

@@ -1,15 +1,25 @@
-//! Child processes that Ctrl-C does not reach, and that cannot outlive the engine.
+//! What programs, plugins and commands need alike, as child processes.
 
-use std::io;
+use std::fs::Permissions;
+use std::io::{self, BufRead, BufReader, Read};
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+/// A socket's whole path must fit in about 100 bytes.
+const LONGEST_TEMP_FOLDER: usize = 56;
+pub(crate) const POLL: Duration = Duration::from_millis(1);
 
 /// Leads the group, and reads a pipe that only the engine holds. However the engine ends, even by
 /// `kill -9`, the pipe closes and the group is killed.
 const WATCHDOG: &str = r#"read -r _; [ -z "$1" ] || rm -rf -- "$1"; kill -s KILL 0"#;
 
-/// Dropping it releases whatever still runs in it, such as a server that a command started.
+/// Processes that Ctrl-C does not reach, and that a killed engine takes with it. Dropping it releases
+/// whatever still runs in it, such as a server that a command started.
 pub struct ProcessGroup(Child);
 
 impl ProcessGroup {
@@ -52,5 +62,28 @@ impl Drop for ProcessGroup {
         // Either fails only if the watchdog is already gone.
         let _ = self.0.kill();
         let _ = self.0.wait();
+    }
+}
+
+/// Private to this user, which is what protects a socket in it.
+pub fn socket_folder() -> io::Result<TempDir> {
+    let usual = std::path::absolute(std::env::temp_dir())?;
+    let fits = usual.as_os_str().len() <= LONGEST_TEMP_FOLDER;
+    tempfile::Builder::new()
+        .prefix("pentaform-")
+        .permissions(Permissions::from_mode(0o700))
+        .tempdir_in(if fits { &usual } else { Path::new("/tmp") })
+}
+
+pub(crate) fn lines(pipe: impl Read) -> impl Iterator<Item = String> {
+    let lines = BufReader::new(pipe).split(b'\n').map_while(Result::ok);
+    lines.map(|line| String::from_utf8_lossy(&line).into_owned())
+}
+
+/// Gives up after `patience`.
+pub(crate) fn wait_until(patience: Duration, mut has_happened: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !has_happened() && start.elapsed() < patience {
+        std::thread::sleep(POLL);
     }
 }

@@ -1,9 +1,12 @@
 //! Reads the state file of Terraform or OpenTofu, for an import.
 
+mod address;
+
 use std::collections::HashMap;
 
 use pentaform_runtime::Step;
 use pentaform_runtime::foreign::{Foreign, ForeignKind, ForeignResource};
+use pentaform_schema::import::terraform;
 use pentaform_schema::{Model, Owner, ResourceId};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -12,6 +15,7 @@ use serde_json::value::RawValue;
 
 use crate::edge::Edge;
 use crate::lifecycle::foreign_object;
+use address::{ProviderAddress, bare, joined, modules, quoted};
 
 const BUILT_IN: &str = "builtin/terraform";
 const HOW_TO_GET_ONE: &str =
@@ -236,83 +240,5 @@ impl<'a> Types<'a> {
 
 /// The same provider comes from Terraform's registry, OpenTofu's or a mirror.
 fn without_host(source: &str) -> String {
-    let parts: Vec<&str> = source.split('/').collect();
-    parts[parts.len().saturating_sub(2)..]
-        .join("/")
-        .to_lowercase()
-}
-
-struct ProviderAddress {
-    source: String,
-    /// The logical name that it has in a program, unless it is the root module's default one.
-    explicit: Option<String>,
-}
-
-impl ProviderAddress {
-    /// From `[MODULE.]provider["SOURCE"][.ALIAS[KEY]]`, or 0.12's `[MODULE.]provider.TYPE[.ALIAS]`.
-    fn parse(text: &str) -> Option<ProviderAddress> {
-        let (module, source, alias) = match text.rsplit_once("provider[\"") {
-            Some((module, rest)) => {
-                let (source, alias) = rest.split_once("\"]")?;
-                (module, source.to_owned(), alias.trim_start_matches('.'))
-            }
-            None => {
-                let (module, rest) = text.rsplit_once("provider.")?;
-                let (kind, alias) = rest.split_once('.').unwrap_or((rest, ""));
-                (module, format!("hashicorp/{kind}"), alias)
-            }
-        };
-        let name = if alias.is_empty() {
-            source.rsplit('/').next()?
-        } else {
-            alias
-        };
-        let explicit = modules(&format!("{module}module.{name}"), true);
-        Some(ProviderAddress {
-            explicit: (!module.is_empty() || !alias.is_empty()).then_some(explicit),
-            source,
-        })
-    }
-}
-
-/// `module.a["x"].module.b` as `a[x].b`, or without keys as `a.b`. What follows the modules stays.
-fn modules(mut address: &str, with_keys: bool) -> String {
-    let mut names = Vec::new();
-    while let Some(rest) = address.strip_prefix("module.") {
-        let (name, mut rest) = rest.split_at(rest.find(['.', '[']).unwrap_or(rest.len()));
-        let mut name = name.to_owned();
-        if let Some(inside) = rest.strip_prefix('[') {
-            let mut keys = serde_json::Deserializer::from_str(inside).into_iter::<Step>();
-            match keys.next() {
-                Some(Ok(key)) => {
-                    name.extend(with_keys.then(|| bare(&key)));
-                    rest = inside[keys.byte_offset()..].trim_start_matches(']');
-                }
-                // An escape that JSON lacks: the rest stays as it is written.
-                _ => name += std::mem::take(&mut rest),
-            }
-        }
-        names.push(name);
-        address = rest.trim_start_matches('.');
-    }
-    names.extend((!address.is_empty()).then(|| address.to_owned()));
-    names.join(".")
-}
-
-fn joined(module: &str, rest: &str) -> String {
-    match module {
-        "" => rest.to_owned(),
-        _ => format!("{module}.{rest}"),
-    }
-}
-
-fn quoted(key: &Step) -> String {
-    format!("[{}]", serde_json::json!(key))
-}
-
-fn bare(key: &Step) -> String {
-    match key {
-        Step::Index(index) => format!("[{index}]"),
-        Step::Key(key) => format!("[{key}]"),
-    }
+    terraform::without_host(source).to_lowercase()
 }
