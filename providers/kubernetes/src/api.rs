@@ -1,19 +1,22 @@
 //! Blocking calls to the API server.
 
+use std::sync::Mutex;
 use std::time::Duration;
 
 use http::Method;
 use kube::core::Status;
-use pentaform_runtime::Value;
 use pentaform_runtime::provider::Failure;
+use pentaform_runtime::{Value, lock};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::json;
 
 use crate::address::Address;
 use crate::document::{at, items, text};
 use crate::error::Error;
+use crate::home::Home;
 
 const FIELD_MANAGER: &str = "pentaform";
+const SYSTEM_NAMESPACE: &str = "/api/v1/namespaces/kube-system";
 const DEFINITIONS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 /// Seconds before each new try of a request that the server turned away as busy.
 const PAUSES: [f64; 3] = [0.25, 1.0, 3.0];
@@ -24,6 +27,8 @@ pub struct Api {
     runtime: tokio::runtime::Runtime,
     endpoint: String,
     timeout: Duration,
+    /// That of [`Api::home`], once the server has answered.
+    uid: Mutex<Option<Option<String>>>,
 }
 
 /// Where the server keeps an object, whether or not it exists.
@@ -56,7 +61,23 @@ impl Api {
             runtime,
             endpoint,
             timeout,
+            uid: Mutex::default(),
         })
+    }
+
+    /// Which cluster this is. Only a refusal is remembered in place of the uid: another failure may pass.
+    pub fn home(&self) -> Home {
+        let mut known = lock(&self.uid);
+        if known.is_none() {
+            *known = match self.fetch(SYSTEM_NAMESPACE) {
+                Ok(namespace) => Some(text(&namespace, "metadata.uid").map(str::to_owned)),
+                Err(error) => error.is_final().then_some(None),
+            };
+        }
+        Home {
+            server: self.endpoint.clone(),
+            uid: known.clone().flatten(),
+        }
     }
 
     pub fn default_namespace(&self) -> &str {

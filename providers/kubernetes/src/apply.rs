@@ -51,7 +51,13 @@ impl Cluster {
             true => self.await_readiness(&mut written, start, timeout.unwrap_or(TIMEOUT)),
             false => Ok(()),
         };
-        let object = stored::object(desired.form, &written.live, &desired.marked, ready.is_err());
+        let object = stored::object(
+            desired.form,
+            self.api.home(),
+            &written.live,
+            &desired.marked,
+            ready.is_err(),
+        );
         match ready {
             Ok(()) => Ok(object),
             Err(failure) => Err(failure.with_outcome(Outcome::Unready(Box::new(object)))),

@@ -10,6 +10,7 @@ mod desired;
 mod document;
 mod error;
 mod form;
+mod home;
 mod immutable;
 mod plan;
 mod readiness;
@@ -122,7 +123,11 @@ impl Provider for Cluster {
         let stored = Stored::of(object)?;
         let marks = stored.document(&object.outputs);
         let live = self.locate(&stored)?;
-        Ok(live.map(|(_, live)| stored::object(form, &live, &marks, stored.is_unready)))
+        Ok(live.map(|(_, live)| {
+            let mut home = self.api.home();
+            home.uid = home.uid.or(stored.cluster.uid);
+            stored::object(form, home, &live, &marks, stored.is_unready)
+        }))
     }
 
     fn find(
@@ -136,7 +141,7 @@ impl Provider for Cluster {
         let place = self.api.place(&address)?;
         let place = place.ok_or_else(|| Failure::new(address.is_not_served()))?;
         let live = self.api.get(&place)?;
-        Ok(live.map(|live| stored::object(form, &live, &Value::Null, false)))
+        Ok(live.map(|live| stored::object(form, self.api.home(), &live, &Value::Null, false)))
     }
 
     fn occupant(&self, request: &Request) -> Result<Option<Occupant>, Failure> {
@@ -151,7 +156,7 @@ impl Provider for Cluster {
         let staying = live.filter(|live| !document::is_terminating(live));
         Ok(staying.map(|live| Occupant {
             is_our_make: api::has_our_fields(&live),
-            object: stored::object(desired.form, &live, &desired.marked, true),
+            object: stored::object(desired.form, self.api.home(), &live, &desired.marked, true),
         }))
     }
 
@@ -171,11 +176,42 @@ impl Cluster {
 
     /// The stored object as it is now. One that has only taken its name is not it.
     fn locate(&self, stored: &Stored) -> Result<Option<(api::Place, Value)>, Failure> {
-        let Some(place) = self.api.place_in_any_version(&stored.address)? else {
-            return Ok(None);
-        };
-        let live = self.api.get(&place)?.filter(|live| stored.is(live));
-        Ok(live.map(|live| (place, live)))
+        if let Some(place) = self.api.place_in_any_version(&stored.address)?
+            && let Some(live) = self.api.get(&place)?.filter(|live| stored.is(live))
+        {
+            return Ok(Some((place, live)));
+        }
+        self.require_home(stored).map(|()| None)
+    }
+
+    /// The stored object at its place, if it is still there. Another in its place is not ours to change.
+    fn get_own(&self, place: &api::Place, stored: &Stored) -> Result<Option<Value>, Failure> {
+        let live = self.api.get(place)?;
+        if live.as_ref().is_some_and(|live| stored.is(live)) {
+            return Ok(live);
+        }
+        self.require_home(stored)?;
+        match live {
+            Some(_) => Err(Failure::new(format!(
+                "{} is not the object that state has, but another of its name; run `pentaform refresh`",
+                place.address
+            ))),
+            None => Ok(None),
+        }
+    }
+
+    /// An object that is not found is gone only if this is the cluster that it was in.
+    fn require_home(&self, stored: &Stored) -> Result<(), Failure> {
+        let (then, now) = (&stored.cluster, self.api.home());
+        if then.is(&now) {
+            return Ok(());
+        }
+        Err(Failure::new(format!(
+            "{} is in the cluster at {then}, and the provider has another, at {now}. Give the provider \
+             the first again, by its `context` or kubeconfig. If that cluster is gone, forget the \
+             object with `pentaform state rm`",
+            stored.address
+        )))
     }
 
     fn is_redefined(&self, address: &Address) -> bool {

@@ -261,18 +261,6 @@ impl Cluster {
             roots.map(|root| desired.form.input_of(root)).collect(),
         ))
     }
-
-    /// The stored object at its place, if it is still there. Another in its place is not ours to change.
-    pub fn get_own(&self, place: &Place, stored: &Stored) -> Result<Option<Value>, Failure> {
-        match self.api.get(place)? {
-            Some(live) if !stored.is(&live) => Err(Failure::new(format!(
-                "{} is not the object that state has, but another of its name. If the provider has \
-                 the right cluster, run `pentaform refresh`",
-                place.address
-            ))),
-            live => Ok(live),
-        }
-    }
 }
 
 /// The update that undoes drift, with outputs that show it.

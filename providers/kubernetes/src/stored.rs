@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::address::Address;
 use crate::document::{is_terminating, text};
 use crate::form::{Form, MANIFEST};
+use crate::home::Home;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -14,6 +15,7 @@ pub struct Stored {
     /// With the namespace that it is in, if its kind has one.
     pub address: Address,
     pub uid: String,
+    pub cluster: Home,
     /// The form of its inputs and outputs, which may not be that of the resource that has it now.
     pub is_manifest: bool,
     /// The last wait for it was cut short.
@@ -43,10 +45,11 @@ impl Stored {
 }
 
 /// A live object as state keeps it. What is secret in `marks` is secret in it.
-pub fn object(form: Form, live: &Value, marks: &Value, is_unready: bool) -> Object {
+pub fn object(form: Form, cluster: Home, live: &Value, marks: &Value, is_unready: bool) -> Object {
     let stored = Stored {
         address: Address::of(live),
         uid: text(live, "metadata.uid").unwrap_or_default().to_owned(),
+        cluster,
         is_manifest: form.is_manifest(),
         is_unready,
         is_terminating: is_terminating(live),

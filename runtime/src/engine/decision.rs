@@ -191,13 +191,15 @@ fn existing(
     match (stored, &question.import) {
         (Some(record), _) => match &record.values.object {
             Some(object) if question.has_new_provider && question.replace_because.is_none() => {
-                let unseen = "its new provider does not find its object; \
-                              pass --replace to delete it with the old one and make it anew";
-                let found = provider.read(declared.resource, object)?;
-                Ok((
-                    Some(Arc::new(found.ok_or_else(|| Failure::new(unseen))?)),
-                    false,
-                ))
+                let advice = "pass --replace to delete it with the old one and make it anew";
+                let mut failure = match provider.read(declared.resource, object) {
+                    Ok(Some(found)) => return Ok((Some(Arc::new(found)), false)),
+                    Ok(None) => Failure::default(),
+                    Err(failure) => failure,
+                };
+                let unseen = format!("its new provider does not find its object; {advice}");
+                failure.problems.extend(Failure::new(unseen).problems);
+                Err(failure)
             }
             Some(object)
                 if !question.has_new_provider && (record.tainted || record.intent.is_some()) =>

@@ -106,6 +106,20 @@ fn one_name_in_two_clusters_is_two_objects() {
     assert_eq!(stack.live(&path)["data"]["in"], "near");
     assert_eq!(second.get(&path).unwrap()["data"]["in"], "far");
 
+    let own = stack.read("kubeconfig").unwrap();
+    stack.write("kubeconfig", &second.kubeconfig("twins"));
+    stack.program(&format!(
+        "{provider}config_map('near', 'c', {{'in': 'edited'}})"
+    ));
+    for command in ["refresh --yes", "destroy --yes", "up --yes"] {
+        let refused = stack.try_run(&format!("{command} --target near")).expect(1);
+        refused.says(&format!("is in the cluster at {}", stack.cluster.endpoint));
+        refused.says(&format!("has another, at {}", second.endpoint));
+    }
+    assert!(stack.statuses().contains(&"near ok".to_owned()));
+    assert_eq!(second.get(&path).unwrap()["data"]["in"], "far");
+    stack.write("kubeconfig", &own);
+
     let crossed = format!("{provider}config_map('near', 'c', {{'in': 'near'}}, provider=far)");
     stack
         .refuses("preview", &crossed)
