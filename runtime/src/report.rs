@@ -130,7 +130,7 @@ pub enum Action {
     Delete,
     /// Leaves state, and the object stays.
     Forget,
-    /// Hangs on a callback or a provider whose input is not known yet.
+    /// Hangs on a callback, a provider or an import that cannot be asked yet.
     Undetermined,
     Same,
 }

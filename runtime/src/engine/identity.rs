@@ -1,6 +1,6 @@
 //! Which record belongs to which declaration: by URN, by alias, or by physical key.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use pentaform_schema::{Decl, ResourceId, ResourceKind};
@@ -17,6 +17,8 @@ pub(super) struct Claims {
     nodes: HashMap<RecordId, NodeId>,
     /// The type and id of each object that the program imports or looks up.
     named_by_id: HashSet<(String, String)>,
+    /// By type, the imports and look-ups whose provider has yet to say which object they name.
+    seeking: HashMap<String, BTreeSet<NodeId>>,
 }
 
 impl Claims {
@@ -118,10 +120,37 @@ impl Run<'_> {
         let may_come = |record: &Arc<Record>| {
             record.from_callback && !record.superseded && self.graph.has_unanswered_callbacks()
         };
-        self.is_unclaimed(id) && self.state.get(id).is_some_and(|r| !may_come(r))
+        self.is_unclaimed(id)
+            && self.state.get(id).is_some_and(|r| !may_come(r))
+            && self.seeker_of(id).is_none()
     }
 
-    pub(super) fn note_named_by_id(&mut self, declared: &Declaration, id: &str) {
+    /// An import or look-up that may turn out to name the record's object, by another form of its id.
+    pub(super) fn seeker_of(&self, id: RecordId) -> Option<NodeId> {
+        let record = self.state.get(id)?;
+        let seeker = *self.claims.seeking.get(&record.token)?.first()?;
+        (record.id().is_some() && !record.superseded && !self.is_retained(id, record))
+            .then_some(seeker)
+    }
+
+    /// Until [`Run::note_found`], no undeclared object of the node's type is deleted.
+    pub(super) fn note_sought(&mut self, node: NodeId, declared: &Declaration, id: &str) {
+        self.note_named_by_id(declared, id);
+        let token = declared.identity.token.clone();
+        self.claims.seeking.entry(token).or_default().insert(node);
+    }
+
+    /// `id` is that of the node's object in the provider's own form, if it has an object.
+    pub(super) fn note_found(&mut self, node: NodeId, declared: &Declaration, id: Option<&str>) {
+        if let Some(seekers) = self.claims.seeking.get_mut(&declared.identity.token)
+            && seekers.remove(&node)
+            && let Some(id) = id
+        {
+            self.note_named_by_id(declared, id);
+        }
+    }
+
+    fn note_named_by_id(&mut self, declared: &Declaration, id: &str) {
         let token = declared.identity.token.clone();
         self.claims.named_by_id.insert((token, id.to_owned()));
     }

@@ -200,18 +200,18 @@ impl Run<'_> {
                 continue;
             };
             let subject = self.subject_of(&record);
-            let (action, note) = if !self.is_abandoned(*id) {
-                (
-                    Action::Undetermined,
-                    Some("a callback that has yet to run may declare it"),
-                )
+            let (action, note) = if let Some(seeker) = self.seeker_of(*id) {
+                let label = self.subject(seeker).label;
+                let note = format!("{label} may name its object, so it stays until that is read");
+                (Action::Undetermined, Some(note))
+            } else if !self.is_abandoned(*id) {
+                let note = "a callback that has yet to run may declare it";
+                (Action::Undetermined, Some(note.to_owned()))
             } else if self.is_retained(*id, &record) {
-                (Action::Forget, Some("the object is retained"))
+                (Action::Forget, Some("the object is retained".to_owned()))
             } else {
-                (
-                    Action::Delete,
-                    record.superseded.then_some("it has been replaced"),
-                )
+                let note = record.superseded.then(|| "it has been replaced".to_owned());
+                (Action::Delete, note)
             };
             if action != Action::Undetermined && record.protect && !record.superseded {
                 self.report(subject.diagnostic(PROTECTED));
@@ -223,7 +223,7 @@ impl Run<'_> {
                 self.report(subject.diagnostic(cause));
             }
             let mut step = step_of(&record, action, subject.label);
-            step.notes.extend(note.map(str::to_owned));
+            step.notes.extend(note);
             steps.push(step);
         }
         steps

@@ -77,17 +77,17 @@ impl Run<'_> {
         const ID: &str = "\0id";
         let resource = declared.resource;
         let owner = self.catalog.model[resource].state.map(Owner::Object);
+        let sought = declared.lookup.as_ref().map(|it| self.resolve(id, it));
+        let sought = sought.transpose()?.map(|it| Arc::unwrap_or_clone(it.value));
+        if let Some(sought) = sought.as_ref().and_then(Value::as_str) {
+            self.note_sought(id, declared, sought);
+        }
         let (given, _) = self.resolve_inputs(id, &declared.inputs)?;
         let mut arguments = match owner {
             Some(owner) if !given.is_empty() => self.checked(owner, &given)?,
             _ => Properties::new(),
         };
-        if let Some(lookup) = &declared.lookup {
-            arguments.insert(
-                ID.to_owned(),
-                Value::clone(&self.resolve(id, lookup)?.value),
-            );
-        }
+        arguments.extend(sought.map(|sought| (ID.to_owned(), sought)));
         let query = Query {
             package: self.catalog.package_of(resource),
             provider: declared.provider,
@@ -221,7 +221,7 @@ impl Run<'_> {
         }
         sources.mark(&mut value);
         if let (Some(declared), Some(id)) = (self.graph.declaration(node).cloned(), id.as_str()) {
-            self.note_named_by_id(&declared, id);
+            self.note_found(node, &declared, Some(id));
         }
         self.walk.ids.insert(node, id);
         self.settle(node, Ok(self.inheriting(node, value, deps)));

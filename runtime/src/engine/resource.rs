@@ -24,10 +24,10 @@ impl Run<'_> {
         declared: &Arc<Declaration>,
     ) -> Result<(), Fault> {
         if let Some(imported) = &declared.import {
-            self.note_named_by_id(declared, imported);
+            self.note_sought(id, declared, imported);
             // An earlier run may have imported it, under the provider's own form of that id.
             if let Some(own) = self.record_of(id).as_ref().and_then(|(_, it)| it.id()) {
-                self.note_named_by_id(declared, own);
+                self.note_found(id, declared, Some(own));
             }
         }
         if !self.enter_scope(id) {
@@ -242,10 +242,8 @@ impl Run<'_> {
         {
             return Err(PROTECTED.to_owned().into());
         }
-        let imported = decision.existing.as_ref().filter(|_| decision.imported);
-        if let Some(found) = imported.and_then(|object| object.id.as_ref()) {
-            self.note_named_by_id(&decision.question.declared, found);
-        }
+        let found = decision.existing.as_ref().and_then(|it| it.id.as_deref());
+        self.note_found(id, &decision.question.declared, found);
         let Decision {
             question,
             planned,

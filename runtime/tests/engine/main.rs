@@ -4,6 +4,7 @@ mod failures;
 mod limits;
 mod model;
 mod options;
+mod other_ids;
 mod program;
 mod replacements;
 mod rig;

@@ -255,7 +255,8 @@ impl Provider for World {
         let cloud = self.cloud();
         match cloud.mishaps.get("read") {
             Some(_) => Err(Failure::new("the cloud does not answer")),
-            None => Ok(self.object(&cloud, id)),
+            // An ARN is another form of an id.
+            None => Ok(self.object(&cloud, id.trim_start_matches("arn:"))),
         }
     }
 
