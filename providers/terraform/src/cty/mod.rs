@@ -64,13 +64,18 @@ impl Cty {
 
     /// Whether nothing in it is unknown.
     pub fn is_known(&self) -> bool {
-        match self {
-            Cty::Unknown => false,
-            Cty::List(items) | Cty::Set(items) => items.iter().all(Cty::is_known),
-            Cty::Map(fields) => fields.values().all(Cty::is_known),
-            Cty::Dynamic(_, value) => value.is_known(),
-            _ => true,
-        }
+        !self.any(&|value| matches!(value, Cty::Unknown))
+    }
+
+    /// Whether the value, or anything in it, passes the test.
+    pub fn any(&self, test: &impl Fn(&Cty) -> bool) -> bool {
+        test(self)
+            || match self {
+                Cty::List(items) | Cty::Set(items) => items.iter().any(|item| item.any(test)),
+                Cty::Map(fields) => fields.values().any(|field| field.any(test)),
+                Cty::Dynamic(_, value) => value.any(test),
+                _ => false,
+            }
     }
 
     /// Whether the two are certainly equal.

@@ -31,8 +31,8 @@ impl Subject<'_> {
             return Err(bug.with_outcome(Outcome::Unknown));
         } else if !state.value.is_known() {
             self.bug(&[], "left values unknown")
-        } else if let Some(path) = contract::departure_from_plan(planned, &state.value, &[])
-            && !is_legacy
+        } else if !is_legacy
+            && let Some(path) = contract::departure_from_plan(planned, &state.value, &[])
         {
             self.bug(&path, "did something other than it planned")
         } else {

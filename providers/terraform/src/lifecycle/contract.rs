@@ -4,6 +4,7 @@ use pentaform_runtime::Step;
 use pentaform_schema::import::terraform::{Block, Content, Field, Nesting};
 
 use super::blocks::has_unknown_block;
+use super::pairing::{Index, Places};
 use crate::cty::Cty;
 use crate::edge::joined;
 
@@ -53,22 +54,12 @@ fn field_departure(field: &Field, values: [&Cty; 3], path: Vec<Step>) -> Option<
 
 /// The first place where a result differs from a value that the plan knew.
 pub fn departure_from_plan(planned: &Cty, actual: &Cty, path: &[Step]) -> Option<Vec<Step>> {
-    let fits = |planned, actual| departure_from_plan(planned, actual, &[]).is_none();
     let is_kept = match (planned, actual) {
         (Cty::Unknown, _) => true,
         (Cty::Dynamic(_, planned), Cty::Dynamic(_, actual)) => {
             return departure_from_plan(planned, actual, path);
         }
-        (Cty::Set(planned), Cty::Set(actual)) => {
-            // Sets are sorted, so only an item with no equal needs comparing with every other.
-            let is_made =
-                |it| actual.binary_search(it).is_ok() || actual.iter().any(|to| fits(it, to));
-            let was_planned =
-                |to| planned.binary_search(to).is_ok() || planned.iter().any(|it| fits(it, to));
-            actual.len() <= planned.len()
-                && planned.iter().all(is_made)
-                && actual.iter().all(was_planned)
-        }
+        (Cty::Set(planned), Cty::Set(actual)) => planned == actual || is_set_kept(planned, actual),
         (Cty::List(_), Cty::List(_)) | (Cty::Map(_), Cty::Map(_))
             if planned.children().len() == actual.children().len() =>
         {
@@ -83,4 +74,34 @@ pub fn departure_from_plan(planned: &Cty, actual: &Cty, path: &[Step]) -> Option
         _ => planned == actual,
     };
     (!is_kept).then(|| path.to_vec())
+}
+
+/// Whether each planned item has become an actual one, and each actual one was planned.
+fn is_set_kept(planned: &[Cty], actual: &[Cty]) -> bool {
+    let mut index = Index::default();
+    index.items.extend(actual.iter().enumerate());
+    let mut was_planned = vec![false; actual.len()];
+    // Items that are equal but for their unknowns lie together, and fit the same ones.
+    for equals in planned.chunk_by(Cty::eq) {
+        let item = &equals[0];
+        let alike = index.agreeing(item, settled_places(item, &[])).iter();
+        let made = alike.filter(|&&it| departure_from_plan(item, &actual[it], &[]).is_none());
+        if made.map(|&it| was_planned[it] = true).count() == 0 {
+            return false;
+        }
+    }
+    actual.len() <= planned.len() && !was_planned.contains(&false)
+}
+
+/// The largest parts of a planned value that its result has to equal. A dynamic one may change type.
+fn settled_places(planned: &Cty, path: &[Step]) -> Places {
+    match planned {
+        _ if !planned.any(&|it| matches!(it, Cty::Unknown | Cty::Dynamic(..))) => {
+            vec![path.to_vec()]
+        }
+        Cty::List(_) | Cty::Map(_) => (planned.children().into_iter())
+            .flat_map(|(step, child)| settled_places(child, &joined(path, step)))
+            .collect(),
+        _ => Vec::new(),
+    }
 }

@@ -8,6 +8,7 @@ mod data;
 mod drift;
 mod import;
 mod loose;
+mod pairing;
 mod plan;
 mod proposed;
 mod state;

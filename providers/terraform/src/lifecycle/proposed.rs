@@ -1,8 +1,13 @@
 //! The proposed new state: the configuration, with prior values for what the provider computes.
 
+use std::collections::BTreeMap;
+
+use pentaform_runtime::Step;
 use pentaform_schema::import::terraform::{Block, Field, Nesting};
 
+use super::pairing::{Index, Places};
 use crate::cty::Cty;
+use crate::edge::joined;
 
 pub fn propose(block: &Block, prior: &Cty, config: &Cty) -> Cty {
     if !matches!((prior, config), (Cty::Map(_), Cty::Map(_))) {
@@ -30,17 +35,57 @@ fn propose_field(field: &Field, prior: &Cty, config: &Cty) -> Cty {
         Some((Nesting::List | Nesting::Map, block)) => {
             config.map(|step, item| propose(block, prior.child(&step).unwrap_or(&Cty::Null), item))
         }
-        Some((Nesting::Set, block)) => {
-            let mut unused = prior.children();
-            config.map(|_, item| {
-                let partner = unused
-                    .iter()
-                    .position(|(_, old)| could_come_from(block, old, item));
-                let old = partner.map_or(&Cty::Null, |position| unused.remove(position).1);
-                propose(block, old, item)
-            })
-        }
+        Some((Nesting::Set, block)) => propose_set(block, prior, config),
     }
+}
+
+/// Pairs each item with the first prior one that is still free and could have come from it.
+fn propose_set(block: &Block, prior: &Cty, config: &Cty) -> Cty {
+    let (Cty::Set(old), Cty::Set(new)) = (prior, config) else {
+        return config.clone();
+    };
+    let mut by_shape: BTreeMap<Places, Index> = BTreeMap::new();
+    for (position, item) in old.iter().enumerate() {
+        let shape = leaves(block, item, &[]);
+        by_shape
+            .entry(shape)
+            .or_default()
+            .items
+            .push((position, item));
+    }
+    let mut is_free = vec![true; old.len()];
+    let items = new.iter().map(|item| {
+        let partners = by_shape.iter_mut().filter_map(|(shape, index)| {
+            let is_set = |place: &&Vec<Step>| item.at(place).is_some_and(|it| !it.is_null());
+            let alike = index.agreeing(item, shape.iter().filter(is_set).cloned().collect());
+            (alike.iter().copied())
+                .find(|&it| is_free[it] && could_come_from(block, &old[it], item))
+        });
+        let Some(partner) = partners.min() else {
+            return item.clone();
+        };
+        is_free[partner] = false;
+        propose(block, &old[partner], item)
+    });
+    Cty::set(items.collect())
+}
+
+/// The places in a prior object that [`could_come_from`] compares whole, where they are configured.
+fn leaves(block: &Block, object: &Cty, path: &[Step]) -> Places {
+    if !matches!(object, Cty::Map(_)) {
+        return vec![path.to_vec()];
+    }
+    let of_field = |(name, field): (&String, &Field)| {
+        let (value, path) = (object.field(name), joined(path, Step::Key(name.clone())));
+        match field.nested() {
+            None | Some((Nesting::Set, _)) => vec![path],
+            Some((Nesting::Single | Nesting::Group, block)) => leaves(block, value, &path),
+            Some((Nesting::List | Nesting::Map, block)) => (value.children().into_iter())
+                .flat_map(|(step, item)| leaves(block, item, &joined(&path, step)))
+                .collect(),
+        }
+    };
+    block.fields.iter().flat_map(of_field).collect()
 }
 
 /// Whether a nested attribute holds something that only a configuration can have put there.

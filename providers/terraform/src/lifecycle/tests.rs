@@ -93,6 +93,29 @@ fn sets_pair_by_what_was_configured() {
 }
 
 #[test]
+fn the_items_of_a_large_set_find_their_partners() {
+    // Half are told apart by an attribute that is also computed, and their order is not the prior one.
+    let set = |arn: fn(usize) -> Json| {
+        let item = |number: usize| {
+            let key = ["name", "zone"][number % 2];
+            json!({key: number.to_string(), "arn": arn(number)})
+        };
+        value(json!({"set": Vec::from_iter((0..4000).map(item))}))
+    };
+    let prior = set(|number| (9999 - number).to_string().into());
+    assert_eq!(
+        proposed::propose(&schema(), &prior, &set(|_| Json::Null)),
+        prior
+    );
+    let departure = |planned| shown(contract::departure_from_plan(&planned, &prior, &[]));
+    assert_eq!(departure(set(|_| "?".into())), "fine");
+    assert_eq!(
+        departure(set(|number| if number == 7 { "1" } else { "?" }.into())),
+        "set"
+    );
+}
+
+#[test]
 fn a_computed_nested_attribute_is_dropped_if_it_was_once_configured() {
     let computed = json!({"object": {"arn": "1"}});
     assert_proposes(computed.clone(), json!({}), computed);
