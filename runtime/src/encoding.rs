@@ -8,6 +8,28 @@ use serde_json::Value as Json;
 use crate::value::MAX_SAFE_INTEGER;
 use crate::{Properties, Special, Value};
 
+/// In JSON levels, of which an object is two. Readers stop at 128.
+const MAX_DEPTH: usize = 100;
+
+/// Refuses a value that could be written and not read back.
+pub(crate) fn check_depth(value: &Value) -> Result<(), String> {
+    fn depth(value: &Value) -> usize {
+        match value {
+            Value::Secret(inner) => 1 + depth(inner),
+            Value::List(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+            Value::Object(fields) | Value::Special(_, fields) => {
+                2 + fields.values().map(depth).max().unwrap_or(0)
+            }
+            _ => 0,
+        }
+    }
+    if depth(value) > MAX_DEPTH {
+        let limit = format!("{MAX_DEPTH} lists or {} objects", MAX_DEPTH / 2);
+        return Err(format!("is nested too deeply; the limit is {limit}"));
+    }
+    Ok(())
+}
+
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         match self {

@@ -104,7 +104,7 @@ impl fmt::Display for Path {
         for (position, step) in self.0.iter().enumerate() {
             match step {
                 Step::Index(index) => write!(out, "[{index}]")?,
-                Step::Key(key) if !is_word(key) => write!(out, "[{key:?}]")?,
+                Step::Key(key) if !is_word(key) => write!(out, "[{}]", serde_json::json!(key))?,
                 Step::Key(key) if position == 0 => write!(out, "{key}")?,
                 Step::Key(key) => write!(out, ".{key}")?,
             }

@@ -129,6 +129,14 @@ mod tests {
     }
 
     #[test]
+    fn a_path_reads_back_whatever_its_keys_hold() {
+        for key in ["", "*", "a\0", "\u{301}", "\u{7f}\"\\"] {
+            let path = Path::property(key);
+            assert_eq!(Path::parse(&path.to_string()), Some(path));
+        }
+    }
+
+    #[test]
     fn refuses_what_is_no_path() {
         for text in [
             "", ".a", "a..b", "a.", "a[", "a[x]", "a[\"b]", "a[0]b", "a[-1]",

@@ -260,10 +260,7 @@ impl Run<'_> {
         is_partial: bool,
     ) {
         self.mark_secrets(&decision.question, &mut Arc::make_mut(&mut object).outputs);
-        object
-            .outputs
-            .values()
-            .for_each(|output| self.masker.learn(output));
+        self.make_storable(&wanted.urn, Arc::make_mut(&mut object));
         wanted.secret |= object.has_secret();
         wanted.values.object = Some(object.clone());
         self.write_record(id, wanted);

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use pentaform_schema::{Owner, ResourceId};
 
 use super::run::{Run, Subject};
+use crate::Urn;
+use crate::encoding::check_depth;
 use crate::provider::{Failure, Object, Provider};
 use crate::secrecy::Confidences;
 use crate::state::{Record, RecordId};
@@ -74,11 +76,24 @@ impl Run<'_> {
         });
     }
 
-    pub(super) fn store_object(&mut self, id: RecordId, object: Object) {
-        object
-            .outputs
-            .values()
-            .for_each(|output| self.masker.learn(output));
+    /// Learns the object's secrets, and drops any output with which state could not be read again.
+    pub(super) fn make_storable(&self, urn: &Urn, object: &mut Object) {
+        object.outputs.retain(|name, output| {
+            self.masker.learn(output);
+            let warn = |problem: &String| {
+                self.warner()(format!(
+                    "{urn}: the output `{name}` is not kept, as it {problem}"
+                ));
+            };
+            // Under a secret mark it may be one level deeper than the input that it repeats.
+            check_depth(output.peeled()).inspect_err(warn).is_ok()
+        });
+    }
+
+    pub(super) fn store_object(&mut self, id: RecordId, mut object: Object) {
+        if let Some(record) = self.state.get(id) {
+            self.make_storable(&record.urn, &mut object);
+        }
         self.state.update(id, |record| {
             record.secret |= object.has_secret();
             record.values.object = Some(Arc::new(object));

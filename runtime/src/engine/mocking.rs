@@ -119,6 +119,9 @@ impl MockProvider {
             .recv()
             .map_err(|_| Failure::default())?
             .map_err(Failure::new)?;
+        if !given.is_known() {
+            return Err(Failure::new("the mock's result holds an unknown value"));
+        }
         let given = self
             .catalog
             .unspelled(result, &given)

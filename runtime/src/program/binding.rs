@@ -101,6 +101,10 @@ impl Graph {
                                 build the text with `format` or `json`"
                         .to_owned());
                 }
+                // State's form has it, and no run could ever apply it.
+                Expr::Literal(value) if !value.is_known() => {
+                    return Err("a program cannot send an unknown value".to_owned());
+                }
                 _ => {}
             }
         }

@@ -123,6 +123,18 @@ impl Declaration {
         if schema.kind == ResourceKind::Provider {
             catalog.require_own_provider(schema.header.package)?;
         }
+        let Timeouts {
+            create,
+            update,
+            delete,
+        } = options.timeouts;
+        if [create, update, delete]
+            .into_iter()
+            .flatten()
+            .any(|it| it < 0.0)
+        {
+            return Err("a timeout cannot be negative".to_owned());
+        }
         let patterns = |option: &str, owner: Owner, texts: &[String]| {
             let bind = |text: &String| {
                 Pattern::bind(catalog, owner, text)

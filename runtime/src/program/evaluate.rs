@@ -8,10 +8,8 @@ use pentaform_schema::Owner;
 
 use super::expr::{Expr, NodeId, Pure};
 use crate::catalog::Catalog;
+use crate::encoding::check_depth;
 use crate::{Diagnostic, Properties, Settings, Special, Value, check};
-
-/// In JSON levels of the tagged form, in which an object is two. Readers stop at 128.
-const MAX_DEPTH: usize = 100;
 
 /// The resource nodes that a value comes from.
 pub(crate) type Deps = BTreeSet<NodeId>;
@@ -225,19 +223,8 @@ fn get(container: &Value, key: &Value) -> Result<Value, Fault> {
 }
 
 fn within_depth(value: Value) -> Result<Value, Fault> {
-    fn depth(value: &Value) -> usize {
-        match value {
-            Value::Secret(inner) => 1 + depth(inner),
-            Value::List(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
-            Value::Object(fields) | Value::Special(_, fields) => {
-                2 + fields.values().map(depth).max().unwrap_or(0)
-            }
-            _ => 0,
-        }
+    match check_depth(&value) {
+        Ok(()) => Ok(value),
+        Err(problem) => Err(format!("a value {problem}").into()),
     }
-    if depth(&value) > MAX_DEPTH {
-        let limit = format!("{MAX_DEPTH} lists or {} objects", MAX_DEPTH / 2);
-        return Err(format!("a value is nested too deeply; the limit is {limit}").into());
-    }
-    Ok(value)
 }

@@ -127,3 +127,44 @@ fn garbage_on_the_socket_is_an_error() {
     }
     assert_eq!(rig.world.take_calls(), NOTHING);
 }
+
+#[test]
+fn an_output_beyond_the_limit_is_left_out_and_state_still_opens() {
+    let rig = Rig::with(|core| _ = core.thing("a", json!({})));
+    let deep = (0..70).fold(json!(1), |inner, _| json!({"in": inner}));
+    rig.world.drift("a", "data", deep);
+    rig.refresh().unwrap();
+    let warning = "the output `data` is not kept, as it is nested too deeply";
+    assert!(rig.watcher.events.lock().unwrap().contains(warning));
+    assert!(
+        rig.record("a")
+            .values
+            .object
+            .unwrap()
+            .outputs
+            .keys()
+            .eq(["arn"])
+    );
+}
+
+#[test]
+fn what_no_run_could_apply_is_refused() {
+    let refused = |inputs, options, message| {
+        let rig = Rig::default();
+        fails_with(
+            rig.up(|core| _ = core.thing_with("a", inputs, options)),
+            message,
+        );
+        assert_eq!(rig.world.take_calls(), NOTHING);
+    };
+    refused(
+        json!({"link": {"literal": {"unknown": true}}}),
+        json!({}),
+        "cannot send an unknown value",
+    );
+    refused(
+        json!({}),
+        json!({"timeouts": {"delete": -1}}),
+        "a timeout cannot be negative",
+    );
+}

@@ -9,6 +9,9 @@ use serde_json::value::RawValue;
 
 use super::{Cty, Number, mismatch, read_entries, read_items};
 
+/// Each dynamic value brings a type of its own, so the schema does not bound the nesting.
+const MAX_DEPTH: usize = 128;
+
 /// JSON has no unknowns: they are written as null.
 pub fn write(value: &Cty) -> String {
     let quoted = |text: &str| Json::from(text).to_string();
@@ -36,7 +39,7 @@ pub fn write(value: &Cty) -> String {
 
 pub fn read(json: &[u8], ty: &Type) -> Result<Cty, String> {
     let raw = serde_json::from_slice(json).map_err(|cause| cause.to_string())?;
-    read_raw(raw, ty)
+    read_raw(raw, ty, 0)
 }
 
 #[derive(Deserialize)]
@@ -46,12 +49,14 @@ struct Typed<'a> {
     value: &'a RawValue,
 }
 
-fn read_raw(raw: &RawValue, ty: &Type) -> Result<Cty, String> {
+fn read_raw(raw: &RawValue, ty: &Type, depth: usize) -> Result<Cty, String> {
     fn parse<'a, T: Deserialize<'a>>(text: &'a str, ty: &Type) -> Result<T, String> {
         serde_json::from_str(text).map_err(|_| mismatch(ty))
     }
     let text = raw.get();
+    let inner = |raw: &RawValue, ty: &Type| read_raw(raw, ty, depth + 1);
     match ty {
+        _ if depth > MAX_DEPTH => Err(format!("it is nested over {MAX_DEPTH} levels deep")),
         _ if text == "null" => Ok(Cty::Null),
         Type::Bool => parse(text, ty).map(Cty::Bool),
         Type::String => parse(text, ty).map(Cty::string),
@@ -61,10 +66,10 @@ fn read_raw(raw: &RawValue, ty: &Type) -> Result<Cty, String> {
         }
         Type::Dynamic => {
             let typed: Typed = parse(text, ty)?;
-            let value = read_raw(typed.value, &typed.r#type)?;
+            let value = inner(typed.value, &typed.r#type)?;
             Ok(Cty::dynamic(typed.r#type, value))
         }
-        Type::List(_) | Type::Set(_) | Type::Tuple(_) => read_items(parse(text, ty)?, ty, read_raw),
-        Type::Map(_) | Type::Object(_) => read_entries(parse(text, ty)?, ty, read_raw),
+        Type::List(_) | Type::Set(_) | Type::Tuple(_) => read_items(parse(text, ty)?, ty, inner),
+        Type::Map(_) | Type::Object(_) => read_entries(parse(text, ty)?, ty, inner),
     }
 }

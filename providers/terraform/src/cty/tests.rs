@@ -102,3 +102,10 @@ fn a_dynamic_value_states_its_type_once() {
     let mixed = typed(json!(["list", "dynamic"]), json!([text, one]));
     assert_eq!(json::write(&read(mixed.clone())), mixed.to_string());
 }
+
+#[test]
+fn dynamic_values_cannot_nest_without_end() {
+    let text = r#"{"type":"dynamic","value":"#.repeat(5000) + "null" + &"}".repeat(5000);
+    let refused = json::read(text.as_bytes(), &Type::Dynamic);
+    assert_eq!(refused, Err("it is nested over 128 levels deep".to_owned()));
+}
