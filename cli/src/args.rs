@@ -2,13 +2,16 @@
 
 use std::path::PathBuf;
 
-use clap::CommandFactory;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{CommandFactory, FromArgMatches};
+use pentaform_codegen::Language;
 
 use crate::commands::Command;
+use crate::help;
 
-/// Generates SDKs in five languages from one schema, and provisions what their programs declare.
+/// Infrastructure as code in Rust, TypeScript, Python, Go, C# or YAML
 #[derive(clap::Parser)]
-#[command(name = "pentaform", version, after_help = EXIT_STATUS)]
+#[command(name = "pentaform", version, max_term_width = 100)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -16,27 +19,34 @@ pub struct Cli {
     pub global: Global,
 }
 
-const EXIT_STATUS: &str = "Exit status: 0 success, 1 failure, 2 wrong usage, \
-    3 changes under `preview --expect-no-changes`.";
-
 #[derive(clap::Args)]
 #[command(next_help_heading = "Global options")]
 pub struct Global {
     /// Run as if started in this folder
-    #[arg(short = 'C', global = true, value_name = "DIR")]
+    #[arg(short = 'C', long = "cwd", global = true, value_name = "DIR")]
     pub directory: Option<PathBuf>,
     /// The stack to work on [default: the one from `stack select`, or dev]
-    #[arg(long = "stack", global = true, value_name = "NAME")]
+    #[arg(short = 's', long = "stack", global = true, value_name = "NAME")]
     pub named_stack: Option<String>,
     /// The named stack, or else the selected one.
     #[arg(skip)]
     pub stack: String,
-    /// Print the result as JSON
+    /// Print JSON, one value a line: the result, or a run's events
     #[arg(long, global = true)]
     pub json: bool,
     /// Make changes without asking
-    #[arg(long, global = true)]
+    #[arg(short, long, alias = "auto-approve", global = true)]
     pub yes: bool,
+}
+
+/// Every command and flag, with its help.
+pub fn command() -> clap::Command {
+    help::with_examples(Cli::command())
+}
+
+pub fn parse() -> Result<Cli, clap::Error> {
+    let matches = command().try_get_matches().map_err(help::with_advice)?;
+    Cli::from_arg_matches(&matches)
 }
 
 /// The running command, such as `state rm`, without its arguments, which may be secret.
@@ -44,4 +54,16 @@ pub fn command_name() -> String {
     let matches = Cli::command().get_matches();
     let levels = std::iter::successors(matches.subcommand(), |(_, inner)| inner.subcommand());
     levels.map(|(name, _)| name).collect::<Vec<_>>().join(" ")
+}
+
+/// Parses one of `names`, which help and completions then offer.
+pub fn one_of<T>(names: impl IntoIterator<Item = &'static str>) -> impl TypedValueParser<Value = T>
+where
+    T: std::str::FromStr<Err = String> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
+}
+
+pub fn language() -> impl TypedValueParser<Value = Language> {
+    one_of(Language::ALL.map(Language::name))
 }

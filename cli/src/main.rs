@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod declarative;
 mod display;
+mod help;
 mod project;
 mod report;
 mod stack;
@@ -12,21 +13,38 @@ mod toolchain;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use clap::Parser;
+use pentaform_runtime::Diagnostic;
 
 use args::Cli;
+use report::Output;
 
 /// Generation makes millions of small strings on several threads.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    // Wrong usage ends here, with status 2.
-    let cli = Cli::parse();
+    let cli = args::parse().unwrap_or_else(|error| refuse(&error));
+    report::choose(match cli.global.json {
+        false => Output::Text,
+        true if cli.command.is_run() => Output::Events,
+        true => Output::Json,
+    });
     run(cli).unwrap_or_else(|error| {
         report::error(&error);
         ExitCode::FAILURE
     })
+}
+
+/// Ends with help, the version, or wrong usage and status 2.
+fn refuse(error: &clap::Error) -> ! {
+    let mut flags = std::env::args_os().take_while(|word| word != "--");
+    if error.use_stderr() && flags.any(|word| word == "--json") {
+        report::choose(Output::Json);
+        let message = error.to_string();
+        let message = message.trim_start_matches("error: ").trim_end();
+        report::error_event(&Diagnostic::new(message));
+    }
+    error.exit()
 }
 
 fn run(mut cli: Cli) -> anyhow::Result<ExitCode> {

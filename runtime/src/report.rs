@@ -110,6 +110,9 @@ pub struct Step {
     /// By schema names, for a saved plan.
     #[serde(skip)]
     pub inputs: Properties,
+    /// It only holds other resources, and no provider is called for it.
+    #[serde(skip)]
+    pub is_component: bool,
 }
 
 impl Step {

@@ -102,7 +102,11 @@ impl Catalog {
                 }
                 Type::Map(element) => ty = element,
                 Type::Any => {}
-                _ => return Err(format!("`{name}` cannot be set alone; use --json")),
+                _ => {
+                    return Err(format!(
+                        "`{name}` cannot be set alone; set the whole with --type json"
+                    ));
+                }
             }
         }
         let check = |value: Value| {

@@ -22,5 +22,5 @@ pub use load::{Loaded, load};
 pub use model::*;
 pub use reference::is_package_name;
 pub use source::{MAX_SIZE, Source, Unreadable};
-pub use spelling::{did_you_mean, nearest};
+pub use spelling::{did_you_mean, nearest, suggest};
 pub use syntax::MAX_DEPTH;

@@ -6,10 +6,12 @@ pub fn did_you_mean<'a>(
     candidates: impl IntoIterator<Item = &'a str>,
     otherwise: &str,
 ) -> String {
-    match nearest(name, candidates) {
-        Some(candidate) => format!("did you mean `{candidate}`?"),
-        None => otherwise.to_owned(),
-    }
+    nearest(name, candidates).map_or_else(|| otherwise.to_owned(), suggest)
+}
+
+/// The question itself, for a caller that knows what was meant.
+pub fn suggest(meant: impl std::fmt::Display) -> String {
+    format!("did you mean `{meant}`?")
 }
 
 /// The candidate that `name` is most likely a misspelling of, or else one that differs only in

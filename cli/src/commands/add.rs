@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 use pentaform_schema::import::terraform::Docs;
-use pentaform_schema::{Diagnostic, Source};
+use pentaform_schema::{Diagnostic, Source, suggest};
 use toml_edit::{Array, TableLike};
 
 use super::install;
@@ -39,9 +39,8 @@ impl FromStr for Addition {
         match text.strip_prefix("library:").filter(|it| !it.is_empty()) {
             Some(path) => Ok(Addition::Library(path.into())),
             None if Path::new(text).join(MANIFEST).exists() && text.parse::<Origin>().is_err() => {
-                Err(format!(
-                    "`{text}` is a folder; did you mean `library:{text}`?"
-                ))
+                let hint = suggest(format_args!("library:{text}"));
+                Err(format!("`{text}` is a folder; {hint}"))
             }
             None => text.parse().map(Addition::Package),
         }
@@ -54,8 +53,8 @@ struct Options {
     /// What to call the package, unless its source decides that
     #[arg(long)]
     name: Option<String>,
-    /// Generate only these modules, resources and functions, besides those already listed
-    #[arg(long, value_name = "ec2,s3.Bucket", value_delimiter = ',')]
+    /// Generate only these modules, resources and functions, besides those already listed: ec2,s3.Bucket
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     only: Vec<String>,
     /// A folder of <name>-<version>.json files that serve a schema file's external references
     #[arg(long, value_name = "DIR")]

@@ -5,33 +5,39 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use pentaform_runtime::{Properties, Value};
-use pentaform_schema::{did_you_mean, nearest};
+use pentaform_schema::{did_you_mean, nearest, suggest};
 
 use crate::args::Global;
-use crate::display::{printable, shown};
+use crate::display::shown;
 use crate::project::{self, Project};
-use crate::report::{print, warn};
+use crate::report::{self, warn};
 use crate::stack::{self, Stack};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Set a setting; with --json the value is parsed as JSON
+    /// Set a setting, for the program or for a provider
     Set(Set),
     /// Print a setting; a string is printed as it is
     Get {
+        /// Such as `size` or `aws.region`
         key: String,
         /// Print secrets too
         #[arg(long)]
         show_secrets: bool,
     },
     /// Print every setting
+    #[command(alias = "ls")]
     List {
         /// Print secrets too
         #[arg(long)]
         show_secrets: bool,
     },
     /// Remove a setting, or a table of them
-    Rm { key: String },
+    #[command(alias = "remove")]
+    Rm {
+        /// Such as `size` or `aws.region`
+        key: String,
+    },
 }
 
 #[derive(clap::Args)]
@@ -44,6 +50,17 @@ pub struct Set {
     /// Seal the value, and mask it wherever it goes
     #[arg(long)]
     secret: bool,
+    /// How to read the value [default: as text, unless it is an integer, true or false]
+    #[arg(long = "type", value_enum, value_name = "TYPE")]
+    kind: Option<Kind>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Kind {
+    /// Text, whatever it looks like
+    String,
+    /// Any JSON but null: a number, a list or a table
+    Json,
 }
 
 impl Command {
@@ -51,24 +68,19 @@ impl Command {
         let stack = Stack::here(&global.stack)?;
         stack.options()?;
         match self {
-            Command::Set(args) => set(&stack, args, global)?,
+            Command::Set(args) => set(&stack, args)?,
             Command::Get { key, show_secrets } => {
                 let path = path(&key)?;
                 let all = stack.values(|secret| show_secrets && secret.starts_with(&path))?;
-                match shown(require(&all, &path)?, show_secrets) {
-                    serde_json::Value::String(text) if !global.json => print(text)?,
-                    json => print(format_args!("{json:#}"))?,
-                }
-            }
-            Command::List { show_secrets } if global.json => {
-                let all = Value::Object(stack.values(|_| show_secrets)?);
-                print(format_args!("{:#}", shown(&all, show_secrets)))?;
+                report::value(&shown(require(&all, &path)?, show_secrets))?;
             }
             Command::List { show_secrets } => {
-                for (path, value) in stack::leaves(stack.values(|_| show_secrets)?) {
-                    let line = format!("{} = {}", dotted(&path), shown(&value, show_secrets));
-                    print(printable(&line))?;
-                }
+                let all = stack.values(|_| show_secrets)?;
+                let line = |(path, value): (Vec<_>, _)| {
+                    format!("{} = {}\n", dotted(&path), shown(&value, show_secrets))
+                };
+                let text = String::from_iter(stack::leaves(all.clone()).into_iter().map(line));
+                report::result(&shown(&Value::Object(all), show_secrets), text)?;
             }
             Command::Rm { key } => {
                 let path = path(&key)?;
@@ -76,14 +88,14 @@ impl Command {
                 let mut file = stack.file()?;
                 file.remove(&path)?;
                 file.save()?;
-                report(global, "Removed", &path, false)?;
+                changed("Removed", &path, false)?;
             }
         }
         Ok(ExitCode::SUCCESS)
     }
 }
 
-fn set(stack: &Stack, args: Set, global: &Global) -> Result<()> {
+fn set(stack: &Stack, args: Set) -> Result<()> {
     let mut path = path(&args.key)?;
     let present = stack.values(|_| false)?;
     // A secret does not become plain through a forgotten flag.
@@ -91,9 +103,10 @@ fn set(stack: &Stack, args: Set, global: &Global) -> Result<()> {
     let secret = args.secret || is_secret(&path);
     let text = args.value.map_or_else(read_value, Ok)?;
     let json = serde_json::from_str::<serde_json::Value>(&text).map(Value::from);
-    let (mut value, parsed) = match global.json {
-        true => (json.context("the value is not JSON")?, None),
-        false => (Value::String(text.clone()), json.ok()),
+    let (mut value, parsed) = match args.kind {
+        Some(Kind::Json) => (json.context("the value is not JSON")?, None),
+        Some(Kind::String) => (Value::String(text.clone()), None),
+        None => (Value::String(text.clone()), json.ok()),
     };
     ensure!(value != Value::Null, "a setting cannot be null; remove it");
     value = value.secret_if(secret);
@@ -102,8 +115,9 @@ fn set(stack: &Stack, args: Set, global: &Global) -> Result<()> {
     let meant = nearest(&path[0], packages.iter().map(String::as_str));
     let is_new_table = path.len() > 1 && !present.contains_key(&path[0]);
     if let Some(package) = meant.filter(|it| is_new_table && **it != path[0]) {
+        let hint = suggest(package);
         warn(format_args!(
-            "`{}` is no package, so this is for the program; did you mean `{package}`?",
+            "`{}` is no package, so this is for the program; {hint}",
             path[0]
         ));
     }
@@ -140,7 +154,7 @@ fn set(stack: &Stack, args: Set, global: &Global) -> Result<()> {
         file.set(&path, &value)?;
     }
     file.save()?;
-    report(global, "Set", &path, value.has_secret())
+    changed("Set", &path, value.has_secret())
 }
 
 /// Without the line break that ends it, and a byte order mark that a file may start with.
@@ -159,13 +173,10 @@ fn read_value() -> Result<String> {
     Ok(text.to_owned())
 }
 
-fn report(global: &Global, verb: &str, path: &[String], secret: bool) -> Result<()> {
-    let key = dotted(path);
-    Ok(match (global.json, secret) {
-        (true, _) => print(serde_json::json!({"key": key, "secret": secret})),
-        (false, true) => print(format_args!("{verb} {key}, as a secret.")),
-        (false, false) => print(format_args!("{verb} {key}.")),
-    }?)
+fn changed(verb: &str, path: &[String], secret: bool) -> Result<()> {
+    let (key, how) = (dotted(path), if secret { ", as a secret" } else { "" });
+    let json = serde_json::json!({"key": key, "secret": secret});
+    Ok(report::result(&json, format_args!("{verb} {key}{how}."))?)
 }
 
 fn path(key: &str) -> Result<Vec<String>> {

@@ -1,15 +1,14 @@
 //! `pentaform docs`.
 
-use std::io::{Write, stdout};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
 use pentaform_codegen::docs::{self, Format};
-use pentaform_codegen::writer;
 
-use super::generate::{load, report};
-use crate::args::Global;
+use super::generate::{as_json, load, summary, write};
+use crate::display::live;
+use crate::{args, report};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,8 +17,8 @@ pub struct Args {
     /// Where to write the pages
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// html, a site that needs no server, or markdown
-    #[arg(long, default_value = "html")]
+    /// A site that needs no server, or pages for a repository
+    #[arg(long, default_value = "html", value_parser = args::one_of::<Format>(["html", "markdown"]))]
     format: Format,
     /// Only these modules, resources and functions, and what they need: ec2,s3.Bucket
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
@@ -29,18 +28,20 @@ pub struct Args {
     deps: Vec<PathBuf>,
 }
 
-pub fn run(args: Args, global: &Global) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let model = load(&args.schema, &args.deps)?;
     let package = model.package_ids().find(|&id| model[id].is_root);
     let package = package.context("the package was not bound")?;
-    let site = docs::generate(&model, package, &args.only, args.format)?;
-    report(&args.out, &writer::write(&args.out, &[site])?, global)?;
-    if !global.json {
-        writeln!(
-            stdout(),
-            "Open {}",
-            args.out.join(args.format.index()).display()
-        )?;
-    }
+    let _busy = live::busy("Generating the pages");
+    let site = [docs::generate(&model, package, &args.only, args.format)?];
+    let changes = write(&args.out, &site)?;
+    let (summary, index) = (
+        summary(&args.out, &changes),
+        args.out.join(args.format.index()),
+    );
+    report::result(
+        &as_json(&changes),
+        format_args!("{summary}\nOpen {}", index.display()),
+    )?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,17 +1,16 @@
 //! `pentaform generate`.
 
-use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::bail;
 use pentaform_codegen::writer::{self, Changes};
-use pentaform_codegen::{Language, Options, text};
+use pentaform_codegen::{Folder, Language, Options, text};
 use pentaform_schema::{Model, Source};
 
-use crate::args::Global;
-use crate::report::count;
+use crate::args::{self, Global};
+use crate::display::live;
+use crate::report::{self, count};
 
 const PATHS_SHOWN: usize = 10;
 
@@ -22,8 +21,8 @@ pub struct Args {
     /// Where to write <language>/<package> and the core, <language>/pentaform
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Any of rust, typescript, python, go and csharp [default: all five]
-    #[arg(long, value_name = "LANG,...", value_delimiter = ',')]
+    /// The languages to generate [default: all five]
+    #[arg(long, value_name = "LANG,...", value_delimiter = ',', value_parser = args::language())]
     lang: Vec<Language>,
     /// Only these modules, resources and functions, and what they need: ec2,s3.Bucket
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
@@ -38,18 +37,22 @@ pub struct Args {
 
 /// Binds a schema file, and says how many warnings it has.
 pub fn load(schema: &Path, deps: &[PathBuf]) -> anyhow::Result<Arc<Model>> {
+    let _busy = live::busy(format!("Reading {}", schema.display()));
     let loaded = pentaform_schema::load(&[Source::read(schema)?], deps);
     let warnings = loaded.diagnostics.len();
     let model = Arc::new(loaded.into_model()?);
     if warnings > 0 {
         let (schema, warnings) = (schema.display(), count(warnings, "warning"));
-        eprintln!("{schema} has {warnings}; `pentaform schema check` lists them");
+        report::tell(format_args!(
+            "{schema} has {warnings}; `pentaform schema check` lists them"
+        ));
     }
     Ok(model)
 }
 
 pub fn run(args: Args, global: &Global) -> anyhow::Result<ExitCode> {
     let model = load(&args.schema, &args.deps)?;
+    let _busy = live::busy("Generating the SDKs");
     let mut options = Options::default();
     if !args.lang.is_empty() {
         options.languages = args.lang;
@@ -61,35 +64,39 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<ExitCode> {
     let folders = pentaform_codegen::generate_for(&args.out, &model, &options)?;
     let changes = match args.check {
         true => writer::compare(&args.out, &folders)?,
-        false => writer::write(&args.out, &folders)?,
+        false => write(&args.out, &folders)?,
     };
 
     if global.json || changes.is_empty() || !args.check {
-        report(&args.out, &changes, global)?;
+        report::result(&as_json(&changes), summary(&args.out, &changes))?;
     }
     let out = args.out.display();
     if args.check && !changes.is_empty() {
-        bail!(
-            "{out} is out of date:\n{}refresh it with: {}",
-            listed(&changes),
-            refresh_command()
-        );
+        let (files, command) = (listed(&changes), refresh_command());
+        report::error_text(&format!(
+            "{out} is out of date:\n{files}refresh it with: {command}"
+        ));
+        return Ok(ExitCode::FAILURE);
     }
     Ok(ExitCode::SUCCESS)
 }
 
+pub fn write<'a>(out: &Path, folders: &'a [Folder]) -> anyhow::Result<Changes<'a>> {
+    let _busy = live::busy(format!("Writing the files in {}", out.display()));
+    Ok(writer::write(out, folders)?)
+}
+
+pub fn as_json(changes: &Changes) -> serde_json::Value {
+    let written = Vec::from_iter(changes.written.keys());
+    serde_json::json!({"written": written, "removed": changes.removed})
+}
+
 /// Says what changed in `out`.
-pub fn report(out: &Path, changes: &Changes, global: &Global) -> std::io::Result<()> {
-    let out = out.display();
-    if global.json {
-        let written: Vec<_> = changes.written.keys().collect();
-        let report = serde_json::json!({ "written": written, "removed": changes.removed });
-        writeln!(stdout(), "{report:#}")
-    } else if changes.is_empty() {
-        writeln!(stdout(), "{out} is up to date")
-    } else {
-        let (written, removed) = (count(changes.written.len(), "file"), changes.removed.len());
-        writeln!(stdout(), "{out}: {written} written, {removed} removed")
+pub fn summary(out: &Path, changes: &Changes) -> String {
+    let (written, removed) = (count(changes.written.len(), "file"), changes.removed.len());
+    match changes.is_empty() {
+        true => format!("{} is up to date", out.display()),
+        false => format!("{}: {written} written, {removed} removed", out.display()),
     }
 }
 

@@ -8,11 +8,12 @@ use pentaform_runtime::state::Access;
 use serde_json::json;
 
 use crate::args::Global;
-use crate::report::print;
+use crate::report;
 use crate::stack::Stack;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// The language to describe the graph in
     #[arg(long, value_enum, default_value = "dot", conflicts_with = "json")]
     format: Format,
 }
@@ -53,13 +54,11 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
         .chain(&edges)
         .flat_map(|it| ["\n  ", it])
         .collect();
-    match args.format {
-        _ if global.json => print(format_args!("{:#}", json!(rows)))?,
-        Format::Dot => print(format_args!(
-            "digraph {{\n  rankdir=BT\n  node [shape=box]{body}\n}}"
-        ))?,
-        Format::Mermaid => print(format_args!("flowchart BT{body}"))?,
-    }
+    let text = match args.format {
+        Format::Dot => format!("digraph {{\n  rankdir=BT\n  node [shape=box]{body}\n}}"),
+        Format::Mermaid => format!("flowchart BT{body}"),
+    };
+    report::result(&rows, text)?;
     Ok(ExitCode::SUCCESS)
 }
 

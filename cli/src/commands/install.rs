@@ -35,7 +35,7 @@ pub fn finish(project: &Project, global: &Global, message: &str) -> Result<ExitC
             .collect();
         let language = project.language.to_string();
         let summary = json!({"name": project.name, "language": language, "packages": packages});
-        report::print(serde_json::to_string_pretty(&summary)?)?;
+        report::json(&summary)?;
     } else {
         report::print(message)?;
     }

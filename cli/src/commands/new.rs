@@ -6,10 +6,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 use heck::ToUpperCamelCase;
+use pentaform_codegen::Language;
 use pentaform_codegen::templates::{self, Templates};
 
 use super::install;
-use crate::args::Global;
+use crate::args::{self, Global};
 use crate::project::manifest::{FORMAT, MANIFEST, Manifest, NO_YAML_LIBRARIES};
 use crate::project::{self, PRIVATE, ProgramLanguage, Project, SDKS, files};
 use crate::toolchain::write_if_changed;
@@ -18,8 +19,8 @@ const HOST: &str = "\n[packages.host]\nsource = \"host\"\n";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// rust, typescript, python, go, csharp or yaml
-    #[arg(value_name = "LANG")]
+    /// The language of the program
+    #[arg(value_name = "LANG", value_parser = args::one_of::<ProgramLanguage>(Language::ALL.map(Language::name).into_iter().chain(["yaml"])))]
     language: ProgramLanguage,
     /// The project's folder, which also gives its name
     dir: PathBuf,

@@ -8,8 +8,8 @@ use pentaform_runtime::state::Access;
 use pentaform_schema::did_you_mean;
 
 use crate::args::Global;
-use crate::display::{printable, shown};
-use crate::report::print;
+use crate::display::shown;
+use crate::report;
 use crate::stack::Stack;
 
 #[derive(clap::Args)]
@@ -32,16 +32,12 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
                 let hint = did_you_mean(name, names, "`pentaform output` lists them");
                 format!("the stack has no output `{name}`; {hint}")
             })?;
-            match shown(value) {
-                serde_json::Value::String(text) if !global.json => print(text)?,
-                json => print(format_args!("{json:#}"))?,
-            }
+            report::value(&shown(value))?;
         }
-        None if global.json => print(format_args!("{:#}", shown(&Value::Object(outputs.clone()))))?,
         None => {
-            for (name, value) in outputs {
-                print(format_args!("{}: {}", printable(name), shown(value)))?;
-            }
+            let line = |(name, value)| format!("{name}: {}\n", shown(value));
+            let text = String::from_iter(outputs.iter().map(line));
+            report::result(&shown(&Value::Object(outputs.clone())), text)?;
         }
     }
     Ok(ExitCode::SUCCESS)

@@ -1,49 +1,54 @@
-//! Shows a provider's download on standard error: a bar on a terminal, and otherwise plain lines.
+//! Shows a provider's download: a line at its start and its end, and live progress in between.
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
-use anstream::eprintln;
-use indicatif::{HumanBytes, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanBytes, ProgressBar};
 use pentaform_provider_terraform::Event;
 
+use super::live::{self, Shown, Work};
 use crate::report;
 
-const WITH_SIZE: &str = "{wide_bar} {bytes} of {total_bytes}, {bytes_per_sec}, {eta} left";
-const WITHOUT_SIZE: &str = "{spinner} {bytes}, {bytes_per_sec}";
-
 #[derive(Default)]
-pub struct Progress {
-    /// It is drawn only on a terminal, and is wiped when it is dropped.
-    bar: RefCell<Option<ProgressBar>>,
-}
+pub struct Progress(RefCell<Option<(ProgressBar, Shown)>>);
 
 impl Progress {
     pub fn show(&self, event: Event) {
-        let mut bar = self.bar.borrow_mut();
+        let mut download = self.0.borrow_mut();
         match event {
             Event::Downloading { provider, size } => {
                 let amount = size.map(|size| format!(" ({})", HumanBytes(size)));
-                eprintln!("Downloading {provider}{}", amount.unwrap_or_default());
-                *bar = Some(new_bar(size));
+                let amount = amount.unwrap_or_default();
+                report::tell(format_args!("Downloading {provider}{amount}"));
+                let meter = ProgressBar::hidden();
+                size.inspect(|size| meter.set_length(*size));
+                *download = Some((meter.clone(), live::show(Arc::new(meter))));
             }
-            Event::Received(bytes) => bar.iter().for_each(|bar| bar.inc(bytes)),
+            Event::Received(bytes) => download.iter().for_each(|(meter, _)| meter.inc(bytes)),
             Event::Downloaded { provider, signer } => {
-                *bar = None;
-                match signer {
-                    Some(key) => eprintln!("Verified {provider}, signed by the key {key}"),
-                    None => eprintln!("Verified the checksums of {provider}"),
-                }
+                *download = None;
+                report::tell(match signer {
+                    Some(key) => format!("Verified {provider}, signed by the key {key}"),
+                    None => format!("Verified the checksums of {provider}"),
+                });
             }
             Event::Warning(message) => report::warn(message),
         }
     }
 }
 
-fn new_bar(size: Option<u64>) -> ProgressBar {
-    let (bar, template) = match size {
-        Some(size) => (ProgressBar::new(size), WITH_SIZE),
-        None => (ProgressBar::no_length(), WITHOUT_SIZE),
-    };
-    let style = ProgressStyle::with_template(template).expect("the template is valid");
-    bar.with_style(style).with_finish(ProgressFinish::AndClear)
+impl Work for ProgressBar {
+    fn lines(&self, _rows: usize, _columns: usize) -> Vec<String> {
+        let (done, speed) = (
+            HumanBytes(self.position()),
+            HumanBytes(self.per_sec() as u64),
+        );
+        vec![match self.length().map(HumanBytes) {
+            Some(all) => format!(
+                "{done} of {all}, {speed}/s, {} left",
+                live::clock(self.eta())
+            ),
+            None => format!("{done}, {speed}/s"),
+        }]
+    }
 }

@@ -12,7 +12,7 @@ const LONGEST_WARNINGS: usize = 10_000;
 
 pub fn plan(stack: &str, plan: &Plan, warnings: &[String]) -> String {
     let headline = match plan.has_changes() {
-        true => plan::totals(plan, plan::Tense::Planned),
+        true => plan::totals(&plan.totals(), plan::Tense::Planned),
         false => "no changes".to_owned(),
     };
     let text = strip_str(&plan::render(plan, true)).to_string();

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use pentaform_codegen::Language;
-use pentaform_schema::nearest;
+use pentaform_schema::{nearest, suggest};
 use serde::Deserialize;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -39,7 +39,7 @@ impl FromStr for ProgramLanguage {
             _ => text.parse().map(ProgramLanguage::Sdk).map_err(|known| {
                 let names = Language::ALL.map(Language::name).into_iter();
                 match nearest(text, names.chain(["yaml"])) {
-                    Some(meant) => format!("`{text}` is not a language; did you mean `{meant}`?"),
+                    Some(meant) => format!("`{text}` is not a language; {}", suggest(meant)),
                     None => format!("{known}, yaml"),
                 }
             }),

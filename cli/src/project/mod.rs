@@ -29,6 +29,7 @@ use pentaform_runtime::{Program, Settings};
 use pentaform_schema::{Model, PackageId, Source};
 use sha2::{Digest, Sha256};
 
+use crate::display::live;
 use crate::toolchain::{self, Library, Workspace};
 pub use language::ProgramLanguage;
 pub use lock::LOCK;
@@ -103,6 +104,7 @@ impl Project {
             return crate::declarative::program(&self.model, template, &source.label, &settings);
         };
         let (workspace, _turn) = self.prepare(language, Regenerate::IfStale)?;
+        let _busy = live::busy("Building the program");
         let built = toolchain::for_language(language).build(&workspace);
         let mut command = built.context("cannot build the program")?;
         if command.get_current_dir().is_none() {
@@ -128,6 +130,7 @@ impl Project {
 
     /// Other runs in this project wait until the returned file is dropped.
     fn prepare(&self, language: Language, when: Regenerate) -> Result<(Workspace, File)> {
+        let _busy = live::busy("Installing the SDKs");
         let build_dir = self.dir.join(PRIVATE).join("build");
         let turn = fs::create_dir_all(&build_dir)
             .and_then(|()| File::create(build_dir.join("lock")))

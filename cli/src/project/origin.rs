@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use pentaform_schema::{is_package_name, nearest};
+use pentaform_schema::{is_package_name, nearest, suggest};
 use serde::Deserialize;
 
 /// The built-in package that serves custom resources, its source and its kind of provider.
@@ -78,7 +78,7 @@ impl FromStr for Origin {
             Some(("terraform", requirement)) => Ok(Origin::Terraform(requirement.to_owned())),
             Some(("ros", path)) => Ok(Origin::Ros(path.into())),
             _ => Err(match meant(text) {
-                Some(meant) => format!("`{text}` is not a source; did you mean `{meant}`?"),
+                Some(meant) => format!("`{text}` is not a source; {}", suggest(meant)),
                 None => format!(
                     "`{text}` is not a source; write `terraform:NAMESPACE/TYPE[@VERSION]`, as in \
                      `terraform:hashicorp/aws`, or `host`, `kubernetes`, `schema:FILE`, \

@@ -13,12 +13,14 @@ use super::manifest::{Entry, MANIFEST, Manifest};
 use super::origin::{KUBERNETES, Origin};
 use super::packages::{self, Plugin};
 use super::{Project, libraries, text_hash};
+use crate::display::live;
 use crate::toolchain::Library;
 
 impl Project {
     /// Finds and binds the packages of `manifest` and of its libraries, as the lock file in `dir`
     /// pins them.
     pub fn resolve(dir: &Path, mut manifest: Manifest) -> Result<Project> {
+        let _busy = live::busy("Reading the packages");
         let libraries = complete(dir, &mut manifest)?;
         let mut found = Found {
             dir,

@@ -9,6 +9,7 @@ use pentaform_codegen::{Folder, Language, Options};
 use serde::{Deserialize, Serialize};
 
 use super::{Project, files};
+use crate::display::live;
 
 /// The folder of a project that holds its SDKs.
 pub const SDKS: &str = "sdks";
@@ -70,6 +71,7 @@ fn generate(
     out: &Path,
     earlier: impl Iterator<Item = String>,
 ) -> Result<Vec<String>> {
+    let _busy = live::busy(format!("Generating the {language} SDKs"));
     let options = Options {
         languages: vec![language],
         only: project.only.clone(),

@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use pentaform_runtime::state::{Access, DataKey, Keyring, State, recipient};
 
 use super::{SettingsFile, Stack};
+use crate::display::live;
 use crate::project::home;
 
 /// What this user has, whatever the stack.
@@ -21,7 +22,7 @@ pub fn own_keyring() -> Result<Keyring> {
     keyring.passphrase = variable("PENTAFORM_PASSPHRASE");
     keyring.new_passphrase = variable("PENTAFORM_NEW_PASSPHRASE");
     if std::io::stderr().is_terminal() {
-        keyring.ask = Some(|question| rpassword::prompt_password(question));
+        keyring.ask = Some(|question| live::aside(|| rpassword::prompt_password(question)));
     }
     Ok(keyring)
 }

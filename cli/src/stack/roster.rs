@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use pentaform_schema::nearest;
+use pentaform_schema::did_you_mean;
 
 use super::{DEFAULT, Stack, is_name};
 use crate::project::{self, PRIVATE, files};
@@ -51,10 +51,7 @@ impl Stack {
                 "choose another with `pentaform stack select NAME`, or {make}"
             ));
         }
-        Ok(match nearest(name, others.iter().map(String::as_str)) {
-            Some(other) => format!("did you mean `{other}`? If not, {make}"),
-            None => make,
-        })
+        Ok(did_you_mean(name, others.iter().map(String::as_str), &make))
     }
 
     pub fn create(name: &str) -> Result<Stack> {

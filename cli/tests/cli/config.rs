@@ -87,13 +87,13 @@ fn a_value_may_be_structured_or_come_from_standard_input() {
         .finish(command.stdin(File::open(sandbox.path("input")).unwrap()))
         .success();
     sandbox
-        .run(r#"config set --json db {"ports":[1,2.5]}"#)
+        .run(r#"config set --type json db {"ports":[1,2.5]}"#)
         .success();
     sandbox
         .run("config set db.inner.token abcd --secret")
         .success();
     sandbox
-        .run(r#"config set --json login {"user":"u"} --secret"#)
+        .run(r#"config set --type json login {"user":"u"} --secret"#)
         .success();
     sandbox.run("key rotate").success();
     let db = json!({"ports": [1, 2.5], "inner": {"token": "abcd"}});
@@ -119,9 +119,9 @@ fn a_refused_edit_says_why_and_leaves_the_file() {
         ("set token.inner x", "`token` is one value"),
         ("set db x", "is a table of settings"),
         ("set a", "no value was given"),
-        ("set --json a {", "not JSON"),
-        ("set --json a [null]", "null"),
-        (r#"set --json a {"pentaform:sealed":"x"}"#, "reserved"),
+        ("set --type json a {", "not JSON"),
+        ("set --type json a [null]", "null"),
+        (r#"set --type json a {"pentaform:sealed":"x"}"#, "reserved"),
         ("rm db.nmae", "did you mean `db.name`?"),
     ] {
         let error = sandbox.run(&format!("config {edit}")).failure();

@@ -12,6 +12,7 @@ mod project;
 mod registry;
 mod schema;
 mod support;
+mod terminal;
 mod terraform;
 mod terraform_docs;
 mod typed_files;

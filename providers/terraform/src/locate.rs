@@ -5,7 +5,7 @@ use std::env::consts::{ARCH, OS};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use pentaform_schema::nearest;
+use pentaform_schema::{nearest, suggest};
 use semver::Version;
 
 use crate::{Error, Requirement};
@@ -103,7 +103,10 @@ impl Requirement {
             ([], _) => "PENTAFORM_PLUGIN_PATH is not set".to_owned(),
             (_, []) => match self.misspelling_of(mirrors) {
                 Some(other) => {
-                    format!("no folder on PENTAFORM_PLUGIN_PATH has it; did you mean `{other}`?")
+                    format!(
+                        "no folder on PENTAFORM_PLUGIN_PATH has it; {}",
+                        suggest(other)
+                    )
                 }
                 None => "no folder on PENTAFORM_PLUGIN_PATH has it".to_owned(),
             },

@@ -42,6 +42,11 @@ impl Run<'_> {
         }
         step.notes
             .extend(decision.question.replace_because.map(str::to_owned));
+        let is_forced = step.differences.iter().any(|it| it.forces_replacement);
+        if action == Action::Replace && !is_forced && step.notes.is_empty() {
+            step.notes
+                .push("its provider cannot change it in place".to_owned());
+        }
         step
     }
 
@@ -81,5 +86,6 @@ pub(super) fn step_of(record: &Record, action: Action, label: String) -> Step {
         notes: Vec::new(),
         generated: Properties::new(),
         inputs: Properties::new(),
+        is_component: record.component,
     }
 }

@@ -14,7 +14,7 @@ use pentaform_schema::Source;
 
 use self::settings::StackFiles;
 use super::{add, install, new};
-use crate::args::Global;
+use crate::args::{self, Global};
 use crate::project::manifest::{MANIFEST, Manifest};
 use crate::project::origin::Origin;
 use crate::project::{self, LOCK, Move, PRIVATE, ProgramLanguage, Project, files};
@@ -24,8 +24,8 @@ use crate::report::warn;
 pub struct Args {
     /// Pentaform YAML, a ROS template or Kubernetes manifests
     file: PathBuf,
-    /// rust, typescript, python, go or csharp
-    #[arg(long = "lang", value_name = "LANG")]
+    /// The language to write
+    #[arg(long = "lang", value_name = "LANG", value_parser = args::language())]
     language: Language,
     /// The new project's folder. Name the YAML project's own to convert it in place
     #[arg(long, value_name = "DIR")]

@@ -85,7 +85,7 @@ impl StackFiles {
             }
             if let Some(file) = sealed_in.filter(|_| parameter.kind == ParameterKind::List) {
                 warnings.push(format!(
-                    "`{key}` is sealed in {}; if it is text with commas, set it again with --json --secret",
+                    "`{key}` is sealed in {}; if it is text with commas, set it again with --type json --secret",
                     file.name
                 ));
             }

@@ -12,7 +12,7 @@ use crate::args::Global;
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
-    /// Read every object first
+    /// Read every object first, and plan from what is there
     #[arg(long)]
     refresh: bool,
     /// After a failed deletion, go on with all that does not depend on it

@@ -15,6 +15,11 @@ use crate::commands::state::find;
 use crate::project::files;
 
 #[derive(clap::Args)]
+#[command(
+    override_usage = "pentaform import [OPTIONS] <TYPE> <NAME> <ID>\n       \
+    pentaform import [OPTIONS] --terraform-state <FILE>\n       \
+    pentaform import [OPTIONS] --pulumi-state <FILE>"
+)]
 #[command(group = clap::ArgGroup::new("file").conflicts_with("One"))]
 pub struct Args {
     #[command(flatten)]

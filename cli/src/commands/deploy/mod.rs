@@ -21,15 +21,16 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use crate::args::Global;
-use crate::display::{Look, Terminal};
+use crate::display::{Form, Terminal};
 use crate::project::Project;
+use crate::report;
 use crate::stack::Stack;
 
 /// Which resources a run is about.
 #[derive(clap::Args, Default)]
 pub struct Selection {
     /// Change only this resource and its children: a URN or a logical name, with `*` for any text
-    #[arg(long = "target", value_name = "RESOURCE")]
+    #[arg(short, long = "target", value_name = "RESOURCE")]
     targets: Vec<String>,
     /// Also change what depends on a target
     #[arg(long, requires = "targets")]
@@ -38,7 +39,7 @@ pub struct Selection {
     #[arg(long = "exclude", value_name = "RESOURCE")]
     excludes: Vec<String>,
     /// How many provider calls may run at once [default: 64]
-    #[arg(long, value_name = "N")]
+    #[arg(short, long, value_name = "N")]
     parallel: Option<NonZeroUsize>,
 }
 
@@ -64,6 +65,25 @@ impl Planning {
     }
 }
 
+#[derive(clap::Args, Default)]
+struct Look {
+    /// Show secrets in property changes and outputs
+    #[arg(long)]
+    show_secrets: bool,
+}
+
+impl Look {
+    fn terminal(self, global: &Global) -> Terminal {
+        let mut terminal = Terminal::new(if global.json {
+            Form::Events
+        } else {
+            Form::Text
+        });
+        (terminal.yes, terminal.show_secrets) = (global.yes, self.show_secrets);
+        terminal
+    }
+}
+
 /// A project, one of its stacks and that stack's state, opened for one run.
 pub struct Session {
     project: Project,
@@ -74,14 +94,13 @@ pub struct Session {
 
 impl Session {
     pub fn open(global: &Global, access: Access) -> Result<Session> {
-        Session::open_with(global, access, Look::default())
+        Session::open_with(global, access, Look::default().terminal(global))
     }
 
-    fn open_with(global: &Global, access: Access, look: Look) -> Result<Session> {
+    fn open_with(global: &Global, access: Access, terminal: Terminal) -> Result<Session> {
         let stack = Stack::here(&global.stack)?;
         let mut state = stack.state(access)?;
         state.expect_long_run();
-        let terminal = Terminal::new(global.json, global.yes, access == Access::Read, look);
         if let Some(message) = stack.key_drift(&state)? {
             terminal.event(Event::Warning { message });
         }
@@ -118,6 +137,7 @@ impl Session {
             flag::register(signal, self.terminal.exit_on_interrupt.clone())?;
             flag::register(signal, engine.interrupted.clone())?;
         }
+        self.terminal.begin("Planning");
         Ok(engine)
     }
 
@@ -136,8 +156,9 @@ impl Session {
     /// Completes the run's entry in the history. Its changes are stored with or without that.
     pub fn end_run(&mut self, result: RunResult, totals: BTreeMap<Action, usize>) {
         if let Err(error) = self.state.end_run(result, totals) {
-            let message = format!("the history will show this run as unfinished: {error}");
-            self.terminal.event(Event::Warning { message });
+            report::warn(format_args!(
+                "the history will show this run as unfinished: {error}"
+            ));
         }
     }
 

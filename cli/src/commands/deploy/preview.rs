@@ -7,9 +7,9 @@ use anyhow::Result;
 use pentaform_runtime::SavedPlan;
 use pentaform_runtime::state::Access;
 
-use super::{Planning, Session};
+use super::{Look, Planning, Session};
 use crate::args::Global;
-use crate::display::Look;
+use crate::display::{Form, live, markdown};
 use crate::project::files;
 
 const HAS_CHANGES: u8 = 3;
@@ -38,9 +38,24 @@ enum Format {
     Markdown,
 }
 
-pub fn run(mut args: Args, global: &Global) -> Result<ExitCode> {
-    args.look.markdown = (args.format == Format::Markdown).then(|| global.stack.clone());
-    let mut session = Session::open_with(global, Access::Read, args.look)?;
+pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
+    let is_page = args.format == Format::Markdown;
+    // A pull request is told of a program that does not build, too.
+    preview(args, global).inspect_err(|error| {
+        if is_page {
+            let page = markdown::failure(&global.stack, &format!("{error:#}"), &[]);
+            live::scroll(&page);
+        }
+    })
+}
+
+fn preview(args: Args, global: &Global) -> Result<ExitCode> {
+    let mut terminal = args.look.terminal(global);
+    terminal.is_preview = true;
+    if args.format == Format::Markdown {
+        terminal.form = Form::Markdown(global.stack.clone());
+    }
+    let mut session = Session::open_with(global, Access::Read, terminal)?;
     let program = session.program()?;
     let engine = args.planning.engine(&session)?;
     let scope = engine.scope.clone();
@@ -60,6 +75,7 @@ pub fn run(mut args: Args, global: &Global) -> Result<ExitCode> {
             &serde_json::to_string_pretty(&saved)?,
         )?;
     }
+    session.terminal.done(&plan);
     Ok(if args.expect_no_changes && plan.has_changes() {
         ExitCode::from(HAS_CHANGES)
     } else {

@@ -5,9 +5,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use pentaform_runtime::state::Access;
 
-use super::{Selection, Session};
+use super::{Look, Selection, Session};
 use crate::args::Global;
-use crate::display::Look;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,7 +20,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
-    let mut session = Session::open_with(global, Access::Write, args.look)?;
+    let mut session = Session::open_with(global, Access::Write, args.look.terminal(global))?;
     let program = args.run_program.then(|| session.program()).transpose()?;
     let result = session
         .engine(args.selection)?

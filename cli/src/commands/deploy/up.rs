@@ -7,9 +7,8 @@ use anyhow::{Context, Result};
 use pentaform_runtime::SavedPlan;
 use pentaform_runtime::state::Access;
 
-use super::{Planning, Session};
+use super::{Look, Planning, Session};
 use crate::args::Global;
-use crate::display::Look;
 use crate::project::files;
 
 #[derive(clap::Args)]
@@ -27,7 +26,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
-    let mut session = Session::open_with(global, Access::Write, args.look)?;
+    let mut session = Session::open_with(global, Access::Write, args.look.terminal(global))?;
     let read = |path: PathBuf| {
         let text = files::read_existing(&path)?;
         read_plan(&text, &session).with_context(|| format!("cannot use {}", path.display()))

@@ -7,8 +7,7 @@ use pentaform_codegen::examples;
 use pentaform_schema::document::Document;
 use pentaform_schema::{Decl, Diagnostic, Model, Severity, Source};
 
-use crate::args::Global;
-use crate::report::{count, print};
+use crate::report::{self, count};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,7 +21,7 @@ pub struct Args {
     strict: bool,
 }
 
-pub fn run(args: Args, global: &Global) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let source = Source::read(&args.schema)?;
     let loaded = pentaform_schema::load(std::slice::from_ref(&source), &args.deps);
     let mut diagnostics = loaded.diagnostics.clone();
@@ -38,19 +37,14 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<ExitCode> {
         .filter(|diagnostic| diagnostic.severity == Severity::Error)
         .count();
 
-    if global.json {
-        print(serde_json::to_string_pretty(&diagnostics)?)?;
-    } else {
-        for diagnostic in &diagnostics {
-            print(format_args!("{diagnostic}\n"))?;
-        }
-        let warnings = count(diagnostics.len() - errors, "warning");
-        let file = args.schema.display();
-        print(format_args!(
-            "{file}: {}, {warnings}",
-            count(errors, "error")
-        ))?;
-    }
+    let listed = String::from_iter(diagnostics.iter().map(|it| format!("{it}\n\n")));
+    let totals = [
+        count(errors, "error"),
+        count(diagnostics.len() - errors, "warning"),
+    ]
+    .join(", ");
+    let file = args.schema.display();
+    report::result(&diagnostics, format_args!("{listed}{file}: {totals}"))?;
     Ok(ExitCode::from(u8::from(errors > 0)))
 }
 

@@ -9,8 +9,8 @@ use pentaform_codegen::Language;
 use pentaform_codegen::diff::{Break, breaks};
 use pentaform_schema::{Printable, Source};
 
-use crate::args::Global;
-use crate::report::{count, print};
+use crate::args;
+use crate::report::{self, count};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,24 +18,21 @@ pub struct Args {
     old: PathBuf,
     /// The schema that is to take its place
     new: PathBuf,
-    /// Any of rust, typescript, python, go and csharp [default: all five]
-    #[arg(long, value_name = "LANG,...", value_delimiter = ',', default_values_t = Language::ALL, hide_default_value = true)]
+    /// The languages to compare in [default: all five]
+    #[arg(long, value_name = "LANG,...", value_delimiter = ',', value_parser = args::language(), default_values_t = Language::ALL, hide_default_value = true)]
     lang: Vec<Language>,
     /// A folder of <name>-<version>.json files that serve external references
     #[arg(long, value_name = "DIR")]
     deps: Vec<PathBuf>,
 }
 
-pub fn run(args: Args, global: &Global) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let bind = |path: &PathBuf| {
         let loaded = pentaform_schema::load(&[Source::read(path)?], &args.deps);
         anyhow::Ok(Arc::new(loaded.into_model()?))
     };
     let breaks = breaks(&bind(&args.old)?, &bind(&args.new)?, &args.lang)?;
-    match global.json {
-        true => print(serde_json::to_string_pretty(&breaks)?)?,
-        false => print(by_languages(&breaks))?,
-    }
+    report::result(&breaks, by_languages(&breaks))?;
     Ok(ExitCode::from(u8::from(!breaks.is_empty())))
 }
 

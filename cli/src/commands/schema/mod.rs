@@ -6,8 +6,6 @@ mod import;
 
 use std::process::ExitCode;
 
-use crate::args::Global;
-
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Report every problem in a schema
@@ -20,11 +18,11 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
-            Command::Check(args) => check::run(args, global),
-            Command::Import(format) => format.run(global),
-            Command::Diff(args) => diff::run(args, global),
+            Command::Check(args) => check::run(args),
+            Command::Import(format) => format.run(),
+            Command::Diff(args) => diff::run(args),
         }
     }
 }

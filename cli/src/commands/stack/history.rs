@@ -4,7 +4,8 @@ use anyhow::Result;
 use pentaform_runtime::state::{PastRun, RunResult};
 
 use crate::args::Global;
-use crate::display::totals_done;
+use crate::display::{Tense, totals};
+use crate::report;
 use crate::stack::Stack;
 
 pub fn run(global: &Global) -> Result<()> {
@@ -23,7 +24,7 @@ pub fn run(global: &Global) -> Result<()> {
             RunResult::Unfinished => "unfinished",
         };
         let (time, command, user) = (&run.time, &run.command, &run.user);
-        let totals = totals_done(&run.totals);
+        let totals = totals(&run.totals, Tense::Done);
         let line = format!("{time}  {command:commands$}  {user:users$}  {result:10}  {totals}");
         line.trim_end().to_owned()
     };
@@ -32,5 +33,5 @@ pub fn run(global: &Global) -> Result<()> {
     } else {
         runs.iter().map(line).collect::<Vec<_>>().join("\n")
     };
-    super::say(global, serde_json::to_value(&runs)?, &text)
+    Ok(report::result(&runs, text)?)
 }

@@ -7,22 +7,31 @@ mod transfer;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use serde_json::{Value, json};
+use serde_json::json;
 
+use super::output;
 use crate::args::Global;
-use crate::display::printable;
-use crate::report::print;
+use crate::report;
 use crate::stack::Stack;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Make a stack
-    New { name: String },
+    #[command(alias = "init")]
+    New {
+        /// Letters, digits, `-` and `_`
+        name: String,
+    },
     /// List the project's stacks
+    #[command(alias = "ls")]
     List,
     /// Choose the stack to work on when there is no --stack
-    Select { name: String },
+    Select {
+        /// One from `stack list`
+        name: String,
+    },
     /// Remove a stack: its state, its history and its file of settings
+    #[command(alias = "remove")]
     Rm(remove::Args),
     /// List the runs that changed the stack, newest first
     History,
@@ -30,44 +39,40 @@ pub enum Command {
     Export,
     /// Replace the stack's state with an export or a recovery file
     Import(transfer::ImportArgs),
+    /// The same as `pentaform output`, where users of Pulumi look for it
+    #[command(hide = true)]
+    Output(output::Args),
 }
 
 impl Command {
     pub fn run(self, global: &Global) -> Result<ExitCode> {
         match self {
-            Command::New { name } => new(&name, global),
+            Command::New { name } => new(&name),
             Command::List => list(global),
-            Command::Select { name } => select(&name, global),
+            Command::Select { name } => select(&name),
             Command::Rm(args) => remove::run(args, global),
             Command::History => history::run(global),
             Command::Export => transfer::export(global),
             Command::Import(args) => transfer::import(args, global),
+            Command::Output(args) => return output::run(args, global),
         }?;
         Ok(ExitCode::SUCCESS)
     }
 }
 
-fn say(global: &Global, json: Value, text: &str) -> Result<()> {
-    if global.json {
-        Ok(print(format_args!("{json:#}"))?)
-    } else {
-        Ok(print(printable(text))?)
-    }
-}
-
-fn new(name: &str, global: &Global) -> Result<()> {
+fn new(name: &str) -> Result<()> {
     Stack::create(name)?;
     let text = format!(
         "Made the stack `{name}`, with its settings in pentaform.{name}.toml.\n\
          To work on it, pass `--stack {name}` or run `pentaform stack select {name}`."
     );
-    say(global, json!({"name": name}), &text)
+    Ok(report::result(&json!({"name": name}), text)?)
 }
 
-fn select(name: &str, global: &Global) -> Result<()> {
+fn select(name: &str) -> Result<()> {
     Stack::here(name)?.select()?;
     let text = format!("Selected the stack `{name}`.");
-    say(global, json!({"name": name}), &text)
+    Ok(report::result(&json!({"name": name}), text)?)
 }
 
 fn list(global: &Global) -> Result<()> {
@@ -83,5 +88,5 @@ fn list(global: &Global) -> Result<()> {
         lines.push(format!("{mark} {name:width$}  {place}"));
         rows.push(json!({"name": name, "selected": selected, "store": store}));
     }
-    say(global, rows.into(), &lines.join("\n"))
+    Ok(report::result(&rows, lines.join("\n"))?)
 }

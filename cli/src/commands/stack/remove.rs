@@ -1,17 +1,17 @@
 //! `pentaform stack rm`.
 
-use anstream::eprintln;
 use anyhow::{Result, ensure};
 use pentaform_runtime::state::Store;
 use serde_json::json;
 
 use crate::args::Global;
 use crate::display::confirm;
-use crate::report::count;
+use crate::report::{self, count};
 use crate::stack::Stack;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// One from `stack list`
     name: String,
     /// Remove it even if it has resources. Their objects stay, and are forgotten
     #[arg(long)]
@@ -33,7 +33,9 @@ pub fn run(args: Args, global: &Global) -> Result<()> {
     }
     if !global.yes {
         let location = store.location();
-        eprintln!("This removes the state in {location}, and pentaform.{name}.toml.");
+        report::tell(format_args!(
+            "This removes the state in {location}, and pentaform.{name}.toml."
+        ));
     }
     ensure!(confirm(global.yes), "not approved; nothing was changed");
     // The copy that a move left behind would bring the stack back.
@@ -45,5 +47,5 @@ pub fn run(args: Args, global: &Global) -> Result<()> {
     store.erase()?;
     stack.remove_files()?;
     let text = format!("Removed the stack `{name}`.");
-    super::say(global, json!({"name": name}), &text)
+    Ok(report::result(&json!({"name": name}), text)?)
 }

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::args::Global;
 use crate::project::files;
-use crate::report::{count, print};
+use crate::report::{self, count, print};
 use crate::stack::{Stack, this_run};
 
 #[derive(clap::Args)]
@@ -25,7 +25,11 @@ pub fn export(global: &Global) -> Result<()> {
     let export = stack.export(&mut *stack.store()?)?;
     let name = &stack.name;
     ensure!(!export.is_empty(), "the stack `{name}` has no state yet");
-    Ok(print(export.to_json()?)?)
+    let json = export.to_json()?;
+    Ok(match global.json {
+        true => print(String::from_iter(json.lines().map(str::trim_start))),
+        false => print(json),
+    }?)
 }
 
 pub fn import(args: ImportArgs, global: &Global) -> Result<()> {
@@ -68,5 +72,5 @@ pub fn import(args: ImportArgs, global: &Global) -> Result<()> {
         "lineage": version.lineage,
         "serial": version.serial,
     });
-    super::say(global, json, &text)
+    Ok(report::result(&json, text)?)
 }

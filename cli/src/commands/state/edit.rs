@@ -10,11 +10,13 @@ use serde_json::json;
 
 use super::{find, find_all};
 use crate::args::Global;
-use crate::display::{confirm, printable};
-use crate::report::print;
+use crate::display::confirm;
+use crate::report;
 use crate::stack::Stack;
 
 #[derive(clap::Args)]
+// The generated usage would put the group before the resource.
+#[command(override_usage = "pentaform state move [OPTIONS] <RESOURCE> [NAME]")]
 #[command(group = clap::ArgGroup::new("change").required(true).multiple(true))]
 pub struct Move {
     /// A URN or a logical name
@@ -55,16 +57,9 @@ pub fn relocate(args: Move, global: &Global) -> Result<ExitCode> {
     };
     let name = args.name.as_ref().unwrap_or(&record.name);
     let moves = state.move_resource(&record, parent.as_ref(), name)?;
-    if global.json {
-        let rows = moves
-            .iter()
-            .map(|(from, to)| json!({"from": from, "to": to}));
-        print(serde_json::Value::from_iter(rows))?;
-    } else {
-        for (from, to) in moves {
-            print(printable(&format!("Moved {from} to {to}.")))?;
-        }
-    }
+    let rows = (moves.iter()).map(|(from, to)| json!({"from": from, "to": to}));
+    let lines = (moves.iter()).map(|(from, to)| format!("Moved {from} to {to}.\n"));
+    report::result(&Vec::from_iter(rows), String::from_iter(lines))?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -72,14 +67,14 @@ pub fn remove(args: Rm, global: &Global) -> Result<ExitCode> {
     let (mut state, ids, urns) = args.resources.open(global)?;
     state.check_forgetting(&ids, args.force)?;
     if !global.yes {
-        anstream::eprintln!("These leave state, and their objects stay as they are:");
+        report::tell("These leave state, and their objects stay as they are:");
         for urn in &urns {
-            anstream::eprintln!("  {}", printable(urn.as_str()));
+            report::tell(format_args!("  {urn}"));
         }
     }
     ensure!(confirm(global.yes), "not approved; nothing was changed");
     state.forget(&ids, args.force)?;
-    report(global, "Forgot", &urns)
+    changed("Forgot", &urns)
 }
 
 type Mark = fn(&mut State, &BTreeSet<RecordId>, bool) -> Result<(), EditError>;
@@ -88,7 +83,7 @@ impl Resources {
     pub fn mark(self, global: &Global, mark: Mark, on: bool, verb: &str) -> Result<ExitCode> {
         let (mut state, ids, urns) = self.open(global)?;
         mark(&mut state, &ids, on)?;
-        report(global, verb, &urns)
+        changed(verb, &urns)
     }
 
     fn open(&self, global: &Global) -> Result<(State, BTreeSet<RecordId>, BTreeSet<Urn>)> {
@@ -107,13 +102,8 @@ impl Resources {
     }
 }
 
-fn report(global: &Global, verb: &str, urns: &BTreeSet<Urn>) -> Result<ExitCode> {
-    if global.json {
-        print(json!(urns))?;
-    } else {
-        for urn in urns {
-            print(printable(&format!("{verb} {urn}.")))?;
-        }
-    }
+pub fn changed(verb: &str, urns: &BTreeSet<Urn>) -> Result<ExitCode> {
+    let lines = urns.iter().map(|urn| format!("{verb} {urn}.\n"));
+    report::result(urns, String::from_iter(lines))?;
     Ok(ExitCode::SUCCESS)
 }

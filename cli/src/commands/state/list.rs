@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::args::Global;
 use crate::display::printable;
-use crate::report::print;
+use crate::report::{self, print};
 use crate::stack::Stack;
 
 pub fn run(global: &Global) -> Result<ExitCode> {
@@ -25,7 +25,7 @@ pub fn run(global: &Global) -> Result<ExitCode> {
             row["withheld"] = state.withholds(record).into();
             row
         });
-        print(format_args!("{:#}", rows.collect::<serde_json::Value>()))?;
+        report::json(&Vec::from_iter(rows))?;
         return Ok(ExitCode::SUCCESS);
     }
     let width = records

@@ -16,12 +16,15 @@ use crate::args::Global;
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// List the stack's resources
+    #[command(alias = "ls")]
     List,
     /// Print what state holds about a resource
     Show(show::Args),
     /// Give a resource another name or parent, and take its children along
+    #[command(aliases = ["mv", "rename"])]
     Move(edit::Move),
     /// Take resources out of state, and leave their objects as they are
+    #[command(aliases = ["remove", "delete"])]
     Rm(edit::Rm),
     /// Refuse to delete or replace these resources
     Protect(edit::Resources),

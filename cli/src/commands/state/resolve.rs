@@ -8,7 +8,6 @@ use pentaform_runtime::state::{Access, RunResult};
 
 use crate::args::Global;
 use crate::commands::deploy::{Selection, Session};
-use crate::report::print;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("outcome").required(true))]
@@ -33,6 +32,5 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
         return Ok(session.fail(error));
     }
     session.end_run(RunResult::Succeeded, Default::default());
-    print(format_args!("{done} {urn}."))?;
-    Ok(ExitCode::SUCCESS)
+    super::edit::changed(done, &[urn].into())
 }

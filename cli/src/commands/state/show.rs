@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::args::Global;
 use crate::display::{printable, shown};
-use crate::report::print;
+use crate::report::{self, print};
 use crate::stack::Stack;
 
 #[derive(clap::Args)]
@@ -35,7 +35,7 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
         for (name, fields) in values {
             row[name] = shown(&Value::Object(fields), args.show_secrets);
         }
-        print(format_args!("{row:#}"))?;
+        report::json(&row)?;
         return Ok(ExitCode::SUCCESS);
     }
     let mut lines = vec![record.urn.to_string()];

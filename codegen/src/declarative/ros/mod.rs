@@ -5,7 +5,7 @@ mod terms;
 use std::cell::RefCell;
 
 use pentaform_schema::document::{Document, Entry, Node};
-use pentaform_schema::{Decl, Type, did_you_mean, nearest};
+use pentaform_schema::{Decl, Type, did_you_mean, nearest, suggest};
 
 use super::draft::{Action, Check, Draft, Kind, Output, Shapes, Step, Term};
 use super::lookup::Lookup;
@@ -195,8 +195,8 @@ fn parameter(document: &Document, key: &str, node: &Node) -> Option<Parameter> {
     let heeded = ["Type", "Default", "Required", "NoEcho"];
     let heeded = Vec::from_iter(heeded.into_iter().chain(LIMITS.map(|(key, _)| key)));
     for (key, value) in node.entries() {
-        if nearest(key, heeded.iter().copied()).is_some_and(|it| it != &**key) {
-            let hint = did_you_mean(key, heeded.iter().copied(), "remove it");
+        if let Some(meant) = nearest(key, heeded.iter().copied()).filter(|it| *it != &**key) {
+            let hint = suggest(meant);
             document.error(value, format!("`{key}` is not supported here"), hint);
         }
     }

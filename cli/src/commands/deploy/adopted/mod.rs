@@ -1,19 +1,20 @@
 //! How an import ends: with the code for what it adopted, and the settings that this code reads.
 
 mod code;
+mod writer;
 
 use std::collections::BTreeSet;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use pentaform_runtime::Error;
-use pentaform_runtime::report::{Action, Event, Frontend, Plan};
+use pentaform_runtime::report::{Action, Plan};
 use serde_json::json;
 
 use self::code::Adopted;
 use super::Session;
 use crate::args::Global;
-use crate::report::print;
+use crate::report::{self, print, warn};
 
 impl Session {
     pub fn close_import(
@@ -21,8 +22,6 @@ impl Session {
         result: Result<Plan, Error>,
         global: &Global,
     ) -> Result<ExitCode> {
-        let terminal = self.terminal.clone();
-        let warn = |message| terminal.event(Event::Warning { message });
         let adopted = result.as_ref().ok().and_then(|done| {
             let fail = |error| warn(format!("the import is stored, but has no code: {error:#}"));
             self.adopted(done).map_err(fail).ok()?
@@ -42,7 +41,9 @@ impl Session {
         );
         if global.json {
             let language = self.project.language.to_string();
-            print(json!({"event": "code", "language": language, "code": code, "settings": keys}))?;
+            report::event(
+                &json!({"event": "code", "language": language, "code": code, "settings": keys}),
+            );
             return Ok(self.close(result));
         }
         let status = self.close(result);

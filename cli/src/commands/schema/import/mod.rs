@@ -1,7 +1,6 @@
 //! `pentaform schema import`.
 
-mod crd;
-mod ros;
+mod files;
 mod terraform;
 
 use std::fs;
@@ -12,18 +11,18 @@ use anyhow::{Context, Result};
 use pentaform_schema::Source;
 use serde_json::json;
 
-use crate::args::Global;
-use crate::project::files;
-use crate::report::{count, print};
+use crate::display::live;
+use crate::project;
+use crate::report::{self, count};
 
 #[derive(clap::Subcommand)]
 pub enum Format {
-    /// From a Terraform provider
+    /// Make a schema from a Terraform provider
     Terraform(terraform::Args),
-    /// From Kubernetes CustomResourceDefinitions
-    Crd(crd::Args),
-    /// From Alibaba Cloud ROS resource types
-    Ros(ros::Args),
+    /// Make a schema from Kubernetes CustomResourceDefinitions
+    Crd(files::Args),
+    /// Make a schema from Alibaba Cloud ROS specifications, or answers of GetResourceType
+    Ros(files::Args),
 }
 
 /// What every format is told about the schema to make.
@@ -35,17 +34,18 @@ pub struct Target {
     /// Where to write the schema
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Keep only these modules, resources and functions
-    #[arg(long, value_name = "ec2,s3.Bucket", value_delimiter = ',')]
+    /// Only these modules, resources and functions, and what they need: ec2,s3.Bucket
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     only: Vec<String>,
 }
 
 impl Format {
-    pub fn run(self, global: &Global) -> Result<ExitCode> {
+    pub fn run(self) -> Result<ExitCode> {
+        let _busy = live::busy("Making the schema");
         let (text, Target { out, .. }) = match self {
             Format::Terraform(args) => (terraform::import(&args)?, args.target),
-            Format::Ros(args) => (ros::import(&args)?, args.target),
-            Format::Crd(args) => (crd::import(&args)?, args.target),
+            Format::Ros(args) => (files::ros(&args)?, args.target),
+            Format::Crd(args) => (files::crd(&args)?, args.target),
         };
         let source = Source::new(out.display().to_string(), text.as_str());
         let model = pentaform_schema::load(&[source], &[]).into_model()?;
@@ -53,20 +53,13 @@ impl Format {
             fs::create_dir_all(folder)
                 .with_context(|| format!("cannot write {}", out.display()))?;
         }
-        files::replace(&out, &text)?;
+        project::files::replace(&out, &text)?;
 
         // The provider is bound as a resource too.
         let (resources, functions) = (model.resources.len() - 1, model.functions.len());
-        if global.json {
-            print(json!({"resources": resources, "functions": functions}))?;
-        } else {
-            let (resources, functions) =
-                (count(resources, "resource"), count(functions, "function"));
-            print(format_args!(
-                "Wrote {}: {resources}, {functions}.",
-                out.display()
-            ))?;
-        }
+        let json = json!({"resources": resources, "functions": functions});
+        let totals = [count(resources, "resource"), count(functions, "function")].join(", ");
+        report::result(&json, format_args!("Wrote {}: {totals}.", out.display()))?;
         Ok(ExitCode::SUCCESS)
     }
 }

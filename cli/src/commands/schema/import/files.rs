@@ -1,0 +1,55 @@
+//! `pentaform schema import crd` and `ros`, which both read files.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use pentaform_schema::Source;
+use pentaform_schema::import::{crd, ros};
+
+use super::Target;
+use crate::report;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// YAML or JSON files; for CRDs also folders of them
+    #[arg(required = true, value_name = "SOURCE")]
+    sources: Vec<PathBuf>,
+    #[command(flatten)]
+    pub target: Target,
+}
+
+pub fn crd(Args { sources, target }: &Args) -> Result<String> {
+    let sources = crd::read(sources)?;
+    refuse_overwriting(&sources, &target.out)?;
+    let options = crd::Options {
+        name: Some(&target.name),
+        only: &target.only,
+    };
+    let imported = crd::import(&sources, options)?;
+    report::notes(&imported.notes);
+    Ok(imported.schema)
+}
+
+pub fn ros(Args { sources, target }: &Args) -> Result<String> {
+    let sources = sources.iter().map(|path| Source::read(path));
+    let sources = sources.collect::<Result<Vec<_>, _>>()?;
+    refuse_overwriting(&sources, &target.out)?;
+    let options = ros::Options {
+        name: &target.name,
+        only: &target.only,
+    };
+    let imported = ros::import(&sources, options)?;
+    report::notes(&imported.notes);
+    Ok(imported.schema)
+}
+
+fn refuse_overwriting(sources: &[Source], out: &Path) -> Result<()> {
+    let real = |path: &Path| path.canonicalize().ok();
+    let is_out = |source: &Source| real(source.label.as_ref()) == real(out);
+    ensure!(
+        !(out.exists() && sources.iter().any(is_out)),
+        "{} is among the files to import; give --out a file outside them",
+        out.display()
+    );
+    Ok(())
+}
