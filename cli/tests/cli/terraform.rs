@@ -69,6 +69,7 @@ fn a_failed_import_says_why_and_leaves_the_earlier_file() {
         ("loose", "with --provider NAMESPACE/TYPE@VERSION"),
         ("loose --provider a/b", "--provider needs one version"),
         ("hashicorp/random@99", "is not installed"),
+        ("hashicorp/random --only random_pet", "did you mean `Pet`?"),
         (
             "hashicorp/random --only Pasword",
             "did you mean `Password`?",

@@ -73,7 +73,8 @@ pub fn import_with_docs(
     };
     let mut modules = importer.place(schema);
     let items = modules.values().flat_map(|module| &module.items);
-    (importer.only).check(options.address, items.flat_map(Item::selectors))?;
+    let checked = (importer.only).check(options.address, items.clone().flat_map(Item::selectors));
+    checked.map_err(|refused| with_our_name(refused, items))?;
     let mut package = json!({
         "name": options.name,
         "version": options.version,
@@ -228,6 +229,18 @@ impl Importer<'_> {
             }
         }
     }
+}
+
+/// People who come from Terraform ask for `aws_vpc`.
+fn with_our_name<'a>(mut refused: Refused, items: impl Iterator<Item = &'a Item<'a>>) -> Refused {
+    if let Refused::NotFound { wanted, hint, .. } = &mut refused {
+        let same = items.filter(|item| item.wire_type == wanted);
+        let item = same.min_by_key(|item| item.kind);
+        if let Some(name) = item.and_then(|item| item.selectors().pop()) {
+            *hint = format!("did you mean `{name}`?");
+        }
+    }
+    refused
 }
 
 impl Item<'_> {
