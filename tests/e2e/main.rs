@@ -10,6 +10,7 @@ mod docs;
 mod ecosystem;
 mod ehpc_queue;
 mod engine_options;
+mod formats;
 mod importing;
 mod interruptions;
 mod kubernetes;

@@ -1,24 +1,16 @@
 //! Files that the first release wrote. They are never made again: every later version opens them.
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
 
 use pentaform_runtime::SavedPlan;
 use pentaform_runtime::state::{Access, Keyring, State, Status, Version};
 use serde_json::{Value, json};
 
 use super::{Kind, Site};
-use crate::project::repository;
+use crate::formats::{fixture, text};
 
 crate::on_each_store!(an_export_of_format_1_opens);
-
-fn fixture(name: &str) -> PathBuf {
-    repository().join("tests/fixtures/format-1").join(name)
-}
-
-fn text(name: &str) -> String {
-    fs::read_to_string(fixture(name)).unwrap()
-}
 
 fn open_whole(site: &Site) -> Version {
     let keyring = Keyring::given(&text("key.txt"));
@@ -62,6 +54,17 @@ fn a_state_file_and_a_plan_of_format_1_open() {
     let plan = SavedPlan::parse(&text("plan.json")).unwrap();
     plan.check_current(&version, &packages).unwrap();
     assert_eq!(json!(plan), written);
+}
+
+/// A snapshot, a journal that adds and removes an entry, and a lease that has ended.
+#[test]
+fn a_bucket_of_format_1_opens() {
+    let site = Site::new("bucket-of-format-1", Kind::S3);
+    let objects: BTreeMap<String, String> = serde_json::from_str(&text("bucket.json")).unwrap();
+    for (name, content) in objects {
+        site.bucket.as_ref().unwrap().put(&name, &content);
+    }
+    open_whole(&site);
 }
 
 fn an_export_of_format_1_opens(site: Site) {
