@@ -51,7 +51,7 @@ fn dotnet(project: &Project, arguments: &str) -> String {
     project.tool("dotnet", arguments).expect(0).stdout
 }
 
-/// One test, as the three share what has been packed.
+/// One test, as its steps share what has been packed.
 #[test]
 fn libraries_and_sdks_are_shared() {
     let desk = desk("csharp-shared");
@@ -83,6 +83,15 @@ fn a_packed_library_is_used_by_a_clone(desk: &Desk) {
     dotnet(&clone, "restore");
     clone.run("install");
     assert_eq!(outputs_of_up(&clone), json!({"path": "secret.txt"}));
+
+    // An SDK that held the commit would be compiled again after each new one.
+    let commit = clone.tool("git", "rev-parse HEAD").expect(0).stdout;
+    let holds_commit = |assembly: &str| {
+        let bytes = fs::read(clone.dir.join("bin/Debug/net10.0").join(assembly)).unwrap();
+        String::from_utf8_lossy(&bytes).contains(commit.trim())
+    };
+    let assemblies = ["Program.dll", "Pentaform.dll", "Pentaform.Host.dll"];
+    assert_eq!(assemblies.map(holds_commit), [true, false, false]);
 }
 
 fn packed_sdks_run_in_an_empty_project(desk: &Desk, library: &Project) {

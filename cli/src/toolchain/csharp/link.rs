@@ -10,7 +10,7 @@ use pentaform_codegen::templates::Templates;
 use serde_json::json;
 
 use super::{children, children_of_kind, project_file};
-use crate::project::SDKS;
+use crate::project::{SDKS, files};
 use crate::toolchain::{Library, Workspace, write_if_changed};
 
 const PROPS: &str = "sdks/csharp/Pentaform.props";
@@ -62,7 +62,7 @@ pub fn link(workspace: &Workspace) -> Result<()> {
 fn mirror(library: &Library, folder: &Path) -> Result<String> {
     let project = project_file(&library.dir)?;
     ensure!(
-        has_import(&read(&project)?),
+        has_import(&files::read_existing(&project)?),
         "{} does not import {PROPS}; run `pentaform install` in its folder",
         project.display()
     );
@@ -91,7 +91,7 @@ fn inert(character: char) -> String {
 }
 
 fn add_import(project: &Path) -> Result<()> {
-    let text = read(project)?;
+    let text = files::read_existing(project)?;
     if has_import(&text) {
         return Ok(());
     }
@@ -99,15 +99,11 @@ fn add_import(project: &Path) -> Result<()> {
     let Some(end) = text.rfind("</Project>") else {
         bail!("add {import} to {}", project.display());
     };
-    let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let newline = files::line_end(&text);
     let (body, close) = text.split_at(end);
     write_if_changed(project, &format!("{body}  {import}{newline}{close}"))
 }
 
 fn has_import(project: &str) -> bool {
     project.contains("Pentaform.props")
-}
-
-fn read(project: &Path) -> Result<String> {
-    fs::read_to_string(project).with_context(|| format!("cannot read {}", project.display()))
 }
