@@ -160,10 +160,7 @@ fn a_recipient_goes_together_with_its_comments() {
     let key = |home: &str| {
         let mut command = sandbox.command();
         command.env("PENTAFORM_HOME", sandbox.path(home));
-        sandbox.finish(command.args(["key", "new"])).success();
-        let mut command = sandbox.command();
-        command.env("PENTAFORM_HOME", sandbox.path(home));
-        let shown = sandbox.finish(command.args(["key", "show"])).success();
+        let shown = sandbox.finish(command.args(["key", "new"])).success();
         shown.trim().to_owned()
     };
     let [ada, bob, eve] = [".home", "bob", "eve"].map(key);

@@ -135,3 +135,12 @@ fn one_name_in_two_clusters_is_two_objects() {
         .refuses("up --yes", &twice)
         .says("ConfigMap twins/d exists already");
 }
+
+/// It is in no cluster of ours, and the refusal quotes what state has kept of it.
+#[test]
+fn an_object_of_format_1_opens() {
+    let stack = Stack::new("format-1");
+    crate::formats::import_object(&stack, "kubernetes");
+    let refused = stack.try_run("refresh --yes").expect(1);
+    refused.says("is in the cluster at https://cluster.example.test (kube-system 0b1c2d3e-");
+}
