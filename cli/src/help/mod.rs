@@ -99,7 +99,10 @@ pub fn commands(root: &clap::Command) -> Vec<(String, &clap::Command)> {
 /// or CDKTF that is not one here.
 pub fn with_advice(mut error: clap::Error) -> clap::Error {
     use ContextKind::*;
-    let typed = error.get(InvalidSubcommand).or(error.get(InvalidArg));
+    // In `state get`, the word is not CDKTF's `get`.
+    let is_first = (error.get(Usage)).is_some_and(|it| it.to_string().contains("pentaform ["));
+    let command = error.get(InvalidSubcommand).filter(|_| is_first);
+    let typed = command.or(error.get(InvalidArg));
     let typed = typed.map(ContextValue::to_string).unwrap_or_default();
     let advice = ADVICE.iter().find(|(words, _)| words.contains(&&*typed));
     let kinds = [SuggestedSubcommand, SuggestedArg, SuggestedValue];

@@ -38,6 +38,7 @@ fn mistakes_are_answered_with_what_to_do() {
         "man state mvoe",
         "prevew",
         "init",
+        "state get",
         "up --skip-preview",
         "new pyhton app",
     ];
