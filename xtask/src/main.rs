@@ -1,7 +1,8 @@
-//! Project chores: tools, tests, benchmarks and the schema corpus.
+//! Project chores: tools, tests, benchmarks, the schema corpus and release archives.
 
 mod bench;
 mod compiler_server;
+mod dist;
 mod lint;
 mod product;
 mod sdks;
@@ -35,6 +36,8 @@ enum Chore {
     Sdks,
     /// Measure Pentaform and its peers on the same work
     Bench(bench::Args),
+    /// Build a release archive in target/dist, and run the quickstart from it
+    Dist,
     /// Generate and check the SDKs of schemas, and run a program against each
     #[command(disable_help_flag = true)]
     Corpus {
@@ -44,6 +47,7 @@ enum Chore {
 }
 
 fn main() -> ExitCode {
+    forget_own_package();
     let mut status = ExitCode::SUCCESS;
     let done = match Chore::parse() {
         Chore::Tools => tools::install().map(|_| println!("To use them: . .tools/env.sh")),
@@ -53,6 +57,7 @@ fn main() -> ExitCode {
         Chore::Test { corpus, crds } => test::run(&corpus, &crds),
         Chore::Corpus { args } => corpus(&args).map(|code| status = code),
         Chore::Bench(args) => bench::run(args),
+        Chore::Dist => dist::run(),
     };
     match done {
         Ok(()) => status,
@@ -60,6 +65,16 @@ fn main() -> ExitCode {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE
         }
+    }
+}
+
+/// `cargo run` describes this package in variables, and ring is built again whenever they change.
+fn forget_own_package() {
+    let names = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
+    for name in names.filter(|it| it.starts_with("CARGO_PKG_") || it.starts_with("CARGO_MANIFEST_"))
+    {
+        // SAFETY: no other thread has started.
+        unsafe { std::env::remove_var(name) };
     }
 }
 
