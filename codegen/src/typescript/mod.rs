@@ -47,6 +47,8 @@ impl Backend for TypeScript {
     }
 }
 
+/// What an SDK needs are peers, so that a project has one of each, and optional ones, so that npm
+/// never looks them up. Its paths are for development, which a packed SDK's users do not get.
 fn manifest(sdk: &Sdk, package: &Package, templates: &Templates) -> Result<File, Error> {
     let schema = &sdk.model[package.id];
     let description = schema.description.as_deref();
@@ -66,6 +68,7 @@ fn manifest(sdk: &Sdk, package: &Package, templates: &Templates) -> Result<File,
     let dependencies = dependencies.map(|it| (it.import.clone(), json!(it.folder)));
     let context = json!({
         "generated": GENERATED,
+        "core_version": env!("CARGO_PKG_VERSION"),
         "about": Vec::from_iter(about),
         "dependencies": Map::from_iter(dependencies),
     });

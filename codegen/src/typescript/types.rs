@@ -152,7 +152,7 @@ impl<'a> Types<'a> {
     fn member(self, property: &Property, name: &str, side: Side) -> Member {
         let (mut key, mut ty, is_required) = match side {
             Side::Args => (
-                format!("readonly {}", key(name)),
+                key(name),
                 self.property_input(property),
                 property.must_be_given(),
             ),

@@ -39,12 +39,7 @@ fn only_a_resources_outputs_give_way_to_its_own_members() {
     let resource = json!({"inputProperties": properties, "properties": properties});
     let sdk = sdk(json!({"name": "p", "resources": {"p:index:R": resource}}));
     let outputs = r#"outputs: ["__proto__", "a-b", ["idValue", "id"], ["thenValue", "then"]],"#;
-    for expected in [
-        outputs,
-        "readonly id?:",
-        "readonly then?:",
-        "readonly \"a-b\"?:",
-    ] {
+    for expected in [outputs, "  id?:", "  then?:", "  \"a-b\"?:"] {
         assert!(sdk.contains(expected), "{expected} is not in {sdk}");
     }
 }

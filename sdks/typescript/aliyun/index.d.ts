@@ -11,27 +11,27 @@ export declare class Provider extends $.ProviderResource {
 /** What `Provider` takes. */
 export interface ProviderArgs {
   /** The access key's id. Without it, the credentials are those in `ALIBABA_CLOUD_ACCESS_KEY_ID`, `ALIBABA_CLOUD_ACCESS_KEY_SECRET` and `ALIBABA_CLOUD_SECURITY_TOKEN`. */
-  readonly accessKeyId?: $.Input<string> | undefined;
+  accessKeyId?: $.Input<string> | undefined;
   /** The secret that goes with `accessKeyId`. */
-  readonly accessKeySecret?: $.Input<string> | undefined;
+  accessKeySecret?: $.Input<string> | undefined;
   /**
    * The host or URL of ROS, where it is not `ros.aliyuncs.com`.
    *
    * Default: the variable "ALIBABA_CLOUD_ROS_ENDPOINT".
    */
-  readonly endpoint?: $.Input<string> | undefined;
+  endpoint?: $.Input<string> | undefined;
   /**
    * How often a request is repeated when ROS throttles it, fails or does not answer.
    *
    * Default: 8.
    */
-  readonly maxRetries?: $.Input<$.Integer> | undefined;
+  maxRetries?: $.Input<$.Integer> | undefined;
   /**
    * Where new resources are made, such as `cn-hangzhou`.
    *
    * Default: the variable "ALIBABA_CLOUD_REGION_ID", or else the variable "ALIBABA_CLOUD_REGION".
    */
-  readonly region?: $.Input<string> | undefined;
+  region?: $.Input<string> | undefined;
   /** The token that goes with a temporary `accessKeyId`. */
-  readonly securityToken?: $.Input<string> | undefined;
+  securityToken?: $.Input<string> | undefined;
 }

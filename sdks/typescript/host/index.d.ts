@@ -29,17 +29,17 @@ export declare class Command extends $.CustomResource {
 /** What `Command` takes. */
 export interface CommandArgs {
   /** Runs when the resource is created. */
-  readonly create: $.Input<string>;
+  create: $.Input<string>;
   /** Runs when the resource is deleted. */
-  readonly delete?: $.Input<string> | undefined;
+  delete?: $.Input<string> | undefined;
   /** Where the commands run. The default is the project's folder, and a relative path starts there. */
-  readonly directory?: $.Input<string> | undefined;
+  directory?: $.Input<string> | undefined;
   /** Variables for the commands, on top of Pentaform's own. Pass values this way, and the shell never reads them as code. */
-  readonly environment?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
+  environment?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
   /** Values whose change replaces the resource. */
-  readonly triggers?: $.Input<readonly unknown[]> | undefined;
+  triggers?: $.Input<readonly unknown[]> | undefined;
   /** Runs when `create`, `environment` or `directory` changes. Without it, such a change replaces the resource. */
-  readonly update?: $.Input<string> | undefined;
+  update?: $.Input<string> | undefined;
 }
 
 /** A directory, made with any missing parents. Deleting it leaves it in place, with a warning, unless it is empty. Its id is its path. */
@@ -55,7 +55,7 @@ export declare class Directory extends $.CustomResource {
 /** What `Directory` takes. */
 export interface DirectoryArgs {
   /** Where the directory is. A relative path starts at the project's folder. */
-  readonly path: $.Input<string>;
+  path: $.Input<string>;
 }
 
 /** A text file. It is written in one step, over any file that is already there, and missing parent directories are made. Its id is its path. */
@@ -79,11 +79,11 @@ export declare class File extends $.CustomResource {
 /** What `File` takes. */
 export interface FileArgs {
   /** What the file holds. */
-  readonly content: $.Input<string>;
+  content: $.Input<string>;
   /** Its permissions in octal, such as `0640`. Without them, secret content is for the owner alone, and the umask decides for any other. */
-  readonly mode?: $.Input<string> | undefined;
+  mode?: $.Input<string> | undefined;
   /** Where the file is. A relative path starts at the project's folder. */
-  readonly path: $.Input<string>;
+  path: $.Input<string>;
 }
 
 /** A random password, made once and kept in state. With four characters or more, it has a lower-case letter, a capital and a digit, and a special character if those are allowed. */
@@ -107,13 +107,13 @@ export interface PasswordArgs {
    *
    * Default: 24.
    */
-  readonly length?: $.Input<$.Integer> | undefined;
+  length?: $.Input<$.Integer> | undefined;
   /**
    * Whether to use the characters `!#%*+-.:=?@^_~` too.
    *
    * Default: false.
    */
-  readonly special?: $.Input<boolean> | undefined;
+  special?: $.Input<boolean> | undefined;
 }
 
 /** A value that is kept in state and touches nothing else. */
@@ -131,7 +131,7 @@ export declare class Value extends $.CustomResource {
 /** What `Value` takes. */
 export interface ValueArgs {
   /** The value. */
-  readonly input: unknown;
+  input: unknown;
 }
 
 export declare class Provider extends $.ProviderResource {
@@ -153,7 +153,7 @@ export declare function readFileOutput(args: ReadFileArgs, options?: $.InvokeOpt
 /** What `readFile` takes. */
 export interface ReadFileArgs {
   /** Where the file is. A relative path starts at the project's folder. */
-  readonly path: $.Input<string>;
+  path: $.Input<string>;
 }
 
 export interface ReadFileResult {

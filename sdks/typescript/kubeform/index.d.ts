@@ -42,17 +42,17 @@ export interface ObjectMeta {
 /** What identifies a Kubernetes object. */
 export interface ObjectMetaArgs {
   /** Keys and values for tools and controllers to read. */
-  readonly annotations?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
+  annotations?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
   /** A deleted object stays until controllers have removed each of these. */
-  readonly finalizers?: $.Input<readonly $.Input<string>[]> | undefined;
+  finalizers?: $.Input<readonly $.Input<string>[]> | undefined;
   /** Keys and values that selectors can match. */
-  readonly labels?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
+  labels?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
   /** The object's name, unique among its kind in its namespace. */
-  readonly name: $.Input<string>;
+  name: $.Input<string>;
   /** The namespace that holds it, if its kind has namespaces. */
-  readonly namespace?: $.Input<string> | undefined;
+  namespace?: $.Input<string> | undefined;
   /** Once all of these objects are gone, the cluster deletes this one. */
-  readonly ownerReferences?: $.Input<readonly $.Input<OwnerReferenceArgs>[]> | undefined;
+  ownerReferences?: $.Input<readonly $.Input<OwnerReferenceArgs>[]> | undefined;
 }
 
 /** An object that owns another. */
@@ -74,15 +74,15 @@ export interface OwnerReference {
 /** An object that owns another. */
 export interface OwnerReferenceArgs {
   /** The owner's API group and version. */
-  readonly apiVersion: $.Input<string>;
+  apiVersion: $.Input<string>;
   /** Whether a foreground deletion of the owner waits for the object. */
-  readonly blockOwnerDeletion?: $.Input<boolean> | undefined;
+  blockOwnerDeletion?: $.Input<boolean> | undefined;
   /** Whether this owner is the one that manages the object. */
-  readonly controller?: $.Input<boolean> | undefined;
+  controller?: $.Input<boolean> | undefined;
   /** The owner's kind. */
-  readonly kind: $.Input<string>;
+  kind: $.Input<string>;
   /** The owner's name. */
-  readonly name: $.Input<string>;
+  name: $.Input<string>;
   /** The owner's `metadata.uid`. */
-  readonly uid: $.Input<string>;
+  uid: $.Input<string>;
 }

@@ -23,7 +23,7 @@ export declare class Manifest extends $.CustomResource {
 /** What `Manifest` takes. */
 export interface ManifestArgs {
   /** The object, with `apiVersion`, `kind` and `metadata.name`. A new group, kind, namespace or name replaces it. A Secret's `data` and `stringData` are secret. */
-  readonly manifest: unknown;
+  manifest: unknown;
 }
 
 /** A connection to one cluster, for `Manifest` and for every custom resource. */
@@ -35,39 +35,39 @@ export declare class Provider extends $.ProviderResource {
 /** What `Provider` takes. */
 export interface ProviderArgs {
   /** The certificates that vouch for `endpoint`, as PEM or as PEM in base64. Without them, the system's are trusted. */
-  readonly certificateAuthority?: $.Input<string> | undefined;
+  certificateAuthority?: $.Input<string> | undefined;
   /** A client certificate for `endpoint`, as PEM or as PEM in base64. */
-  readonly clientCertificate?: $.Input<string> | undefined;
+  clientCertificate?: $.Input<string> | undefined;
   /** The key of `clientCertificate`, as PEM or as PEM in base64. */
-  readonly clientKey?: $.Input<string> | undefined;
+  clientKey?: $.Input<string> | undefined;
   /** The kubeconfig's context to use in place of its current one. */
-  readonly context?: $.Input<string> | undefined;
+  context?: $.Input<string> | undefined;
   /** The API server's address, such as `https://127.0.0.1:6443`. With it no kubeconfig is read. */
-  readonly endpoint?: $.Input<string> | undefined;
+  endpoint?: $.Input<string> | undefined;
   /**
    * Whether to take over fields that another field manager owns. An object's annotation `pentaform/force-conflicts` overrides it.
    *
    * Default: false.
    */
-  readonly forceConflicts?: $.Input<boolean> | undefined;
+  forceConflicts?: $.Input<boolean> | undefined;
   /** The text of a kubeconfig. */
-  readonly kubeconfig?: $.Input<string> | undefined;
+  kubeconfig?: $.Input<string> | undefined;
   /** Where a kubeconfig is. A relative path starts at the project's folder. Without this, `kubeconfig` or `endpoint`, the files in `KUBECONFIG` are read, or else `~/.kube/config`. */
-  readonly kubeconfigPath?: $.Input<string> | undefined;
+  kubeconfigPath?: $.Input<string> | undefined;
   /** The namespace of new objects that name none. Without it, the context's, or else `default`. */
-  readonly namespace?: $.Input<string> | undefined;
+  namespace?: $.Input<string> | undefined;
   /**
    * How many seconds the API server may take to answer one request.
    *
    * Default: 60.0.
    */
-  readonly requestTimeout?: $.Input<number | bigint> | undefined;
+  requestTimeout?: $.Input<number | bigint> | undefined;
   /** A bearer token for `endpoint`. */
-  readonly token?: $.Input<string> | undefined;
+  token?: $.Input<string> | undefined;
   /**
    * Whether to wait until objects are ready, and until deleted ones are gone. An object's annotation `pentaform/wait` overrides it.
    *
    * Default: true.
    */
-  readonly wait?: $.Input<boolean> | undefined;
+  wait?: $.Input<boolean> | undefined;
 }

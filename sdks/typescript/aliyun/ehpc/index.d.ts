@@ -39,29 +39,29 @@ export declare class Queue extends $.CustomResource {
 /** What `Queue` takes. */
 export interface QueueArgs {
   /** The E-HPC cluster that the queue belongs to. */
-  readonly clusterId?: $.Input<string> | undefined;
+  clusterId?: $.Input<string> | undefined;
   /** The kinds of machine that the queue may start: hardware, image and billing. */
-  readonly computeNodes?: $.Input<readonly $.Input<QueueComputeNodeArgs>[]> | undefined;
+  computeNodes?: $.Input<readonly $.Input<QueueComputeNodeArgs>[]> | undefined;
   /** Whether idle nodes are released automatically. */
-  readonly enableScaleIn?: $.Input<boolean> | undefined;
+  enableScaleIn?: $.Input<boolean> | undefined;
   /** Whether nodes are added automatically when jobs wait. */
-  readonly enableScaleOut?: $.Input<boolean> | undefined;
+  enableScaleOut?: $.Input<boolean> | undefined;
   /** What the host name of each new node starts with. */
-  readonly hostnamePrefix?: $.Input<string> | undefined;
+  hostnamePrefix?: $.Input<string> | undefined;
   /** What the host name of each node ends with. */
-  readonly hostnameSuffix?: $.Input<string> | undefined;
+  hostnameSuffix?: $.Input<string> | undefined;
   /** How many nodes the queue starts out with. */
-  readonly initialCount?: $.Input<$.Integer> | undefined;
+  initialCount?: $.Input<$.Integer> | undefined;
   /** The kind of network that joins the nodes to each other. */
-  readonly interConnect?: $.Input<string> | undefined;
+  interConnect?: $.Input<string> | undefined;
   /** The most nodes that the queue may grow to. */
-  readonly maxCount?: $.Input<$.Integer> | undefined;
+  maxCount?: $.Input<$.Integer> | undefined;
   /** The fewest nodes that the queue may shrink to. */
-  readonly minCount?: $.Input<$.Integer> | undefined;
+  minCount?: $.Input<$.Integer> | undefined;
   /** The name that jobs are submitted to. */
-  readonly queueName?: $.Input<string> | undefined;
+  queueName?: $.Input<string> | undefined;
   /** The vSwitches (subnets) that nodes may be placed in. */
-  readonly vSwitchIds?: $.Input<readonly $.Input<string>[]> | undefined;
+  vSwitchIds?: $.Input<readonly $.Input<string>[]> | undefined;
 }
 
 /** The kinds of machine that the queue may start: hardware, image and billing. */
@@ -95,29 +95,29 @@ export interface QueueComputeNode {
 /** The kinds of machine that the queue may start: hardware, image and billing. */
 export interface QueueComputeNodeArgs {
   /** Whether a `PrePaid` node's subscription is extended when it runs out. */
-  readonly autoRenew?: $.Input<boolean> | undefined;
+  autoRenew?: $.Input<boolean> | undefined;
   /** By how many weeks or months each automatic renewal extends the subscription. In weeks it is at most 3. It needs `autoRenew`. */
-  readonly autoRenewPeriod?: $.Input<$.Integer> | undefined;
+  autoRenewPeriod?: $.Input<$.Integer> | undefined;
   /** For how many hours a new spot node is safe from being reclaimed. */
-  readonly duration?: $.Input<$.Integer> | undefined;
+  duration?: $.Input<$.Integer> | undefined;
   /** Whether each core runs two hardware threads (Hyper-Threading). */
-  readonly enableHt?: $.Input<boolean> | undefined;
+  enableHt?: $.Input<boolean> | undefined;
   /** The ECS image that a node boots from. */
-  readonly imageId?: $.Input<string> | undefined;
+  imageId?: $.Input<string> | undefined;
   /** How a node is paid for: by use (`PostPaid`), or ahead as a subscription (`PrePaid`). */
-  readonly instanceChargeType?: $.Input<QueueComputeNodeInstanceChargeType> | undefined;
+  instanceChargeType?: $.Input<QueueComputeNodeInstanceChargeType> | undefined;
   /** The ECS instance type, which sets a node's processors and memory, such as `ecs.c7.xlarge`. */
-  readonly instanceType?: $.Input<string> | undefined;
+  instanceType?: $.Input<string> | undefined;
   /** For how many weeks or months a `PrePaid` node is bought. In weeks it is at most 4. */
-  readonly period?: $.Input<$.Integer> | undefined;
+  period?: $.Input<$.Integer> | undefined;
   /** Whether a `PrePaid` node's periods count weeks or months. */
-  readonly periodUnit?: $.Input<QueueComputeNodePeriodUnit> | undefined;
+  periodUnit?: $.Input<QueueComputeNodePeriodUnit> | undefined;
   /** The most to pay an hour for a spot node, to three decimal places. `SpotWithPriceLimit` needs it, and the other strategies ignore it. */
-  readonly spotPriceLimit?: $.Input<number | bigint> | undefined;
+  spotPriceLimit?: $.Input<number | bigint> | undefined;
   /** Whether a `PostPaid` node is a spot instance: not at all (`NoSpot`), up to a price of yours (`SpotWithPriceLimit`), or at whatever the market asks (`SpotAsPriceGo`). */
-  readonly spotStrategy?: $.Input<QueueComputeNodeSpotStrategy> | undefined;
+  spotStrategy?: $.Input<QueueComputeNodeSpotStrategy> | undefined;
   /** The disk that holds a node's operating system. */
-  readonly systemDisk?: $.Input<QueueComputeNodeSystemDiskArgs> | undefined;
+  systemDisk?: $.Input<QueueComputeNodeSystemDiskArgs> | undefined;
 }
 
 /** The disk that holds a node's operating system. */
@@ -133,11 +133,11 @@ export interface QueueComputeNodeSystemDisk {
 /** The disk that holds a node's operating system. */
 export interface QueueComputeNodeSystemDiskArgs {
   /** The kind of disk: `cloud` (basic), `cloud_efficiency` (ultra), `cloud_ssd` (standard SSD) or `cloud_essd` (enhanced SSD). */
-  readonly category?: $.Input<QueueComputeNodeSystemDiskCategory> | undefined;
+  category?: $.Input<QueueComputeNodeSystemDiskCategory> | undefined;
   /** How fast a `cloud_essd` disk is. Random reads and writes a second reach 10,000 at `PL0`, 50,000 at `PL1`, 100,000 at `PL2` and 1,000,000 at `PL3`. */
-  readonly level?: $.Input<QueueComputeNodeSystemDiskLevel> | undefined;
+  level?: $.Input<QueueComputeNodeSystemDiskLevel> | undefined;
   /** Its capacity in GiB. `cloud` goes up to 500, `cloud_efficiency` and `cloud_ssd` to 32,768, and `cloud_essd` to 65,536. The smallest is 40, except for 461 at `PL2` and 1,261 at `PL3`. */
-  readonly size?: $.Input<$.Integer> | undefined;
+  size?: $.Input<$.Integer> | undefined;
 }
 
 /** How a node is paid for: by use (`PostPaid`), or ahead as a subscription (`PrePaid`). */

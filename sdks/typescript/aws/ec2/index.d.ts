@@ -53,45 +53,45 @@ export declare class LaunchTemplate extends $.CustomResource {
 
 /** What `LaunchTemplate` takes. */
 export interface LaunchTemplateArgs {
-  readonly blockDeviceMappings?: $.Input<readonly $.Input<LaunchTemplateBlockDeviceMappingArgs>[]> | undefined;
-  readonly capacityReservationSpecification?: $.Input<LaunchTemplateCapacityReservationSpecificationArgs> | undefined;
-  readonly cpuOptions?: $.Input<LaunchTemplateCpuOptionsArgs> | undefined;
-  readonly creditSpecification?: $.Input<LaunchTemplateCreditSpecificationArgs> | undefined;
-  readonly defaultVersion?: $.Input<$.Integer> | undefined;
-  readonly description?: $.Input<string> | undefined;
-  readonly disableApiStop?: $.Input<boolean> | undefined;
-  readonly disableApiTermination?: $.Input<boolean> | undefined;
-  readonly ebsOptimized?: $.Input<string> | undefined;
-  readonly enclaveOptions?: $.Input<LaunchTemplateEnclaveOptionsArgs> | undefined;
-  readonly hibernationOptions?: $.Input<LaunchTemplateHibernationOptionsArgs> | undefined;
-  readonly iamInstanceProfile?: $.Input<LaunchTemplateIamInstanceProfileArgs> | undefined;
-  readonly imageId?: $.Input<string> | undefined;
-  readonly instanceInitiatedShutdownBehavior?: $.Input<string> | undefined;
-  readonly instanceMarketOptions?: $.Input<LaunchTemplateInstanceMarketOptionsArgs> | undefined;
-  readonly instanceRequirements?: $.Input<LaunchTemplateInstanceRequirementsArgs> | undefined;
-  readonly instanceType?: $.Input<string> | undefined;
-  readonly kernelId?: $.Input<string> | undefined;
-  readonly keyName?: $.Input<string> | undefined;
-  readonly licenseSpecifications?: $.Input<readonly $.Input<LaunchTemplateLicenseSpecificationArgs>[]> | undefined;
-  readonly maintenanceOptions?: $.Input<LaunchTemplateMaintenanceOptionsArgs> | undefined;
-  readonly metadataOptions?: $.Input<LaunchTemplateMetadataOptionsArgs> | undefined;
-  readonly monitoring?: $.Input<LaunchTemplateMonitoringArgs> | undefined;
-  readonly name?: $.Input<string> | undefined;
-  readonly namePrefix?: $.Input<string> | undefined;
-  readonly networkInterfaces?: $.Input<readonly $.Input<LaunchTemplateNetworkInterfaceArgs>[]> | undefined;
-  readonly networkPerformanceOptions?: $.Input<LaunchTemplateNetworkPerformanceOptionsArgs> | undefined;
-  readonly placement?: $.Input<LaunchTemplatePlacementArgs> | undefined;
-  readonly privateDnsNameOptions?: $.Input<LaunchTemplatePrivateDnsNameOptionsArgs> | undefined;
-  readonly ramDiskId?: $.Input<string> | undefined;
-  readonly region?: $.Input<string> | undefined;
-  readonly secondaryInterfaces?: $.Input<readonly $.Input<LaunchTemplateSecondaryInterfaceArgs>[]> | undefined;
-  readonly securityGroupNames?: $.Input<readonly $.Input<string>[]> | undefined;
-  readonly tagSpecifications?: $.Input<readonly $.Input<LaunchTemplateTagSpecificationArgs>[]> | undefined;
-  readonly tags?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
-  readonly tagsAll?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
-  readonly updateDefaultVersion?: $.Input<boolean> | undefined;
-  readonly userData?: $.Input<string> | undefined;
-  readonly vpcSecurityGroupIds?: $.Input<readonly $.Input<string>[]> | undefined;
+  blockDeviceMappings?: $.Input<readonly $.Input<LaunchTemplateBlockDeviceMappingArgs>[]> | undefined;
+  capacityReservationSpecification?: $.Input<LaunchTemplateCapacityReservationSpecificationArgs> | undefined;
+  cpuOptions?: $.Input<LaunchTemplateCpuOptionsArgs> | undefined;
+  creditSpecification?: $.Input<LaunchTemplateCreditSpecificationArgs> | undefined;
+  defaultVersion?: $.Input<$.Integer> | undefined;
+  description?: $.Input<string> | undefined;
+  disableApiStop?: $.Input<boolean> | undefined;
+  disableApiTermination?: $.Input<boolean> | undefined;
+  ebsOptimized?: $.Input<string> | undefined;
+  enclaveOptions?: $.Input<LaunchTemplateEnclaveOptionsArgs> | undefined;
+  hibernationOptions?: $.Input<LaunchTemplateHibernationOptionsArgs> | undefined;
+  iamInstanceProfile?: $.Input<LaunchTemplateIamInstanceProfileArgs> | undefined;
+  imageId?: $.Input<string> | undefined;
+  instanceInitiatedShutdownBehavior?: $.Input<string> | undefined;
+  instanceMarketOptions?: $.Input<LaunchTemplateInstanceMarketOptionsArgs> | undefined;
+  instanceRequirements?: $.Input<LaunchTemplateInstanceRequirementsArgs> | undefined;
+  instanceType?: $.Input<string> | undefined;
+  kernelId?: $.Input<string> | undefined;
+  keyName?: $.Input<string> | undefined;
+  licenseSpecifications?: $.Input<readonly $.Input<LaunchTemplateLicenseSpecificationArgs>[]> | undefined;
+  maintenanceOptions?: $.Input<LaunchTemplateMaintenanceOptionsArgs> | undefined;
+  metadataOptions?: $.Input<LaunchTemplateMetadataOptionsArgs> | undefined;
+  monitoring?: $.Input<LaunchTemplateMonitoringArgs> | undefined;
+  name?: $.Input<string> | undefined;
+  namePrefix?: $.Input<string> | undefined;
+  networkInterfaces?: $.Input<readonly $.Input<LaunchTemplateNetworkInterfaceArgs>[]> | undefined;
+  networkPerformanceOptions?: $.Input<LaunchTemplateNetworkPerformanceOptionsArgs> | undefined;
+  placement?: $.Input<LaunchTemplatePlacementArgs> | undefined;
+  privateDnsNameOptions?: $.Input<LaunchTemplatePrivateDnsNameOptionsArgs> | undefined;
+  ramDiskId?: $.Input<string> | undefined;
+  region?: $.Input<string> | undefined;
+  secondaryInterfaces?: $.Input<readonly $.Input<LaunchTemplateSecondaryInterfaceArgs>[]> | undefined;
+  securityGroupNames?: $.Input<readonly $.Input<string>[]> | undefined;
+  tagSpecifications?: $.Input<readonly $.Input<LaunchTemplateTagSpecificationArgs>[]> | undefined;
+  tags?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
+  tagsAll?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
+  updateDefaultVersion?: $.Input<boolean> | undefined;
+  userData?: $.Input<string> | undefined;
+  vpcSecurityGroupIds?: $.Input<readonly $.Input<string>[]> | undefined;
 }
 
 /**
@@ -169,61 +169,61 @@ export declare class SpotFleetRequest extends $.CustomResource {
 /** What `SpotFleetRequest` takes. */
 export interface SpotFleetRequestArgs {
   /** How capacity is spread over Spot pools: `lowestPrice` (the default), `diversified`, `capacityOptimized`, `capacityOptimizedPrioritized` or `priceCapacityOptimized`. */
-  readonly allocationStrategy?: $.Input<string> | undefined;
+  allocationStrategy?: $.Input<string> | undefined;
   /** A value that AWS reserves for its own use. */
-  readonly context?: $.Input<string> | undefined;
+  context?: $.Input<string> | undefined;
   /** What happens to surplus instances when the target capacity is lowered: `Default` terminates them, and `NoTermination` leaves them running. */
-  readonly excessCapacityTerminationPolicy?: $.Input<string> | undefined;
+  excessCapacityTerminationPolicy?: $.Input<string> | undefined;
   /** `maintain` (the default) replaces interrupted instances. `request` asks for the capacity once. */
-  readonly fleetType?: $.Input<string> | undefined;
+  fleetType?: $.Input<string> | undefined;
   /** The ARN of the IAM role under which the fleet launches, tags and terminates instances. */
-  readonly iamFleetRole: $.Input<string>;
+  iamFleetRole: $.Input<string>;
   /** What EC2 does with an instance that it takes back: `terminate` (the default), `stop` or `hibernate`. */
-  readonly instanceInterruptionBehaviour?: $.Input<string> | undefined;
+  instanceInterruptionBehaviour?: $.Input<string> | undefined;
   /** How many of the cheapest Spot pools share the capacity. Only the `lowestPrice` strategy uses it. */
-  readonly instancePoolsToUseCount?: $.Input<$.Integer> | undefined;
+  instancePoolsToUseCount?: $.Input<$.Integer> | undefined;
   /** The kinds of instance that the fleet can launch, each described in full. Give this or `launchTemplateConfigs`, not both. */
-  readonly launchSpecifications?: $.Input<readonly $.Input<SpotFleetRequestLaunchSpecificationArgs>[]> | undefined;
+  launchSpecifications?: $.Input<readonly $.Input<SpotFleetRequestLaunchSpecificationArgs>[]> | undefined;
   /** Launch templates that the fleet launches from, with variations on each. Give this or `launchSpecifications`, not both. */
-  readonly launchTemplateConfigs?: $.Input<readonly $.Input<SpotFleetRequestLaunchTemplateConfigArgs>[]> | undefined;
+  launchTemplateConfigs?: $.Input<readonly $.Input<SpotFleetRequestLaunchTemplateConfigArgs>[]> | undefined;
   /** The names of Classic Load Balancers that the instances are registered with. */
-  readonly loadBalancers?: $.Input<readonly $.Input<string>[]> | undefined;
+  loadBalancers?: $.Input<readonly $.Input<string>[]> | undefined;
   /** The order in which overrides are tried for On-Demand capacity: `lowestPrice` (the default) or `prioritized`. */
-  readonly onDemandAllocationStrategy?: $.Input<string> | undefined;
+  onDemandAllocationStrategy?: $.Input<string> | undefined;
   /** The most to pay per hour, in US dollars, for all On-Demand Instances together. */
-  readonly onDemandMaxTotalPrice?: $.Input<string> | undefined;
+  onDemandMaxTotalPrice?: $.Input<string> | undefined;
   /** How much of the target capacity runs as On-Demand Instances. */
-  readonly onDemandTargetCapacity?: $.Input<$.Integer> | undefined;
+  onDemandTargetCapacity?: $.Input<$.Integer> | undefined;
   /** The AWS Region of the fleet. It defaults to the provider's. */
-  readonly region?: $.Input<string> | undefined;
+  region?: $.Input<string> | undefined;
   /** Whether instances that fail their health checks are replaced. Off by default. */
-  readonly replaceUnhealthyInstances?: $.Input<boolean> | undefined;
+  replaceUnhealthyInstances?: $.Input<boolean> | undefined;
   /** How the fleet reacts to signs that an instance will be interrupted. */
-  readonly spotMaintenanceStrategies?: $.Input<SpotFleetRequestSpotMaintenanceStrategiesArgs> | undefined;
+  spotMaintenanceStrategies?: $.Input<SpotFleetRequestSpotMaintenanceStrategiesArgs> | undefined;
   /** The most to pay per unit of capacity and hour, in US dollars. It defaults to the On-Demand price. Changing it replaces the fleet. */
-  readonly spotPrice?: $.Input<string> | undefined;
+  spotPrice?: $.Input<string> | undefined;
   /** Tags for the request itself. Instances get theirs from a launch specification or template. */
-  readonly tags?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
+  tags?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
   /** The request's tags together with the provider's default tags. */
-  readonly tagsAll?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
+  tagsAll?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
   /** The size of the fleet: a number of instances, or of units where instances have weights. It can be changed in place. */
-  readonly targetCapacity: $.Input<$.Integer>;
+  targetCapacity: $.Input<$.Integer>;
   /** What the target capacity counts when instance types are chosen by requirements: `units`, `vcpu` or `memory-mib`. */
-  readonly targetCapacityUnitType?: $.Input<string> | undefined;
+  targetCapacityUnitType?: $.Input<string> | undefined;
   /** The ARNs of load balancer target groups that the instances are registered with. */
-  readonly targetGroupArns?: $.Input<readonly $.Input<string>[]> | undefined;
+  targetGroupArns?: $.Input<readonly $.Input<string>[]> | undefined;
   /** `"true"` or `"false"`: whether deleting the fleet terminates its instances. When unset, `terminateInstancesWithExpiration` decides. */
-  readonly terminateInstancesOnDelete?: $.Input<string> | undefined;
+  terminateInstancesOnDelete?: $.Input<string> | undefined;
   /** Whether the instances are terminated when the request expires. */
-  readonly terminateInstancesWithExpiration?: $.Input<boolean> | undefined;
+  terminateInstancesWithExpiration?: $.Input<boolean> | undefined;
   /** How long the provider waits for each operation. */
-  readonly timeouts?: $.Input<SpotFleetRequestTimeoutsArgs> | undefined;
+  timeouts?: $.Input<SpotFleetRequestTimeoutsArgs> | undefined;
   /** When the fleet may start to launch instances, as an RFC 3339 time such as `2030-01-31T09:00:00Z`. By default it starts at once. */
-  readonly validFrom?: $.Input<string> | undefined;
+  validFrom?: $.Input<string> | undefined;
   /** When the request expires and launches nothing more, as an RFC 3339 time. */
-  readonly validUntil?: $.Input<string> | undefined;
+  validUntil?: $.Input<string> | undefined;
   /** Whether creating the fleet waits until it has its capacity, and fails if the create timeout passes first. */
-  readonly waitForFulfillment?: $.Input<boolean> | undefined;
+  waitForFulfillment?: $.Input<boolean> | undefined;
 }
 
 export declare function getSubnets(args?: GetSubnetsArgs, options?: $.InvokeOptions): globalThis.Promise<GetSubnetsResult>;
@@ -233,11 +233,11 @@ export declare function getSubnetsOutput(args?: GetSubnetsArgs, options?: $.Invo
 
 /** What `getSubnets` takes. */
 export interface GetSubnetsArgs {
-  readonly filters?: $.Input<readonly $.Input<GetSubnetsFilterArgs>[]> | undefined;
-  readonly id?: $.Input<string> | undefined;
-  readonly region?: $.Input<string> | undefined;
-  readonly tags?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
-  readonly timeouts?: $.Input<GetSubnetsTimeoutsArgs> | undefined;
+  filters?: $.Input<readonly $.Input<GetSubnetsFilterArgs>[]> | undefined;
+  id?: $.Input<string> | undefined;
+  region?: $.Input<string> | undefined;
+  tags?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
+  timeouts?: $.Input<GetSubnetsTimeoutsArgs> | undefined;
 }
 
 export declare function getVpc(args?: GetVpcArgs, options?: $.InvokeOptions): globalThis.Promise<GetVpcResult>;
@@ -247,15 +247,15 @@ export declare function getVpcOutput(args?: GetVpcArgs, options?: $.InvokeOption
 
 /** What `getVpc` takes. */
 export interface GetVpcArgs {
-  readonly cidrBlock?: $.Input<string> | undefined;
-  readonly default?: $.Input<boolean> | undefined;
-  readonly dhcpOptionsId?: $.Input<string> | undefined;
-  readonly filters?: $.Input<readonly $.Input<GetVpcFilterArgs>[]> | undefined;
-  readonly id?: $.Input<string> | undefined;
-  readonly region?: $.Input<string> | undefined;
-  readonly state?: $.Input<string> | undefined;
-  readonly tags?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
-  readonly timeouts?: $.Input<GetVpcTimeoutsArgs> | undefined;
+  cidrBlock?: $.Input<string> | undefined;
+  default?: $.Input<boolean> | undefined;
+  dhcpOptionsId?: $.Input<string> | undefined;
+  filters?: $.Input<readonly $.Input<GetVpcFilterArgs>[]> | undefined;
+  id?: $.Input<string> | undefined;
+  region?: $.Input<string> | undefined;
+  state?: $.Input<string> | undefined;
+  tags?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
+  timeouts?: $.Input<GetVpcTimeoutsArgs> | undefined;
 }
 
 export interface GetSubnetsFilter {
@@ -264,8 +264,8 @@ export interface GetSubnetsFilter {
 }
 
 export interface GetSubnetsFilterArgs {
-  readonly name: $.Input<string>;
-  readonly values: $.Input<readonly $.Input<string>[]>;
+  name: $.Input<string>;
+  values: $.Input<readonly $.Input<string>[]>;
 }
 
 export interface GetSubnetsTimeouts {
@@ -273,7 +273,7 @@ export interface GetSubnetsTimeouts {
 }
 
 export interface GetSubnetsTimeoutsArgs {
-  readonly read?: $.Input<string> | undefined;
+  read?: $.Input<string> | undefined;
 }
 
 export interface GetVpcCidrBlockAssociation {
@@ -288,8 +288,8 @@ export interface GetVpcFilter {
 }
 
 export interface GetVpcFilterArgs {
-  readonly name: $.Input<string>;
-  readonly values: $.Input<readonly $.Input<string>[]>;
+  name: $.Input<string>;
+  values: $.Input<readonly $.Input<string>[]>;
 }
 
 export interface GetVpcTimeouts {
@@ -297,7 +297,7 @@ export interface GetVpcTimeouts {
 }
 
 export interface GetVpcTimeoutsArgs {
-  readonly read?: $.Input<string> | undefined;
+  read?: $.Input<string> | undefined;
 }
 
 export interface LaunchTemplateBlockDeviceMapping {
@@ -308,10 +308,10 @@ export interface LaunchTemplateBlockDeviceMapping {
 }
 
 export interface LaunchTemplateBlockDeviceMappingArgs {
-  readonly deviceName?: $.Input<string> | undefined;
-  readonly ebs?: $.Input<LaunchTemplateBlockDeviceMappingEbsArgs> | undefined;
-  readonly noDevice?: $.Input<string> | undefined;
-  readonly virtualName?: $.Input<string> | undefined;
+  deviceName?: $.Input<string> | undefined;
+  ebs?: $.Input<LaunchTemplateBlockDeviceMappingEbsArgs> | undefined;
+  noDevice?: $.Input<string> | undefined;
+  virtualName?: $.Input<string> | undefined;
 }
 
 export interface LaunchTemplateBlockDeviceMappingEbs {
@@ -327,15 +327,15 @@ export interface LaunchTemplateBlockDeviceMappingEbs {
 }
 
 export interface LaunchTemplateBlockDeviceMappingEbsArgs {
-  readonly deleteOnTermination?: $.Input<string> | undefined;
-  readonly encrypted?: $.Input<string> | undefined;
-  readonly iops?: $.Input<$.Integer> | undefined;
-  readonly kmsKeyId?: $.Input<string> | undefined;
-  readonly snapshotId?: $.Input<string> | undefined;
-  readonly throughput?: $.Input<$.Integer> | undefined;
-  readonly volumeInitializationRate?: $.Input<$.Integer> | undefined;
-  readonly volumeSize?: $.Input<$.Integer> | undefined;
-  readonly volumeType?: $.Input<string> | undefined;
+  deleteOnTermination?: $.Input<string> | undefined;
+  encrypted?: $.Input<string> | undefined;
+  iops?: $.Input<$.Integer> | undefined;
+  kmsKeyId?: $.Input<string> | undefined;
+  snapshotId?: $.Input<string> | undefined;
+  throughput?: $.Input<$.Integer> | undefined;
+  volumeInitializationRate?: $.Input<$.Integer> | undefined;
+  volumeSize?: $.Input<$.Integer> | undefined;
+  volumeType?: $.Input<string> | undefined;
 }
 
 export interface LaunchTemplateCapacityReservationSpecification {
@@ -344,8 +344,8 @@ export interface LaunchTemplateCapacityReservationSpecification {
 }
 
 export interface LaunchTemplateCapacityReservationSpecificationArgs {
-  readonly capacityReservationPreference?: $.Input<string> | undefined;
-  readonly capacityReservationTarget?: $.Input<LaunchTemplateCapacityReservationSpecificationCapacityReservationTargetArgs> | undefined;
+  capacityReservationPreference?: $.Input<string> | undefined;
+  capacityReservationTarget?: $.Input<LaunchTemplateCapacityReservationSpecificationCapacityReservationTargetArgs> | undefined;
 }
 
 export interface LaunchTemplateCapacityReservationSpecificationCapacityReservationTarget {
@@ -354,8 +354,8 @@ export interface LaunchTemplateCapacityReservationSpecificationCapacityReservati
 }
 
 export interface LaunchTemplateCapacityReservationSpecificationCapacityReservationTargetArgs {
-  readonly capacityReservationId?: $.Input<string> | undefined;
-  readonly capacityReservationResourceGroupArn?: $.Input<string> | undefined;
+  capacityReservationId?: $.Input<string> | undefined;
+  capacityReservationResourceGroupArn?: $.Input<string> | undefined;
 }
 
 export interface LaunchTemplateCpuOptions {
@@ -366,10 +366,10 @@ export interface LaunchTemplateCpuOptions {
 }
 
 export interface LaunchTemplateCpuOptionsArgs {
-  readonly amdSevSnp?: $.Input<string> | undefined;
-  readonly coreCount?: $.Input<$.Integer> | undefined;
-  readonly nestedVirtualization?: $.Input<string> | undefined;
-  readonly threadsPerCore?: $.Input<$.Integer> | undefined;
+  amdSevSnp?: $.Input<string> | undefined;
+  coreCount?: $.Input<$.Integer> | undefined;
+  nestedVirtualization?: $.Input<string> | undefined;
+  threadsPerCore?: $.Input<$.Integer> | undefined;
 }
 
 export interface LaunchTemplateCreditSpecification {
@@ -377,7 +377,7 @@ export interface LaunchTemplateCreditSpecification {
 }
 
 export interface LaunchTemplateCreditSpecificationArgs {
-  readonly cpuCredits?: $.Input<string> | undefined;
+  cpuCredits?: $.Input<string> | undefined;
 }
 
 export interface LaunchTemplateEnclaveOptions {
@@ -385,7 +385,7 @@ export interface LaunchTemplateEnclaveOptions {
 }
 
 export interface LaunchTemplateEnclaveOptionsArgs {
-  readonly enabled?: $.Input<boolean> | undefined;
+  enabled?: $.Input<boolean> | undefined;
 }
 
 export interface LaunchTemplateHibernationOptions {
@@ -393,7 +393,7 @@ export interface LaunchTemplateHibernationOptions {
 }
 
 export interface LaunchTemplateHibernationOptionsArgs {
-  readonly configured: $.Input<boolean>;
+  configured: $.Input<boolean>;
 }
 
 export interface LaunchTemplateIamInstanceProfile {
@@ -402,8 +402,8 @@ export interface LaunchTemplateIamInstanceProfile {
 }
 
 export interface LaunchTemplateIamInstanceProfileArgs {
-  readonly arn?: $.Input<string> | undefined;
-  readonly name?: $.Input<string> | undefined;
+  arn?: $.Input<string> | undefined;
+  name?: $.Input<string> | undefined;
 }
 
 export interface LaunchTemplateInstanceMarketOptions {
@@ -412,8 +412,8 @@ export interface LaunchTemplateInstanceMarketOptions {
 }
 
 export interface LaunchTemplateInstanceMarketOptionsArgs {
-  readonly marketType?: $.Input<string> | undefined;
-  readonly spotOptions?: $.Input<LaunchTemplateInstanceMarketOptionsSpotOptionsArgs> | undefined;
+  marketType?: $.Input<string> | undefined;
+  spotOptions?: $.Input<LaunchTemplateInstanceMarketOptionsSpotOptionsArgs> | undefined;
 }
 
 export interface LaunchTemplateInstanceMarketOptionsSpotOptions {
@@ -425,11 +425,11 @@ export interface LaunchTemplateInstanceMarketOptionsSpotOptions {
 }
 
 export interface LaunchTemplateInstanceMarketOptionsSpotOptionsArgs {
-  readonly blockDurationMinutes?: $.Input<$.Integer> | undefined;
-  readonly instanceInterruptionBehavior?: $.Input<string> | undefined;
-  readonly maxPrice?: $.Input<string> | undefined;
-  readonly spotInstanceType?: $.Input<string> | undefined;
-  readonly validUntil?: $.Input<string> | undefined;
+  blockDurationMinutes?: $.Input<$.Integer> | undefined;
+  instanceInterruptionBehavior?: $.Input<string> | undefined;
+  maxPrice?: $.Input<string> | undefined;
+  spotInstanceType?: $.Input<string> | undefined;
+  validUntil?: $.Input<string> | undefined;
 }
 
 export interface LaunchTemplateInstanceRequirements {
@@ -460,30 +460,30 @@ export interface LaunchTemplateInstanceRequirements {
 }
 
 export interface LaunchTemplateInstanceRequirementsArgs {
-  readonly acceleratorCount?: $.Input<LaunchTemplateInstanceRequirementsAcceleratorCountArgs> | undefined;
-  readonly acceleratorManufacturers?: $.Input<readonly $.Input<string>[]> | undefined;
-  readonly acceleratorNames?: $.Input<readonly $.Input<string>[]> | undefined;
-  readonly acceleratorTotalMemoryMib?: $.Input<LaunchTemplateInstanceRequirementsAcceleratorTotalMemoryMibArgs> | undefined;
-  readonly acceleratorTypes?: $.Input<readonly $.Input<string>[]> | undefined;
-  readonly allowedInstanceTypes?: $.Input<readonly $.Input<string>[]> | undefined;
-  readonly bareMetal?: $.Input<string> | undefined;
-  readonly baselineEbsBandwidthMbps?: $.Input<LaunchTemplateInstanceRequirementsBaselineEbsBandwidthMbpsArgs> | undefined;
-  readonly burstablePerformance?: $.Input<string> | undefined;
-  readonly cpuManufacturers?: $.Input<readonly $.Input<string>[]> | undefined;
-  readonly excludedInstanceTypes?: $.Input<readonly $.Input<string>[]> | undefined;
-  readonly instanceGenerations?: $.Input<readonly $.Input<string>[]> | undefined;
-  readonly localStorage?: $.Input<string> | undefined;
-  readonly localStorageTypes?: $.Input<readonly $.Input<string>[]> | undefined;
-  readonly maxSpotPriceAsPercentageOfOptimalOnDemandPrice?: $.Input<$.Integer> | undefined;
-  readonly memoryGibPerVcpu?: $.Input<LaunchTemplateInstanceRequirementsMemoryGibPerVcpuArgs> | undefined;
-  readonly memoryMib: $.Input<LaunchTemplateInstanceRequirementsMemoryMibArgs>;
-  readonly networkBandwidthGbps?: $.Input<LaunchTemplateInstanceRequirementsNetworkBandwidthGbpsArgs> | undefined;
-  readonly networkInterfaceCount?: $.Input<LaunchTemplateInstanceRequirementsNetworkInterfaceCountArgs> | undefined;
-  readonly onDemandMaxPricePercentageOverLowestPrice?: $.Input<$.Integer> | undefined;
-  readonly requireHibernateSupport?: $.Input<boolean> | undefined;
-  readonly spotMaxPricePercentageOverLowestPrice?: $.Input<$.Integer> | undefined;
-  readonly totalLocalStorageGb?: $.Input<LaunchTemplateInstanceRequirementsTotalLocalStorageGbArgs> | undefined;
-  readonly vcpuCount: $.Input<LaunchTemplateInstanceRequirementsVcpuCountArgs>;
+  acceleratorCount?: $.Input<LaunchTemplateInstanceRequirementsAcceleratorCountArgs> | undefined;
+  acceleratorManufacturers?: $.Input<readonly $.Input<string>[]> | undefined;
+  acceleratorNames?: $.Input<readonly $.Input<string>[]> | undefined;
+  acceleratorTotalMemoryMib?: $.Input<LaunchTemplateInstanceRequirementsAcceleratorTotalMemoryMibArgs> | undefined;
+  acceleratorTypes?: $.Input<readonly $.Input<string>[]> | undefined;
+  allowedInstanceTypes?: $.Input<readonly $.Input<string>[]> | undefined;
+  bareMetal?: $.Input<string> | undefined;
+  baselineEbsBandwidthMbps?: $.Input<LaunchTemplateInstanceRequirementsBaselineEbsBandwidthMbpsArgs> | undefined;
+  burstablePerformance?: $.Input<string> | undefined;
+  cpuManufacturers?: $.Input<readonly $.Input<string>[]> | undefined;
+  excludedInstanceTypes?: $.Input<readonly $.Input<string>[]> | undefined;
+  instanceGenerations?: $.Input<readonly $.Input<string>[]> | undefined;
+  localStorage?: $.Input<string> | undefined;
+  localStorageTypes?: $.Input<readonly $.Input<string>[]> | undefined;
+  maxSpotPriceAsPercentageOfOptimalOnDemandPrice?: $.Input<$.Integer> | undefined;
+  memoryGibPerVcpu?: $.Input<LaunchTemplateInstanceRequirementsMemoryGibPerVcpuArgs> | undefined;
+  memoryMib: $.Input<LaunchTemplateInstanceRequirementsMemoryMibArgs>;
+  networkBandwidthGbps?: $.Input<LaunchTemplateInstanceRequirementsNetworkBandwidthGbpsArgs> | undefined;
+  networkInterfaceCount?: $.Input<LaunchTemplateInstanceRequirementsNetworkInterfaceCountArgs> | undefined;
+  onDemandMaxPricePercentageOverLowestPrice?: $.Input<$.Integer> | undefined;
+  requireHibernateSupport?: $.Input<boolean> | undefined;
+  spotMaxPricePercentageOverLowestPrice?: $.Input<$.Integer> | undefined;
+  totalLocalStorageGb?: $.Input<LaunchTemplateInstanceRequirementsTotalLocalStorageGbArgs> | undefined;
+  vcpuCount: $.Input<LaunchTemplateInstanceRequirementsVcpuCountArgs>;
 }
 
 export interface LaunchTemplateInstanceRequirementsAcceleratorCount {
@@ -492,8 +492,8 @@ export interface LaunchTemplateInstanceRequirementsAcceleratorCount {
 }
 
 export interface LaunchTemplateInstanceRequirementsAcceleratorCountArgs {
-  readonly max?: $.Input<$.Integer> | undefined;
-  readonly min?: $.Input<$.Integer> | undefined;
+  max?: $.Input<$.Integer> | undefined;
+  min?: $.Input<$.Integer> | undefined;
 }
 
 export interface LaunchTemplateInstanceRequirementsAcceleratorTotalMemoryMib {
@@ -502,8 +502,8 @@ export interface LaunchTemplateInstanceRequirementsAcceleratorTotalMemoryMib {
 }
 
 export interface LaunchTemplateInstanceRequirementsAcceleratorTotalMemoryMibArgs {
-  readonly max?: $.Input<$.Integer> | undefined;
-  readonly min?: $.Input<$.Integer> | undefined;
+  max?: $.Input<$.Integer> | undefined;
+  min?: $.Input<$.Integer> | undefined;
 }
 
 export interface LaunchTemplateInstanceRequirementsBaselineEbsBandwidthMbps {
@@ -512,8 +512,8 @@ export interface LaunchTemplateInstanceRequirementsBaselineEbsBandwidthMbps {
 }
 
 export interface LaunchTemplateInstanceRequirementsBaselineEbsBandwidthMbpsArgs {
-  readonly max?: $.Input<$.Integer> | undefined;
-  readonly min?: $.Input<$.Integer> | undefined;
+  max?: $.Input<$.Integer> | undefined;
+  min?: $.Input<$.Integer> | undefined;
 }
 
 export interface LaunchTemplateInstanceRequirementsMemoryGibPerVcpu {
@@ -522,8 +522,8 @@ export interface LaunchTemplateInstanceRequirementsMemoryGibPerVcpu {
 }
 
 export interface LaunchTemplateInstanceRequirementsMemoryGibPerVcpuArgs {
-  readonly max?: $.Input<number | bigint> | undefined;
-  readonly min?: $.Input<number | bigint> | undefined;
+  max?: $.Input<number | bigint> | undefined;
+  min?: $.Input<number | bigint> | undefined;
 }
 
 export interface LaunchTemplateInstanceRequirementsMemoryMib {
@@ -532,8 +532,8 @@ export interface LaunchTemplateInstanceRequirementsMemoryMib {
 }
 
 export interface LaunchTemplateInstanceRequirementsMemoryMibArgs {
-  readonly max?: $.Input<$.Integer> | undefined;
-  readonly min: $.Input<$.Integer>;
+  max?: $.Input<$.Integer> | undefined;
+  min: $.Input<$.Integer>;
 }
 
 export interface LaunchTemplateInstanceRequirementsNetworkBandwidthGbps {
@@ -542,8 +542,8 @@ export interface LaunchTemplateInstanceRequirementsNetworkBandwidthGbps {
 }
 
 export interface LaunchTemplateInstanceRequirementsNetworkBandwidthGbpsArgs {
-  readonly max?: $.Input<number | bigint> | undefined;
-  readonly min?: $.Input<number | bigint> | undefined;
+  max?: $.Input<number | bigint> | undefined;
+  min?: $.Input<number | bigint> | undefined;
 }
 
 export interface LaunchTemplateInstanceRequirementsNetworkInterfaceCount {
@@ -552,8 +552,8 @@ export interface LaunchTemplateInstanceRequirementsNetworkInterfaceCount {
 }
 
 export interface LaunchTemplateInstanceRequirementsNetworkInterfaceCountArgs {
-  readonly max?: $.Input<$.Integer> | undefined;
-  readonly min?: $.Input<$.Integer> | undefined;
+  max?: $.Input<$.Integer> | undefined;
+  min?: $.Input<$.Integer> | undefined;
 }
 
 export interface LaunchTemplateInstanceRequirementsTotalLocalStorageGb {
@@ -562,8 +562,8 @@ export interface LaunchTemplateInstanceRequirementsTotalLocalStorageGb {
 }
 
 export interface LaunchTemplateInstanceRequirementsTotalLocalStorageGbArgs {
-  readonly max?: $.Input<number | bigint> | undefined;
-  readonly min?: $.Input<number | bigint> | undefined;
+  max?: $.Input<number | bigint> | undefined;
+  min?: $.Input<number | bigint> | undefined;
 }
 
 export interface LaunchTemplateInstanceRequirementsVcpuCount {
@@ -572,8 +572,8 @@ export interface LaunchTemplateInstanceRequirementsVcpuCount {
 }
 
 export interface LaunchTemplateInstanceRequirementsVcpuCountArgs {
-  readonly max?: $.Input<$.Integer> | undefined;
-  readonly min: $.Input<$.Integer>;
+  max?: $.Input<$.Integer> | undefined;
+  min: $.Input<$.Integer>;
 }
 
 export interface LaunchTemplateLicenseSpecification {
@@ -581,7 +581,7 @@ export interface LaunchTemplateLicenseSpecification {
 }
 
 export interface LaunchTemplateLicenseSpecificationArgs {
-  readonly licenseConfigurationArn: $.Input<string>;
+  licenseConfigurationArn: $.Input<string>;
 }
 
 export interface LaunchTemplateMaintenanceOptions {
@@ -589,7 +589,7 @@ export interface LaunchTemplateMaintenanceOptions {
 }
 
 export interface LaunchTemplateMaintenanceOptionsArgs {
-  readonly autoRecovery?: $.Input<string> | undefined;
+  autoRecovery?: $.Input<string> | undefined;
 }
 
 export interface LaunchTemplateMetadataOptions {
@@ -601,11 +601,11 @@ export interface LaunchTemplateMetadataOptions {
 }
 
 export interface LaunchTemplateMetadataOptionsArgs {
-  readonly httpEndpoint?: $.Input<string> | undefined;
-  readonly httpProtocolIpv6?: $.Input<string> | undefined;
-  readonly httpPutResponseHopLimit?: $.Input<$.Integer> | undefined;
-  readonly httpTokens?: $.Input<string> | undefined;
-  readonly instanceMetadataTags?: $.Input<string> | undefined;
+  httpEndpoint?: $.Input<string> | undefined;
+  httpProtocolIpv6?: $.Input<string> | undefined;
+  httpPutResponseHopLimit?: $.Input<$.Integer> | undefined;
+  httpTokens?: $.Input<string> | undefined;
+  instanceMetadataTags?: $.Input<string> | undefined;
 }
 
 export interface LaunchTemplateMonitoring {
@@ -613,7 +613,7 @@ export interface LaunchTemplateMonitoring {
 }
 
 export interface LaunchTemplateMonitoringArgs {
-  readonly enabled?: $.Input<boolean> | undefined;
+  enabled?: $.Input<boolean> | undefined;
 }
 
 export interface LaunchTemplateNetworkInterface {
@@ -642,28 +642,28 @@ export interface LaunchTemplateNetworkInterface {
 }
 
 export interface LaunchTemplateNetworkInterfaceArgs {
-  readonly associateCarrierIpAddress?: $.Input<string> | undefined;
-  readonly associatePublicIpAddress?: $.Input<string> | undefined;
-  readonly connectionTrackingSpecification?: $.Input<LaunchTemplateNetworkInterfaceConnectionTrackingSpecificationArgs> | undefined;
-  readonly deleteOnTermination?: $.Input<string> | undefined;
-  readonly description?: $.Input<string> | undefined;
-  readonly deviceIndex?: $.Input<$.Integer> | undefined;
-  readonly enaSrdSpecification?: $.Input<LaunchTemplateNetworkInterfaceEnaSrdSpecificationArgs> | undefined;
-  readonly interfaceType?: $.Input<string> | undefined;
-  readonly ipv4AddressCount?: $.Input<$.Integer> | undefined;
-  readonly ipv4Addresses?: $.Input<readonly $.Input<string>[]> | undefined;
-  readonly ipv4PrefixCount?: $.Input<$.Integer> | undefined;
-  readonly ipv4Prefixes?: $.Input<readonly $.Input<string>[]> | undefined;
-  readonly ipv6AddressCount?: $.Input<$.Integer> | undefined;
-  readonly ipv6Addresses?: $.Input<readonly $.Input<string>[]> | undefined;
-  readonly ipv6PrefixCount?: $.Input<$.Integer> | undefined;
-  readonly ipv6Prefixes?: $.Input<readonly $.Input<string>[]> | undefined;
-  readonly networkCardIndex?: $.Input<$.Integer> | undefined;
-  readonly networkInterfaceId?: $.Input<string> | undefined;
-  readonly primaryIpv6?: $.Input<string> | undefined;
-  readonly privateIpAddress?: $.Input<string> | undefined;
-  readonly securityGroups?: $.Input<readonly $.Input<string>[]> | undefined;
-  readonly subnetId?: $.Input<string> | undefined;
+  associateCarrierIpAddress?: $.Input<string> | undefined;
+  associatePublicIpAddress?: $.Input<string> | undefined;
+  connectionTrackingSpecification?: $.Input<LaunchTemplateNetworkInterfaceConnectionTrackingSpecificationArgs> | undefined;
+  deleteOnTermination?: $.Input<string> | undefined;
+  description?: $.Input<string> | undefined;
+  deviceIndex?: $.Input<$.Integer> | undefined;
+  enaSrdSpecification?: $.Input<LaunchTemplateNetworkInterfaceEnaSrdSpecificationArgs> | undefined;
+  interfaceType?: $.Input<string> | undefined;
+  ipv4AddressCount?: $.Input<$.Integer> | undefined;
+  ipv4Addresses?: $.Input<readonly $.Input<string>[]> | undefined;
+  ipv4PrefixCount?: $.Input<$.Integer> | undefined;
+  ipv4Prefixes?: $.Input<readonly $.Input<string>[]> | undefined;
+  ipv6AddressCount?: $.Input<$.Integer> | undefined;
+  ipv6Addresses?: $.Input<readonly $.Input<string>[]> | undefined;
+  ipv6PrefixCount?: $.Input<$.Integer> | undefined;
+  ipv6Prefixes?: $.Input<readonly $.Input<string>[]> | undefined;
+  networkCardIndex?: $.Input<$.Integer> | undefined;
+  networkInterfaceId?: $.Input<string> | undefined;
+  primaryIpv6?: $.Input<string> | undefined;
+  privateIpAddress?: $.Input<string> | undefined;
+  securityGroups?: $.Input<readonly $.Input<string>[]> | undefined;
+  subnetId?: $.Input<string> | undefined;
 }
 
 export interface LaunchTemplateNetworkInterfaceConnectionTrackingSpecification {
@@ -673,9 +673,9 @@ export interface LaunchTemplateNetworkInterfaceConnectionTrackingSpecification {
 }
 
 export interface LaunchTemplateNetworkInterfaceConnectionTrackingSpecificationArgs {
-  readonly tcpEstablishedTimeout?: $.Input<$.Integer> | undefined;
-  readonly udpStreamTimeout?: $.Input<$.Integer> | undefined;
-  readonly udpTimeout?: $.Input<$.Integer> | undefined;
+  tcpEstablishedTimeout?: $.Input<$.Integer> | undefined;
+  udpStreamTimeout?: $.Input<$.Integer> | undefined;
+  udpTimeout?: $.Input<$.Integer> | undefined;
 }
 
 export interface LaunchTemplateNetworkInterfaceEnaSrdSpecification {
@@ -684,8 +684,8 @@ export interface LaunchTemplateNetworkInterfaceEnaSrdSpecification {
 }
 
 export interface LaunchTemplateNetworkInterfaceEnaSrdSpecificationArgs {
-  readonly enaSrdEnabled?: $.Input<boolean> | undefined;
-  readonly enaSrdUdpSpecification?: $.Input<LaunchTemplateNetworkInterfaceEnaSrdSpecificationEnaSrdUdpSpecificationArgs> | undefined;
+  enaSrdEnabled?: $.Input<boolean> | undefined;
+  enaSrdUdpSpecification?: $.Input<LaunchTemplateNetworkInterfaceEnaSrdSpecificationEnaSrdUdpSpecificationArgs> | undefined;
 }
 
 export interface LaunchTemplateNetworkInterfaceEnaSrdSpecificationEnaSrdUdpSpecification {
@@ -693,7 +693,7 @@ export interface LaunchTemplateNetworkInterfaceEnaSrdSpecificationEnaSrdUdpSpeci
 }
 
 export interface LaunchTemplateNetworkInterfaceEnaSrdSpecificationEnaSrdUdpSpecificationArgs {
-  readonly enaSrdUdpEnabled?: $.Input<boolean> | undefined;
+  enaSrdUdpEnabled?: $.Input<boolean> | undefined;
 }
 
 export interface LaunchTemplateNetworkPerformanceOptions {
@@ -701,7 +701,7 @@ export interface LaunchTemplateNetworkPerformanceOptions {
 }
 
 export interface LaunchTemplateNetworkPerformanceOptionsArgs {
-  readonly bandwidthWeighting?: $.Input<string> | undefined;
+  bandwidthWeighting?: $.Input<string> | undefined;
 }
 
 export interface LaunchTemplatePlacement {
@@ -717,15 +717,15 @@ export interface LaunchTemplatePlacement {
 }
 
 export interface LaunchTemplatePlacementArgs {
-  readonly affinity?: $.Input<string> | undefined;
-  readonly availabilityZone?: $.Input<string> | undefined;
-  readonly groupId?: $.Input<string> | undefined;
-  readonly groupName?: $.Input<string> | undefined;
-  readonly hostId?: $.Input<string> | undefined;
-  readonly hostResourceGroupArn?: $.Input<string> | undefined;
-  readonly partitionNumber?: $.Input<$.Integer> | undefined;
-  readonly spreadDomain?: $.Input<string> | undefined;
-  readonly tenancy?: $.Input<string> | undefined;
+  affinity?: $.Input<string> | undefined;
+  availabilityZone?: $.Input<string> | undefined;
+  groupId?: $.Input<string> | undefined;
+  groupName?: $.Input<string> | undefined;
+  hostId?: $.Input<string> | undefined;
+  hostResourceGroupArn?: $.Input<string> | undefined;
+  partitionNumber?: $.Input<$.Integer> | undefined;
+  spreadDomain?: $.Input<string> | undefined;
+  tenancy?: $.Input<string> | undefined;
 }
 
 export interface LaunchTemplatePrivateDnsNameOptions {
@@ -735,9 +735,9 @@ export interface LaunchTemplatePrivateDnsNameOptions {
 }
 
 export interface LaunchTemplatePrivateDnsNameOptionsArgs {
-  readonly enableResourceNameDnsARecord?: $.Input<boolean> | undefined;
-  readonly enableResourceNameDnsAaaaRecord?: $.Input<boolean> | undefined;
-  readonly hostnameType?: $.Input<string> | undefined;
+  enableResourceNameDnsARecord?: $.Input<boolean> | undefined;
+  enableResourceNameDnsAaaaRecord?: $.Input<boolean> | undefined;
+  hostnameType?: $.Input<string> | undefined;
 }
 
 export interface LaunchTemplateSecondaryInterface {
@@ -751,13 +751,13 @@ export interface LaunchTemplateSecondaryInterface {
 }
 
 export interface LaunchTemplateSecondaryInterfaceArgs {
-  readonly deleteOnTermination?: $.Input<boolean> | undefined;
-  readonly deviceIndex?: $.Input<$.Integer> | undefined;
-  readonly interfaceType?: $.Input<string> | undefined;
-  readonly networkCardIndex?: $.Input<$.Integer> | undefined;
-  readonly privateIpAddressCount?: $.Input<$.Integer> | undefined;
-  readonly privateIpAddresses?: $.Input<readonly $.Input<string>[]> | undefined;
-  readonly secondarySubnetId?: $.Input<string> | undefined;
+  deleteOnTermination?: $.Input<boolean> | undefined;
+  deviceIndex?: $.Input<$.Integer> | undefined;
+  interfaceType?: $.Input<string> | undefined;
+  networkCardIndex?: $.Input<$.Integer> | undefined;
+  privateIpAddressCount?: $.Input<$.Integer> | undefined;
+  privateIpAddresses?: $.Input<readonly $.Input<string>[]> | undefined;
+  secondarySubnetId?: $.Input<string> | undefined;
 }
 
 export interface LaunchTemplateTagSpecification {
@@ -766,8 +766,8 @@ export interface LaunchTemplateTagSpecification {
 }
 
 export interface LaunchTemplateTagSpecificationArgs {
-  readonly resourceType?: $.Input<string> | undefined;
-  readonly tags?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
+  resourceType?: $.Input<string> | undefined;
+  tags?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
 }
 
 /** The kinds of instance that the fleet can launch, each described in full. Give this or `launchTemplateConfigs`, not both. */
@@ -817,45 +817,45 @@ export interface SpotFleetRequestLaunchSpecification {
 /** The kinds of instance that the fleet can launch, each described in full. Give this or `launchTemplateConfigs`, not both. */
 export interface SpotFleetRequestLaunchSpecificationArgs {
   /** The id of the machine image to boot. */
-  readonly ami: $.Input<string>;
+  ami: $.Input<string>;
   /** Whether each instance gets a public IPv4 address. */
-  readonly associatePublicIpAddress?: $.Input<boolean> | undefined;
+  associatePublicIpAddress?: $.Input<boolean> | undefined;
   /** The Availability Zone to launch in. */
-  readonly availabilityZone?: $.Input<string> | undefined;
+  availabilityZone?: $.Input<string> | undefined;
   /** EBS volumes to attach besides the root volume. */
-  readonly ebsBlockDevices?: $.Input<readonly $.Input<SpotFleetRequestLaunchSpecificationEbsBlockDeviceArgs>[]> | undefined;
+  ebsBlockDevices?: $.Input<readonly $.Input<SpotFleetRequestLaunchSpecificationEbsBlockDeviceArgs>[]> | undefined;
   /** Whether instances get dedicated bandwidth to EBS. */
-  readonly ebsOptimized?: $.Input<boolean> | undefined;
+  ebsOptimized?: $.Input<boolean> | undefined;
   /** Instance store volumes to attach. Their data is lost when the instance stops. */
-  readonly ephemeralBlockDevices?: $.Input<readonly $.Input<SpotFleetRequestLaunchSpecificationEphemeralBlockDeviceArgs>[]> | undefined;
+  ephemeralBlockDevices?: $.Input<readonly $.Input<SpotFleetRequestLaunchSpecificationEphemeralBlockDeviceArgs>[]> | undefined;
   /** The name of the instance profile that gives instances their IAM role. */
-  readonly iamInstanceProfile?: $.Input<string> | undefined;
+  iamInstanceProfile?: $.Input<string> | undefined;
   /** The ARN of the instance profile, as another way to name it. */
-  readonly iamInstanceProfileArn?: $.Input<string> | undefined;
+  iamInstanceProfileArn?: $.Input<string> | undefined;
   /** The instance type, such as `m5.large`. */
-  readonly instanceType: $.Input<string>;
+  instanceType: $.Input<string>;
   /** The name of the key pair for logging in. */
-  readonly keyName?: $.Input<string> | undefined;
+  keyName?: $.Input<string> | undefined;
   /** Whether CloudWatch gets metrics every minute instead of every five. */
-  readonly monitoring?: $.Input<boolean> | undefined;
+  monitoring?: $.Input<boolean> | undefined;
   /** The name of the placement group to launch in. */
-  readonly placementGroup?: $.Input<string> | undefined;
+  placementGroup?: $.Input<string> | undefined;
   /** `default` shares hardware with other AWS accounts, and `dedicated` does not. */
-  readonly placementTenancy?: $.Input<string> | undefined;
+  placementTenancy?: $.Input<string> | undefined;
   /** Settings for the volume that instances boot from. */
-  readonly rootBlockDevices?: $.Input<readonly $.Input<SpotFleetRequestLaunchSpecificationRootBlockDeviceArgs>[]> | undefined;
+  rootBlockDevices?: $.Input<readonly $.Input<SpotFleetRequestLaunchSpecificationRootBlockDeviceArgs>[]> | undefined;
   /** The price limit for this specification, in place of the fleet's. */
-  readonly spotPrice?: $.Input<string> | undefined;
+  spotPrice?: $.Input<string> | undefined;
   /** The id of the subnet to launch in. */
-  readonly subnetId?: $.Input<string> | undefined;
+  subnetId?: $.Input<string> | undefined;
   /** Tags for the instances. */
-  readonly tags?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
+  tags?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
   /** A script or other data that instances read when they first boot. */
-  readonly userData?: $.Input<string> | undefined;
+  userData?: $.Input<string> | undefined;
   /** The ids of the instances' security groups. */
-  readonly vpcSecurityGroupIds?: $.Input<readonly $.Input<string>[]> | undefined;
+  vpcSecurityGroupIds?: $.Input<readonly $.Input<string>[]> | undefined;
   /** How many units of the target capacity one instance counts for, as text such as `"4"`. */
-  readonly weightedCapacity?: $.Input<string> | undefined;
+  weightedCapacity?: $.Input<string> | undefined;
 }
 
 /** EBS volumes to attach besides the root volume. */
@@ -883,23 +883,23 @@ export interface SpotFleetRequestLaunchSpecificationEbsBlockDevice {
 /** EBS volumes to attach besides the root volume. */
 export interface SpotFleetRequestLaunchSpecificationEbsBlockDeviceArgs {
   /** Whether the volume is deleted with its instance. On by default. */
-  readonly deleteOnTermination?: $.Input<boolean> | undefined;
+  deleteOnTermination?: $.Input<boolean> | undefined;
   /** The device that the instance sees, such as `/dev/sdf`. */
-  readonly deviceName: $.Input<string>;
+  deviceName: $.Input<string>;
   /** Whether the volume is encrypted. */
-  readonly encrypted?: $.Input<boolean> | undefined;
+  encrypted?: $.Input<boolean> | undefined;
   /** The I/O operations per second to provision, for `io1`, `io2` and `gp3` volumes. */
-  readonly iops?: $.Input<$.Integer> | undefined;
+  iops?: $.Input<$.Integer> | undefined;
   /** The KMS key that encrypts the volume. */
-  readonly kmsKeyId?: $.Input<string> | undefined;
+  kmsKeyId?: $.Input<string> | undefined;
   /** The id of the snapshot that the volume starts from. */
-  readonly snapshotId?: $.Input<string> | undefined;
+  snapshotId?: $.Input<string> | undefined;
   /** The throughput to provision, in MiB/s, for `gp3` volumes. */
-  readonly throughput?: $.Input<$.Integer> | undefined;
+  throughput?: $.Input<$.Integer> | undefined;
   /** The volume's size in GiB. */
-  readonly volumeSize?: $.Input<$.Integer> | undefined;
+  volumeSize?: $.Input<$.Integer> | undefined;
   /** The EBS volume type, such as `gp3`. */
-  readonly volumeType?: $.Input<string> | undefined;
+  volumeType?: $.Input<string> | undefined;
 }
 
 /** Instance store volumes to attach. Their data is lost when the instance stops. */
@@ -913,9 +913,9 @@ export interface SpotFleetRequestLaunchSpecificationEphemeralBlockDevice {
 /** Instance store volumes to attach. Their data is lost when the instance stops. */
 export interface SpotFleetRequestLaunchSpecificationEphemeralBlockDeviceArgs {
   /** The device that the instance sees, such as `/dev/sdf`. */
-  readonly deviceName: $.Input<string>;
+  deviceName: $.Input<string>;
   /** Which instance store volume this is, counted from `ephemeral0`. */
-  readonly virtualName: $.Input<string>;
+  virtualName: $.Input<string>;
 }
 
 /** Settings for the volume that instances boot from. */
@@ -939,19 +939,19 @@ export interface SpotFleetRequestLaunchSpecificationRootBlockDevice {
 /** Settings for the volume that instances boot from. */
 export interface SpotFleetRequestLaunchSpecificationRootBlockDeviceArgs {
   /** Whether the volume is deleted with its instance. On by default. */
-  readonly deleteOnTermination?: $.Input<boolean> | undefined;
+  deleteOnTermination?: $.Input<boolean> | undefined;
   /** Whether the volume is encrypted. */
-  readonly encrypted?: $.Input<boolean> | undefined;
+  encrypted?: $.Input<boolean> | undefined;
   /** The I/O operations per second to provision, for `io1`, `io2` and `gp3` volumes. */
-  readonly iops?: $.Input<$.Integer> | undefined;
+  iops?: $.Input<$.Integer> | undefined;
   /** The KMS key that encrypts the volume. */
-  readonly kmsKeyId?: $.Input<string> | undefined;
+  kmsKeyId?: $.Input<string> | undefined;
   /** The throughput to provision, in MiB/s, for `gp3` volumes. */
-  readonly throughput?: $.Input<$.Integer> | undefined;
+  throughput?: $.Input<$.Integer> | undefined;
   /** The volume's size in GiB. */
-  readonly volumeSize?: $.Input<$.Integer> | undefined;
+  volumeSize?: $.Input<$.Integer> | undefined;
   /** The EBS volume type, such as `gp3`. */
-  readonly volumeType?: $.Input<string> | undefined;
+  volumeType?: $.Input<string> | undefined;
 }
 
 /** Launch templates that the fleet launches from, with variations on each. Give this or `launchSpecifications`, not both. */
@@ -965,9 +965,9 @@ export interface SpotFleetRequestLaunchTemplateConfig {
 /** Launch templates that the fleet launches from, with variations on each. Give this or `launchSpecifications`, not both. */
 export interface SpotFleetRequestLaunchTemplateConfigArgs {
   /** The launch template to use. */
-  readonly launchTemplateSpecification: $.Input<SpotFleetRequestLaunchTemplateConfigLaunchTemplateSpecificationArgs>;
+  launchTemplateSpecification: $.Input<SpotFleetRequestLaunchTemplateConfigLaunchTemplateSpecificationArgs>;
   /** Variations on the template. Each is one more choice for the fleet. */
-  readonly overrides?: $.Input<readonly $.Input<SpotFleetRequestLaunchTemplateConfigOverrideArgs>[]> | undefined;
+  overrides?: $.Input<readonly $.Input<SpotFleetRequestLaunchTemplateConfigOverrideArgs>[]> | undefined;
 }
 
 /** The launch template to use. */
@@ -983,11 +983,11 @@ export interface SpotFleetRequestLaunchTemplateConfigLaunchTemplateSpecification
 /** The launch template to use. */
 export interface SpotFleetRequestLaunchTemplateConfigLaunchTemplateSpecificationArgs {
   /** The template's id. Give this or `name`. */
-  readonly id?: $.Input<string> | undefined;
+  id?: $.Input<string> | undefined;
   /** The template's name. Give this or `id`. */
-  readonly name?: $.Input<string> | undefined;
+  name?: $.Input<string> | undefined;
   /** The number of the template's version, as text. It defaults to the template's default version. */
-  readonly version?: $.Input<string> | undefined;
+  version?: $.Input<string> | undefined;
 }
 
 /** Variations on the template. Each is one more choice for the fleet. */
@@ -1011,19 +1011,19 @@ export interface SpotFleetRequestLaunchTemplateConfigOverride {
 /** Variations on the template. Each is one more choice for the fleet. */
 export interface SpotFleetRequestLaunchTemplateConfigOverrideArgs {
   /** The Availability Zone to launch in. */
-  readonly availabilityZone?: $.Input<string> | undefined;
+  availabilityZone?: $.Input<string> | undefined;
   /** What an instance type must offer. The fleet can use every type that qualifies. */
-  readonly instanceRequirements?: $.Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsArgs> | undefined;
+  instanceRequirements?: $.Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsArgs> | undefined;
   /** The instance type to use in place of the template's. Give this or `instanceRequirements`. */
-  readonly instanceType?: $.Input<string> | undefined;
+  instanceType?: $.Input<string> | undefined;
   /** The rank of this choice under a prioritized strategy. Lower numbers go first, and a choice without one goes last. */
-  readonly priority?: $.Input<number | bigint> | undefined;
+  priority?: $.Input<number | bigint> | undefined;
   /** The price limit for this choice, in place of the fleet's. */
-  readonly spotPrice?: $.Input<string> | undefined;
+  spotPrice?: $.Input<string> | undefined;
   /** The id of the subnet to launch in. */
-  readonly subnetId?: $.Input<string> | undefined;
+  subnetId?: $.Input<string> | undefined;
   /** How many units of the target capacity one instance counts for. */
-  readonly weightedCapacity?: $.Input<number | bigint> | undefined;
+  weightedCapacity?: $.Input<number | bigint> | undefined;
 }
 
 /** What an instance type must offer. The fleet can use every type that qualifies. */
@@ -1079,51 +1079,51 @@ export interface SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirement
 /** What an instance type must offer. The fleet can use every type that qualifies. */
 export interface SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsArgs {
   /** Limits on the number of accelerators. */
-  readonly acceleratorCount?: $.Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCountArgs> | undefined;
+  acceleratorCount?: $.Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCountArgs> | undefined;
   /** The accepted makers of accelerators, such as `nvidia`. */
-  readonly acceleratorManufacturers?: $.Input<readonly $.Input<string>[]> | undefined;
+  acceleratorManufacturers?: $.Input<readonly $.Input<string>[]> | undefined;
   /** The accepted accelerator models, such as `t4`. */
-  readonly acceleratorNames?: $.Input<readonly $.Input<string>[]> | undefined;
+  acceleratorNames?: $.Input<readonly $.Input<string>[]> | undefined;
   /** Limits on the memory of all accelerators together, in MiB. */
-  readonly acceleratorTotalMemoryMib?: $.Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMibArgs> | undefined;
+  acceleratorTotalMemoryMib?: $.Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMibArgs> | undefined;
   /** The accepted kinds of accelerator, such as `gpu` or `fpga`. */
-  readonly acceleratorTypes?: $.Input<readonly $.Input<string>[]> | undefined;
+  acceleratorTypes?: $.Input<readonly $.Input<string>[]> | undefined;
   /** The only instance types to consider. `*` is a wildcard, as in `m5.*`. */
-  readonly allowedInstanceTypes?: $.Input<readonly $.Input<string>[]> | undefined;
+  allowedInstanceTypes?: $.Input<readonly $.Input<string>[]> | undefined;
   /** Whether bare metal types are `included`, `excluded` or `required`. */
-  readonly bareMetal?: $.Input<string> | undefined;
+  bareMetal?: $.Input<string> | undefined;
   /** Limits on the baseline bandwidth to EBS, in Mbit/s. */
-  readonly baselineEbsBandwidthMbps?: $.Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsBaselineEbsBandwidthMbpsArgs> | undefined;
+  baselineEbsBandwidthMbps?: $.Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsBaselineEbsBandwidthMbpsArgs> | undefined;
   /** Whether burstable types, the T family, are `included`, `excluded` or `required`. */
-  readonly burstablePerformance?: $.Input<string> | undefined;
+  burstablePerformance?: $.Input<string> | undefined;
   /** The accepted makers of processors, such as `intel`, `amd` or `amazon-web-services`. */
-  readonly cpuManufacturers?: $.Input<readonly $.Input<string>[]> | undefined;
+  cpuManufacturers?: $.Input<readonly $.Input<string>[]> | undefined;
   /** Instance types never to use. `*` is a wildcard. */
-  readonly excludedInstanceTypes?: $.Input<readonly $.Input<string>[]> | undefined;
+  excludedInstanceTypes?: $.Input<readonly $.Input<string>[]> | undefined;
   /** The accepted generations: `current`, `previous` or both. */
-  readonly instanceGenerations?: $.Input<readonly $.Input<string>[]> | undefined;
+  instanceGenerations?: $.Input<readonly $.Input<string>[]> | undefined;
   /** Whether types with instance store volumes are `included`, `excluded` or `required`. */
-  readonly localStorage?: $.Input<string> | undefined;
+  localStorage?: $.Input<string> | undefined;
   /** The accepted kinds of instance store: `ssd`, `hdd` or both. */
-  readonly localStorageTypes?: $.Input<readonly $.Input<string>[]> | undefined;
+  localStorageTypes?: $.Input<readonly $.Input<string>[]> | undefined;
   /** Limits on the memory per vCPU, in GiB. */
-  readonly memoryGibPerVcpu?: $.Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibPerVcpuArgs> | undefined;
+  memoryGibPerVcpu?: $.Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibPerVcpuArgs> | undefined;
   /** Limits on the memory, in MiB. */
-  readonly memoryMib?: $.Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryMibArgs> | undefined;
+  memoryMib?: $.Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryMibArgs> | undefined;
   /** Limits on the network bandwidth, in Gbit/s. */
-  readonly networkBandwidthGbps?: $.Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkBandwidthGbpsArgs> | undefined;
+  networkBandwidthGbps?: $.Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkBandwidthGbpsArgs> | undefined;
   /** Limits on the number of network interfaces. */
-  readonly networkInterfaceCount?: $.Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkInterfaceCountArgs> | undefined;
+  networkInterfaceCount?: $.Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkInterfaceCountArgs> | undefined;
   /** Leaves out types whose On-Demand price is more than this percentage above that of the cheapest qualifying type. */
-  readonly onDemandMaxPricePercentageOverLowestPrice?: $.Input<$.Integer> | undefined;
+  onDemandMaxPricePercentageOverLowestPrice?: $.Input<$.Integer> | undefined;
   /** Whether types must be able to hibernate. */
-  readonly requireHibernateSupport?: $.Input<boolean> | undefined;
+  requireHibernateSupport?: $.Input<boolean> | undefined;
   /** Leaves out types whose Spot price is more than this percentage above that of the cheapest qualifying type. */
-  readonly spotMaxPricePercentageOverLowestPrice?: $.Input<$.Integer> | undefined;
+  spotMaxPricePercentageOverLowestPrice?: $.Input<$.Integer> | undefined;
   /** Limits on the size of all instance store volumes together, in GB. */
-  readonly totalLocalStorageGb?: $.Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGbArgs> | undefined;
+  totalLocalStorageGb?: $.Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGbArgs> | undefined;
   /** Limits on the number of vCPUs. */
-  readonly vcpuCount?: $.Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsVcpuCountArgs> | undefined;
+  vcpuCount?: $.Input<SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsVcpuCountArgs> | undefined;
 }
 
 /** Limits on the number of accelerators. */
@@ -1137,9 +1137,9 @@ export interface SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirement
 /** Limits on the number of accelerators. */
 export interface SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCountArgs {
   /** The upper limit on the number of accelerators. */
-  readonly max?: $.Input<$.Integer> | undefined;
+  max?: $.Input<$.Integer> | undefined;
   /** The lower limit on the number of accelerators. */
-  readonly min?: $.Input<$.Integer> | undefined;
+  min?: $.Input<$.Integer> | undefined;
 }
 
 /** Limits on the memory of all accelerators together, in MiB. */
@@ -1153,9 +1153,9 @@ export interface SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirement
 /** Limits on the memory of all accelerators together, in MiB. */
 export interface SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMibArgs {
   /** The upper limit on the memory of all accelerators together, in MiB. */
-  readonly max?: $.Input<$.Integer> | undefined;
+  max?: $.Input<$.Integer> | undefined;
   /** The lower limit on the memory of all accelerators together, in MiB. */
-  readonly min?: $.Input<$.Integer> | undefined;
+  min?: $.Input<$.Integer> | undefined;
 }
 
 /** Limits on the baseline bandwidth to EBS, in Mbit/s. */
@@ -1169,9 +1169,9 @@ export interface SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirement
 /** Limits on the baseline bandwidth to EBS, in Mbit/s. */
 export interface SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsBaselineEbsBandwidthMbpsArgs {
   /** The upper limit on the baseline bandwidth to EBS, in Mbit/s. */
-  readonly max?: $.Input<$.Integer> | undefined;
+  max?: $.Input<$.Integer> | undefined;
   /** The lower limit on the baseline bandwidth to EBS, in Mbit/s. */
-  readonly min?: $.Input<$.Integer> | undefined;
+  min?: $.Input<$.Integer> | undefined;
 }
 
 /** Limits on the memory per vCPU, in GiB. */
@@ -1185,9 +1185,9 @@ export interface SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirement
 /** Limits on the memory per vCPU, in GiB. */
 export interface SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibPerVcpuArgs {
   /** The upper limit on the memory per vCPU, in GiB. */
-  readonly max?: $.Input<number | bigint> | undefined;
+  max?: $.Input<number | bigint> | undefined;
   /** The lower limit on the memory per vCPU, in GiB. */
-  readonly min?: $.Input<number | bigint> | undefined;
+  min?: $.Input<number | bigint> | undefined;
 }
 
 /** Limits on the memory, in MiB. */
@@ -1201,9 +1201,9 @@ export interface SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirement
 /** Limits on the memory, in MiB. */
 export interface SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryMibArgs {
   /** The upper limit on the memory, in MiB. */
-  readonly max?: $.Input<$.Integer> | undefined;
+  max?: $.Input<$.Integer> | undefined;
   /** The lower limit on the memory, in MiB. */
-  readonly min?: $.Input<$.Integer> | undefined;
+  min?: $.Input<$.Integer> | undefined;
 }
 
 /** Limits on the network bandwidth, in Gbit/s. */
@@ -1217,9 +1217,9 @@ export interface SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirement
 /** Limits on the network bandwidth, in Gbit/s. */
 export interface SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkBandwidthGbpsArgs {
   /** The upper limit on the network bandwidth, in Gbit/s. */
-  readonly max?: $.Input<number | bigint> | undefined;
+  max?: $.Input<number | bigint> | undefined;
   /** The lower limit on the network bandwidth, in Gbit/s. */
-  readonly min?: $.Input<number | bigint> | undefined;
+  min?: $.Input<number | bigint> | undefined;
 }
 
 /** Limits on the number of network interfaces. */
@@ -1233,9 +1233,9 @@ export interface SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirement
 /** Limits on the number of network interfaces. */
 export interface SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkInterfaceCountArgs {
   /** The upper limit on the number of network interfaces. */
-  readonly max?: $.Input<$.Integer> | undefined;
+  max?: $.Input<$.Integer> | undefined;
   /** The lower limit on the number of network interfaces. */
-  readonly min?: $.Input<$.Integer> | undefined;
+  min?: $.Input<$.Integer> | undefined;
 }
 
 /** Limits on the size of all instance store volumes together, in GB. */
@@ -1249,9 +1249,9 @@ export interface SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirement
 /** Limits on the size of all instance store volumes together, in GB. */
 export interface SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGbArgs {
   /** The upper limit on the size of all instance store volumes together, in GB. */
-  readonly max?: $.Input<number | bigint> | undefined;
+  max?: $.Input<number | bigint> | undefined;
   /** The lower limit on the size of all instance store volumes together, in GB. */
-  readonly min?: $.Input<number | bigint> | undefined;
+  min?: $.Input<number | bigint> | undefined;
 }
 
 /** Limits on the number of vCPUs. */
@@ -1265,9 +1265,9 @@ export interface SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirement
 /** Limits on the number of vCPUs. */
 export interface SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsVcpuCountArgs {
   /** The upper limit on the number of vCPUs. */
-  readonly max?: $.Input<$.Integer> | undefined;
+  max?: $.Input<$.Integer> | undefined;
   /** The lower limit on the number of vCPUs. */
-  readonly min?: $.Input<$.Integer> | undefined;
+  min?: $.Input<$.Integer> | undefined;
 }
 
 /** How the fleet reacts to signs that an instance will be interrupted. */
@@ -1279,7 +1279,7 @@ export interface SpotFleetRequestSpotMaintenanceStrategies {
 /** How the fleet reacts to signs that an instance will be interrupted. */
 export interface SpotFleetRequestSpotMaintenanceStrategiesArgs {
   /** What to do when EC2 reports that an instance is at a raised risk of interruption. */
-  readonly capacityRebalance?: $.Input<SpotFleetRequestSpotMaintenanceStrategiesCapacityRebalanceArgs> | undefined;
+  capacityRebalance?: $.Input<SpotFleetRequestSpotMaintenanceStrategiesCapacityRebalanceArgs> | undefined;
 }
 
 /** What to do when EC2 reports that an instance is at a raised risk of interruption. */
@@ -1291,7 +1291,7 @@ export interface SpotFleetRequestSpotMaintenanceStrategiesCapacityRebalance {
 /** What to do when EC2 reports that an instance is at a raised risk of interruption. */
 export interface SpotFleetRequestSpotMaintenanceStrategiesCapacityRebalanceArgs {
   /** `launch` starts a replacement and leaves the instance at risk running. */
-  readonly replacementStrategy?: $.Input<string> | undefined;
+  replacementStrategy?: $.Input<string> | undefined;
 }
 
 /** How long the provider waits for each operation. */
@@ -1307,11 +1307,11 @@ export interface SpotFleetRequestTimeouts {
 /** How long the provider waits for each operation. */
 export interface SpotFleetRequestTimeoutsArgs {
   /** The time allowed for creating the fleet, such as `20m`. */
-  readonly create?: $.Input<string> | undefined;
+  create?: $.Input<string> | undefined;
   /** The time allowed for deleting the fleet, such as `20m`. */
-  readonly delete?: $.Input<string> | undefined;
+  delete?: $.Input<string> | undefined;
   /** The time allowed for updating the fleet, such as `20m`. */
-  readonly update?: $.Input<string> | undefined;
+  update?: $.Input<string> | undefined;
 }
 
 export interface GetSubnetsResult {

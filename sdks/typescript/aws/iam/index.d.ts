@@ -21,12 +21,12 @@ export declare class InstanceProfile extends $.CustomResource {
 
 /** What `InstanceProfile` takes. */
 export interface InstanceProfileArgs {
-  readonly name?: $.Input<string> | undefined;
-  readonly namePrefix?: $.Input<string> | undefined;
-  readonly path?: $.Input<string> | undefined;
-  readonly role?: $.Input<string> | undefined;
-  readonly tags?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
-  readonly tagsAll?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
+  name?: $.Input<string> | undefined;
+  namePrefix?: $.Input<string> | undefined;
+  path?: $.Input<string> | undefined;
+  role?: $.Input<string> | undefined;
+  tags?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
+  tagsAll?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
 }
 
 /** A set of permissions that a service or a user can assume. */
@@ -56,20 +56,20 @@ export declare class Role extends $.CustomResource {
 
 /** What `Role` takes. */
 export interface RoleArgs {
-  readonly assumeRolePolicy: $.Input<string>;
-  readonly description?: $.Input<string> | undefined;
-  readonly forceDetachPolicies?: $.Input<boolean> | undefined;
+  assumeRolePolicy: $.Input<string>;
+  description?: $.Input<string> | undefined;
+  forceDetachPolicies?: $.Input<boolean> | undefined;
   /** @deprecated The provider has deprecated this. */
-  readonly inlinePolicies?: $.Input<readonly $.Input<RoleInlinePolicyArgs>[]> | undefined;
+  inlinePolicies?: $.Input<readonly $.Input<RoleInlinePolicyArgs>[]> | undefined;
   /** @deprecated The provider has deprecated this. */
-  readonly managedPolicyArns?: $.Input<readonly $.Input<string>[]> | undefined;
-  readonly maxSessionDuration?: $.Input<$.Integer> | undefined;
-  readonly name?: $.Input<string> | undefined;
-  readonly namePrefix?: $.Input<string> | undefined;
-  readonly path?: $.Input<string> | undefined;
-  readonly permissionsBoundary?: $.Input<string> | undefined;
-  readonly tags?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
-  readonly tagsAll?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
+  managedPolicyArns?: $.Input<readonly $.Input<string>[]> | undefined;
+  maxSessionDuration?: $.Input<$.Integer> | undefined;
+  name?: $.Input<string> | undefined;
+  namePrefix?: $.Input<string> | undefined;
+  path?: $.Input<string> | undefined;
+  permissionsBoundary?: $.Input<string> | undefined;
+  tags?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
+  tagsAll?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
 }
 
 export interface RoleInlinePolicy {
@@ -78,6 +78,6 @@ export interface RoleInlinePolicy {
 }
 
 export interface RoleInlinePolicyArgs {
-  readonly name?: $.Input<string> | undefined;
-  readonly policy?: $.Input<string> | undefined;
+  name?: $.Input<string> | undefined;
+  policy?: $.Input<string> | undefined;
 }

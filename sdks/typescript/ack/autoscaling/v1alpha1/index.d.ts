@@ -24,9 +24,9 @@ export declare class AutoScalingGroup extends $.CustomResource {
 /** What `AutoScalingGroup` takes. */
 export interface AutoScalingGroupArgs {
   /** The object's name, namespace, labels and annotations. */
-  readonly metadata: $.Input<_ack.ObjectMetaArgs>;
+  metadata: $.Input<_ack.ObjectMetaArgs>;
   /** The group that the controller should keep in AWS. */
-  readonly spec?: $.Input<AutoScalingGroupSpecArgs> | undefined;
+  spec?: $.Input<AutoScalingGroupSpecArgs> | undefined;
 }
 
 /** The group that the controller should keep in AWS. */
@@ -106,75 +106,75 @@ export interface AutoScalingGroupSpec {
 /** The group that the controller should keep in AWS. */
 export interface AutoScalingGroupSpecArgs {
   /** How instances are spread over zones. */
-  readonly availabilityZoneDistribution?: $.Input<AutoScalingGroupSpecAvailabilityZoneDistributionArgs> | undefined;
+  availabilityZoneDistribution?: $.Input<AutoScalingGroupSpecAvailabilityZoneDistributionArgs> | undefined;
   /** What happens while a zone is in trouble. */
-  readonly availabilityZoneImpairmentPolicy?: $.Input<AutoScalingGroupSpecAvailabilityZoneImpairmentPolicyArgs> | undefined;
+  availabilityZoneImpairmentPolicy?: $.Input<AutoScalingGroupSpecAvailabilityZoneImpairmentPolicyArgs> | undefined;
   /** Zones to launch in. Without `vpcZoneIdentifier`, each zone's default subnet is used. */
-  readonly availabilityZones?: $.Input<readonly $.Input<string>[]> | undefined;
+  availabilityZones?: $.Input<readonly $.Input<string>[]> | undefined;
   /** Whether a Spot instance is replaced ahead of time when AWS expects to reclaim it. */
-  readonly capacityRebalance?: $.Input<boolean> | undefined;
+  capacityRebalance?: $.Input<boolean> | undefined;
   /** How the group uses reserved capacity. */
-  readonly capacityReservationSpecification?: $.Input<AutoScalingGroupSpecCapacityReservationSpecificationArgs> | undefined;
+  capacityReservationSpecification?: $.Input<AutoScalingGroupSpecCapacityReservationSpecificationArgs> | undefined;
   /** Seconds that simple scaling policies pause after each scaling activity. */
-  readonly defaultCooldown?: $.Input<$.Integer> | undefined;
+  defaultCooldown?: $.Input<$.Integer> | undefined;
   /** Seconds that a new instance gets to settle before its metrics count. -1 clears an earlier value. */
-  readonly defaultInstanceWarmup?: $.Input<$.Integer> | undefined;
+  defaultInstanceWarmup?: $.Input<$.Integer> | undefined;
   /** The size to start at and hold, from `minSize` to `maxSize`. AWS takes `minSize` if it is left out. */
-  readonly desiredCapacity?: $.Input<$.Integer> | undefined;
+  desiredCapacity?: $.Input<$.Integer> | undefined;
   /** What `desiredCapacity` counts when types are picked by their traits: `units` (instances, the usual), `vcpu` or `memory-mib`. */
-  readonly desiredCapacityType?: $.Input<string> | undefined;
+  desiredCapacityType?: $.Input<string> | undefined;
   /** Seconds after an instance enters service in which failed checks are ignored. AWS takes 0 if it is left out. */
-  readonly healthCheckGracePeriod?: $.Input<$.Integer> | undefined;
+  healthCheckGracePeriod?: $.Input<$.Integer> | undefined;
   /** Checks to run, joined by commas: `EC2` (always on), `EBS`, `ELB` and `VPC_LATTICE`. */
-  readonly healthCheckType?: $.Input<string> | undefined;
+  healthCheckType?: $.Input<string> | undefined;
   /** An existing instance whose settings become a new launch configuration. */
-  readonly instanceID?: $.Input<string> | undefined;
+  instanceID?: $.Input<string> | undefined;
   /** When an instance is kept for inspection, still billed, in place of being terminated. */
-  readonly instanceLifecyclePolicy?: $.Input<AutoScalingGroupSpecInstanceLifecyclePolicyArgs> | undefined;
+  instanceLifecyclePolicy?: $.Input<AutoScalingGroupSpecInstanceLifecyclePolicyArgs> | undefined;
   /** How far capacity may stray while instances are being replaced. */
-  readonly instanceMaintenancePolicy?: $.Input<AutoScalingGroupSpecInstanceMaintenancePolicyArgs> | undefined;
+  instanceMaintenancePolicy?: $.Input<AutoScalingGroupSpecInstanceMaintenancePolicyArgs> | undefined;
   /** An ACK object that supplies `instanceID`. */
-  readonly instanceRef?: $.Input<AutoScalingGroupSpecInstanceRefArgs> | undefined;
+  instanceRef?: $.Input<AutoScalingGroupSpecInstanceRefArgs> | undefined;
   /** The launch configuration for new instances. One of this, `instanceID`, `launchTemplate` and `mixedInstancesPolicy` is needed. */
-  readonly launchConfigurationName?: $.Input<string> | undefined;
+  launchConfigurationName?: $.Input<string> | undefined;
   /** The launch template for new instances. One of this, `mixedInstancesPolicy`, `launchConfigurationName` and `instanceID` is needed. */
-  readonly launchTemplate?: $.Input<AutoScalingGroupSpecLaunchTemplateArgs> | undefined;
+  launchTemplate?: $.Input<AutoScalingGroupSpecLaunchTemplateArgs> | undefined;
   /** Hooks that pause instances as they start or stop. They are in place before the first launch. */
-  readonly lifecycleHookSpecificationList?: $.Input<readonly $.Input<AutoScalingGroupSpecLifecycleHookSpecificationListArgs>[]> | undefined;
+  lifecycleHookSpecificationList?: $.Input<readonly $.Input<AutoScalingGroupSpecLifecycleHookSpecificationListArgs>[]> | undefined;
   /** Classic load balancers to attach. Newer kinds go in `targetGroupARNs`. */
-  readonly loadBalancerNames?: $.Input<readonly $.Input<string>[]> | undefined;
+  loadBalancerNames?: $.Input<readonly $.Input<string>[]> | undefined;
   /** Seconds after which an instance is replaced: at least 86400, or 0 for never. */
-  readonly maxInstanceLifetime?: $.Input<$.Integer> | undefined;
+  maxInstanceLifetime?: $.Input<$.Integer> | undefined;
   /** The most capacity that the group may have. Weighted instances can overshoot it by up to the largest weight. */
-  readonly maxSize: $.Input<$.Integer>;
+  maxSize: $.Input<$.Integer>;
   /** The least capacity that the group may have. */
-  readonly minSize: $.Input<$.Integer>;
+  minSize: $.Input<$.Integer>;
   /** Combines several instance types, and On-Demand with Spot. */
-  readonly mixedInstancesPolicy?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyArgs> | undefined;
+  mixedInstancesPolicy?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyArgs> | undefined;
   /** The group's name in AWS, unique in its account and region. Use printable ASCII, with no colon. It cannot change. */
-  readonly name: $.Input<string>;
+  name: $.Input<string>;
   /** Whether new instances are spared when the group shrinks. */
-  readonly newInstancesProtectedFromScaleIn?: $.Input<boolean> | undefined;
+  newInstancesProtectedFromScaleIn?: $.Input<boolean> | undefined;
   /** The placement group to launch in. One of the cluster kind allows a single zone. */
-  readonly placementGroup?: $.Input<string> | undefined;
+  placementGroup?: $.Input<string> | undefined;
   /** The role with which the group calls other AWS services; `AWSServiceRoleForAutoScaling` if left out. */
-  readonly serviceLinkedRoleARN?: $.Input<string> | undefined;
+  serviceLinkedRoleARN?: $.Input<string> | undefined;
   /** An ACK object that supplies `serviceLinkedRoleARN`. */
-  readonly serviceLinkedRoleRef?: $.Input<AutoScalingGroupSpecServiceLinkedRoleRefArgs> | undefined;
+  serviceLinkedRoleRef?: $.Input<AutoScalingGroupSpecServiceLinkedRoleRefArgs> | undefined;
   /** Allows zonal shift behind load balancers that do not balance across zones. */
-  readonly skipZonalShiftValidation?: $.Input<boolean> | undefined;
+  skipZonalShiftValidation?: $.Input<boolean> | undefined;
   /** Tags for the group. Its instances can inherit them, but their EBS volumes do not. */
-  readonly tags?: $.Input<readonly $.Input<AutoScalingGroupSpecTagArgs>[]> | undefined;
+  tags?: $.Input<readonly $.Input<AutoScalingGroupSpecTagArgs>[]> | undefined;
   /** Load balancer target groups that instances join. */
-  readonly targetGroupARNs?: $.Input<readonly $.Input<string>[]> | undefined;
+  targetGroupARNs?: $.Input<readonly $.Input<string>[]> | undefined;
   /** ACK objects that supply `targetGroupARNs`. */
-  readonly targetGroupRefs?: $.Input<readonly $.Input<AutoScalingGroupSpecTargetGroupRefArgs>[]> | undefined;
+  targetGroupRefs?: $.Input<readonly $.Input<AutoScalingGroupSpecTargetGroupRefArgs>[]> | undefined;
   /** Rules, tried in order, for which instance goes first: built-in names such as `OldestInstance`, or a Lambda function's ARN. */
-  readonly terminationPolicies?: $.Input<readonly $.Input<string>[]> | undefined;
+  terminationPolicies?: $.Input<readonly $.Input<string>[]> | undefined;
   /** Load balancers and VPC Lattice target groups that send requests to the instances. */
-  readonly trafficSources?: $.Input<readonly $.Input<AutoScalingGroupSpecTrafficSourceArgs>[]> | undefined;
+  trafficSources?: $.Input<readonly $.Input<AutoScalingGroupSpecTrafficSourceArgs>[]> | undefined;
   /** Subnet ids to launch in, joined by commas. With `availabilityZones`, they have to lie in those zones. */
-  readonly vpcZoneIdentifier?: $.Input<string> | undefined;
+  vpcZoneIdentifier?: $.Input<string> | undefined;
 }
 
 /** How instances are spread over zones. */
@@ -186,7 +186,7 @@ export interface AutoScalingGroupSpecAvailabilityZoneDistribution {
 /** How instances are spread over zones. */
 export interface AutoScalingGroupSpecAvailabilityZoneDistributionArgs {
   /** After a launch fails in a zone, `balanced-only` retries there and `balanced-best-effort` tries another. */
-  readonly capacityDistributionStrategy?: $.Input<string> | undefined;
+  capacityDistributionStrategy?: $.Input<string> | undefined;
 }
 
 /** What happens while a zone is in trouble. */
@@ -200,9 +200,9 @@ export interface AutoScalingGroupSpecAvailabilityZoneImpairmentPolicy {
 /** What happens while a zone is in trouble. */
 export interface AutoScalingGroupSpecAvailabilityZoneImpairmentPolicyArgs {
   /** What to do with that zone's failing instances: `ReplaceUnhealthy` or `IgnoreUnhealthy`. */
-  readonly impairedZoneHealthCheckBehavior?: $.Input<string> | undefined;
+  impairedZoneHealthCheckBehavior?: $.Input<string> | undefined;
   /** Whether the group may be shifted away from a zone. */
-  readonly zonalShiftEnabled?: $.Input<boolean> | undefined;
+  zonalShiftEnabled?: $.Input<boolean> | undefined;
 }
 
 /** How the group uses reserved capacity. */
@@ -216,9 +216,9 @@ export interface AutoScalingGroupSpecCapacityReservationSpecification {
 /** How the group uses reserved capacity. */
 export interface AutoScalingGroupSpecCapacityReservationSpecificationArgs {
   /** `capacity-reservations-only`, `capacity-reservations-first`, `none` or `default`. */
-  readonly capacityReservationPreference?: $.Input<string> | undefined;
+  capacityReservationPreference?: $.Input<string> | undefined;
   /** Which reservations to draw on: by id or by resource group. */
-  readonly capacityReservationTarget?: $.Input<AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetArgs> | undefined;
+  capacityReservationTarget?: $.Input<AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetArgs> | undefined;
 }
 
 /** Which reservations to draw on: by id or by resource group. */
@@ -234,11 +234,11 @@ export interface AutoScalingGroupSpecCapacityReservationSpecificationCapacityRes
 /** Which reservations to draw on: by id or by resource group. */
 export interface AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetArgs {
   /** Ids of reservations. */
-  readonly capacityReservationIDs?: $.Input<readonly $.Input<string>[]> | undefined;
+  capacityReservationIDs?: $.Input<readonly $.Input<string>[]> | undefined;
   /** ACK objects that supply `capacityReservationIDs`. */
-  readonly capacityReservationRefs?: $.Input<readonly $.Input<AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRefArgs>[]> | undefined;
+  capacityReservationRefs?: $.Input<readonly $.Input<AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRefArgs>[]> | undefined;
   /** ARNs of resource groups that hold reservations. */
-  readonly capacityReservationResourceGroupARNs?: $.Input<readonly $.Input<string>[]> | undefined;
+  capacityReservationResourceGroupARNs?: $.Input<readonly $.Input<string>[]> | undefined;
 }
 
 /** ACK objects that supply `capacityReservationIDs`. */
@@ -250,7 +250,7 @@ export interface AutoScalingGroupSpecCapacityReservationSpecificationCapacityRes
 /** ACK objects that supply `capacityReservationIDs`. */
 export interface AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRefArgs {
   /** The ACK object to read the value from. */
-  readonly from?: $.Input<AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRefFromArgs> | undefined;
+  from?: $.Input<AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRefFromArgs> | undefined;
 }
 
 /** The ACK object to read the value from. */
@@ -264,9 +264,9 @@ export interface AutoScalingGroupSpecCapacityReservationSpecificationCapacityRes
 /** The ACK object to read the value from. */
 export interface AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRefFromArgs {
   /** That object's name. */
-  readonly name?: $.Input<string> | undefined;
+  name?: $.Input<string> | undefined;
   /** That object's namespace, where it differs from this one's. */
-  readonly namespace?: $.Input<string> | undefined;
+  namespace?: $.Input<string> | undefined;
 }
 
 /** When an instance is kept for inspection, still billed, in place of being terminated. */
@@ -278,7 +278,7 @@ export interface AutoScalingGroupSpecInstanceLifecyclePolicy {
 /** When an instance is kept for inspection, still billed, in place of being terminated. */
 export interface AutoScalingGroupSpecInstanceLifecyclePolicyArgs {
   /** The failures that keep an instance. */
-  readonly retentionTriggers?: $.Input<AutoScalingGroupSpecInstanceLifecyclePolicyRetentionTriggersArgs> | undefined;
+  retentionTriggers?: $.Input<AutoScalingGroupSpecInstanceLifecyclePolicyRetentionTriggersArgs> | undefined;
 }
 
 /** The failures that keep an instance. */
@@ -290,7 +290,7 @@ export interface AutoScalingGroupSpecInstanceLifecyclePolicyRetentionTriggers {
 /** The failures that keep an instance. */
 export interface AutoScalingGroupSpecInstanceLifecyclePolicyRetentionTriggersArgs {
   /** `retain` or `terminate`, for when a termination hook is abandoned. */
-  readonly terminateHookAbandon?: $.Input<string> | undefined;
+  terminateHookAbandon?: $.Input<string> | undefined;
 }
 
 /** How far capacity may stray while instances are being replaced. */
@@ -304,9 +304,9 @@ export interface AutoScalingGroupSpecInstanceMaintenancePolicy {
 /** How far capacity may stray while instances are being replaced. */
 export interface AutoScalingGroupSpecInstanceMaintenancePolicyArgs {
   /** The ceiling, as a percentage of the desired capacity. */
-  readonly maxHealthyPercentage?: $.Input<$.Integer> | undefined;
+  maxHealthyPercentage?: $.Input<$.Integer> | undefined;
   /** The floor, as a percentage of the desired capacity. */
-  readonly minHealthyPercentage?: $.Input<$.Integer> | undefined;
+  minHealthyPercentage?: $.Input<$.Integer> | undefined;
 }
 
 /** An ACK object that supplies `instanceID`. */
@@ -318,7 +318,7 @@ export interface AutoScalingGroupSpecInstanceRef {
 /** An ACK object that supplies `instanceID`. */
 export interface AutoScalingGroupSpecInstanceRefArgs {
   /** The ACK object to read the value from. */
-  readonly from?: $.Input<AutoScalingGroupSpecInstanceRefFromArgs> | undefined;
+  from?: $.Input<AutoScalingGroupSpecInstanceRefFromArgs> | undefined;
 }
 
 /** The ACK object to read the value from. */
@@ -332,9 +332,9 @@ export interface AutoScalingGroupSpecInstanceRefFrom {
 /** The ACK object to read the value from. */
 export interface AutoScalingGroupSpecInstanceRefFromArgs {
   /** That object's name. */
-  readonly name?: $.Input<string> | undefined;
+  name?: $.Input<string> | undefined;
   /** That object's namespace, where it differs from this one's. */
-  readonly namespace?: $.Input<string> | undefined;
+  namespace?: $.Input<string> | undefined;
 }
 
 /** The launch template for new instances. One of this, `mixedInstancesPolicy`, `launchConfigurationName` and `instanceID` is needed. */
@@ -348,9 +348,9 @@ export interface AutoScalingGroupSpecLaunchTemplate {
 /** The launch template for new instances. One of this, `mixedInstancesPolicy`, `launchConfigurationName` and `instanceID` is needed. */
 export interface AutoScalingGroupSpecLaunchTemplateArgs {
   /** The template's name. */
-  readonly launchTemplateName?: $.Input<string> | undefined;
+  launchTemplateName?: $.Input<string> | undefined;
   /** A version number, `$Latest` or `$Default`. */
-  readonly version?: $.Input<string> | undefined;
+  version?: $.Input<string> | undefined;
 }
 
 /** Hooks that pause instances as they start or stop. They are in place before the first launch. */
@@ -376,21 +376,21 @@ export interface AutoScalingGroupSpecLifecycleHookSpecificationList {
 /** Hooks that pause instances as they start or stop. They are in place before the first launch. */
 export interface AutoScalingGroupSpecLifecycleHookSpecificationListArgs {
   /** The outcome when the hook times out: `CONTINUE` or `ABANDON`. */
-  readonly defaultResult?: $.Input<string> | undefined;
+  defaultResult?: $.Input<string> | undefined;
   /** Seconds until the hook times out. */
-  readonly heartbeatTimeout?: $.Input<$.Integer> | undefined;
+  heartbeatTimeout?: $.Input<$.Integer> | undefined;
   /** The hook's name. */
-  readonly lifecycleHookName?: $.Input<string> | undefined;
+  lifecycleHookName?: $.Input<string> | undefined;
   /** `autoscaling:EC2_INSTANCE_LAUNCHING` or `autoscaling:EC2_INSTANCE_TERMINATING`. */
-  readonly lifecycleTransition?: $.Input<string> | undefined;
+  lifecycleTransition?: $.Input<string> | undefined;
   /** Text to add to each notification. */
-  readonly notificationMetadata?: $.Input<string> | undefined;
+  notificationMetadata?: $.Input<string> | undefined;
   /** The SNS topic or SQS queue to notify. */
-  readonly notificationTargetARN?: $.Input<string> | undefined;
+  notificationTargetARN?: $.Input<string> | undefined;
   /** The IAM role that may publish to the target. */
-  readonly roleARN?: $.Input<string> | undefined;
+  roleARN?: $.Input<string> | undefined;
   /** An ACK object that supplies `roleARN`. */
-  readonly roleRef?: $.Input<AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefArgs> | undefined;
+  roleRef?: $.Input<AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefArgs> | undefined;
 }
 
 /** An ACK object that supplies `roleARN`. */
@@ -402,7 +402,7 @@ export interface AutoScalingGroupSpecLifecycleHookSpecificationListRoleRef {
 /** An ACK object that supplies `roleARN`. */
 export interface AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefArgs {
   /** The ACK object to read the value from. */
-  readonly from?: $.Input<AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefFromArgs> | undefined;
+  from?: $.Input<AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefFromArgs> | undefined;
 }
 
 /** The ACK object to read the value from. */
@@ -416,9 +416,9 @@ export interface AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefFrom {
 /** The ACK object to read the value from. */
 export interface AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefFromArgs {
   /** That object's name. */
-  readonly name?: $.Input<string> | undefined;
+  name?: $.Input<string> | undefined;
   /** That object's namespace, where it differs from this one's. */
-  readonly namespace?: $.Input<string> | undefined;
+  namespace?: $.Input<string> | undefined;
 }
 
 /** Combines several instance types, and On-Demand with Spot. */
@@ -432,9 +432,9 @@ export interface AutoScalingGroupSpecMixedInstancesPolicy {
 /** Combines several instance types, and On-Demand with Spot. */
 export interface AutoScalingGroupSpecMixedInstancesPolicyArgs {
   /** The split between On-Demand and Spot, and how each picks its types. */
-  readonly instancesDistribution?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyInstancesDistributionArgs> | undefined;
+  instancesDistribution?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyInstancesDistributionArgs> | undefined;
   /** The base template and its variations. */
-  readonly launchTemplate?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateArgs> | undefined;
+  launchTemplate?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateArgs> | undefined;
 }
 
 /** The split between On-Demand and Spot, and how each picks its types. */
@@ -456,17 +456,17 @@ export interface AutoScalingGroupSpecMixedInstancesPolicyInstancesDistribution {
 /** The split between On-Demand and Spot, and how each picks its types. */
 export interface AutoScalingGroupSpecMixedInstancesPolicyInstancesDistributionArgs {
   /** How On-Demand types are picked: `lowest-price` or `prioritized`. */
-  readonly onDemandAllocationStrategy?: $.Input<string> | undefined;
+  onDemandAllocationStrategy?: $.Input<string> | undefined;
   /** Capacity that is always On-Demand, and filled first. */
-  readonly onDemandBaseCapacity?: $.Input<$.Integer> | undefined;
+  onDemandBaseCapacity?: $.Input<$.Integer> | undefined;
   /** The On-Demand share of the rest, in percent. */
-  readonly onDemandPercentageAboveBaseCapacity?: $.Input<$.Integer> | undefined;
+  onDemandPercentageAboveBaseCapacity?: $.Input<$.Integer> | undefined;
   /** How Spot pools are picked, such as `price-capacity-optimized`. */
-  readonly spotAllocationStrategy?: $.Input<string> | undefined;
+  spotAllocationStrategy?: $.Input<string> | undefined;
   /** With `lowest-price`, how many of the cheapest pools to spread over. */
-  readonly spotInstancePools?: $.Input<$.Integer> | undefined;
+  spotInstancePools?: $.Input<$.Integer> | undefined;
   /** The highest hourly price to pay for a unit of Spot capacity. */
-  readonly spotMaxPrice?: $.Input<string> | undefined;
+  spotMaxPrice?: $.Input<string> | undefined;
 }
 
 /** The base template and its variations. */
@@ -480,9 +480,9 @@ export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplate {
 /** The base template and its variations. */
 export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateArgs {
   /** The template that the overrides start from. */
-  readonly launchTemplateSpecification?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateLaunchTemplateSpecificationArgs> | undefined;
+  launchTemplateSpecification?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateLaunchTemplateSpecificationArgs> | undefined;
   /** The instance types to choose among, each named or described by its traits. */
-  readonly overrides?: $.Input<readonly $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideArgs>[]> | undefined;
+  overrides?: $.Input<readonly $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideArgs>[]> | undefined;
 }
 
 /** The template that the overrides start from. */
@@ -496,9 +496,9 @@ export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateLaunchTem
 /** The template that the overrides start from. */
 export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateLaunchTemplateSpecificationArgs {
   /** The template's name. */
-  readonly launchTemplateName?: $.Input<string> | undefined;
+  launchTemplateName?: $.Input<string> | undefined;
   /** A version number, `$Latest` or `$Default`. */
-  readonly version?: $.Input<string> | undefined;
+  version?: $.Input<string> | undefined;
 }
 
 /** The instance types to choose among, each named or described by its traits. */
@@ -518,15 +518,15 @@ export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverride 
 /** The instance types to choose among, each named or described by its traits. */
 export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideArgs {
   /** An AMI to use in place of the template's. */
-  readonly imageID?: $.Input<string> | undefined;
+  imageID?: $.Input<string> | undefined;
   /** Picks instance types by their traits, in place of `instanceType`. AWS needs at least `vCPUCount` and `memoryMiB`. */
-  readonly instanceRequirements?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsArgs> | undefined;
+  instanceRequirements?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsArgs> | undefined;
   /** An instance type, such as `m5.large`. */
-  readonly instanceType?: $.Input<string> | undefined;
+  instanceType?: $.Input<string> | undefined;
   /** Another template, for this override alone. */
-  readonly launchTemplateSpecification?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideLaunchTemplateSpecificationArgs> | undefined;
+  launchTemplateSpecification?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideLaunchTemplateSpecificationArgs> | undefined;
   /** How many units of capacity one such instance counts for. */
-  readonly weightedCapacity?: $.Input<string> | undefined;
+  weightedCapacity?: $.Input<string> | undefined;
 }
 
 /** Picks instance types by their traits, in place of `instanceType`. AWS needs at least `vCPUCount` and `memoryMiB`. */
@@ -586,55 +586,55 @@ export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideI
 /** Picks instance types by their traits, in place of `instanceType`. AWS needs at least `vCPUCount` and `memoryMiB`. */
 export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsArgs {
   /** How many GPUs, FPGAs or inference chips an instance has. */
-  readonly acceleratorCount?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsAcceleratorCountArgs> | undefined;
+  acceleratorCount?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsAcceleratorCountArgs> | undefined;
   /** Accepted makers of accelerators, such as `nvidia`. */
-  readonly acceleratorManufacturers?: $.Input<readonly $.Input<string>[]> | undefined;
+  acceleratorManufacturers?: $.Input<readonly $.Input<string>[]> | undefined;
   /** Accepted models of accelerator, such as `a100`. */
-  readonly acceleratorNames?: $.Input<readonly $.Input<string>[]> | undefined;
+  acceleratorNames?: $.Input<readonly $.Input<string>[]> | undefined;
   /** The memory of all accelerators together, in MiB. */
-  readonly acceleratorTotalMemoryMiB?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsAcceleratorTotalMemoryMiBArgs> | undefined;
+  acceleratorTotalMemoryMiB?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsAcceleratorTotalMemoryMiBArgs> | undefined;
   /** Accepted kinds of accelerator: `gpu`, `fpga` or `inference`. */
-  readonly acceleratorTypes?: $.Input<readonly $.Input<string>[]> | undefined;
+  acceleratorTypes?: $.Input<readonly $.Input<string>[]> | undefined;
   /** Only these types may match; `*` is a wildcard. Cannot go with `excludedInstanceTypes`. */
-  readonly allowedInstanceTypes?: $.Input<readonly $.Input<string>[]> | undefined;
+  allowedInstanceTypes?: $.Input<readonly $.Input<string>[]> | undefined;
   /** Whether bare-metal types are `included`, `excluded` or `required`. */
-  readonly bareMetal?: $.Input<string> | undefined;
+  bareMetal?: $.Input<string> | undefined;
   /** Sustained bandwidth to EBS, in Mbps. */
-  readonly baselineEBSBandwidthMbps?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselineEBSBandwidthMbpsArgs> | undefined;
+  baselineEBSBandwidthMbps?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselineEBSBandwidthMbpsArgs> | undefined;
   /** Rules out types that are slower than a chosen family. */
-  readonly baselinePerformanceFactors?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsArgs> | undefined;
+  baselinePerformanceFactors?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsArgs> | undefined;
   /** Whether burstable (T) types are `included`, `excluded` or `required`. */
-  readonly burstablePerformance?: $.Input<string> | undefined;
+  burstablePerformance?: $.Input<string> | undefined;
   /** Accepted makers of processors, such as `intel` or `amd`. */
-  readonly cpuManufacturers?: $.Input<readonly $.Input<string>[]> | undefined;
+  cpuManufacturers?: $.Input<readonly $.Input<string>[]> | undefined;
   /** These types never match; `*` is a wildcard. Cannot go with `allowedInstanceTypes`. */
-  readonly excludedInstanceTypes?: $.Input<readonly $.Input<string>[]> | undefined;
+  excludedInstanceTypes?: $.Input<readonly $.Input<string>[]> | undefined;
   /** Accepted generations: `current`, `previous` or both. */
-  readonly instanceGenerations?: $.Input<readonly $.Input<string>[]> | undefined;
+  instanceGenerations?: $.Input<readonly $.Input<string>[]> | undefined;
   /** Whether types with instance-store disks are `included`, `excluded` or `required`. */
-  readonly localStorage?: $.Input<string> | undefined;
+  localStorage?: $.Input<string> | undefined;
   /** Accepted kinds of instance-store disk: `hdd`, `ssd` or both. */
-  readonly localStorageTypes?: $.Input<readonly $.Input<string>[]> | undefined;
+  localStorageTypes?: $.Input<readonly $.Input<string>[]> | undefined;
   /** Drops types whose Spot price is above this percentage of the cheapest match's On-Demand price. */
-  readonly maxSpotPriceAsPercentageOfOptimalOnDemandPrice?: $.Input<$.Integer> | undefined;
+  maxSpotPriceAsPercentageOfOptimalOnDemandPrice?: $.Input<$.Integer> | undefined;
   /** Memory for each vCPU, in GiB. */
-  readonly memoryGiBPerVCPU?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsMemoryGiBPerVCPUArgs> | undefined;
+  memoryGiBPerVCPU?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsMemoryGiBPerVCPUArgs> | undefined;
   /** An instance's memory, in MiB. */
-  readonly memoryMiB?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsMemoryMiBArgs> | undefined;
+  memoryMiB?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsMemoryMiBArgs> | undefined;
   /** Rated network bandwidth, in Gbps. An instance may at times get less. */
-  readonly networkBandwidthGbps?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkBandwidthGbpsArgs> | undefined;
+  networkBandwidthGbps?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkBandwidthGbpsArgs> | undefined;
   /** How many network interfaces an instance can have. */
-  readonly networkInterfaceCount?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkInterfaceCountArgs> | undefined;
+  networkInterfaceCount?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkInterfaceCountArgs> | undefined;
   /** Drops types whose On-Demand price exceeds the cheapest match's by more than this percentage. */
-  readonly onDemandMaxPricePercentageOverLowestPrice?: $.Input<$.Integer> | undefined;
+  onDemandMaxPricePercentageOverLowestPrice?: $.Input<$.Integer> | undefined;
   /** Whether only types that can hibernate match. */
-  readonly requireHibernateSupport?: $.Input<boolean> | undefined;
+  requireHibernateSupport?: $.Input<boolean> | undefined;
   /** Drops types whose Spot price exceeds the cheapest match's by more than this percentage. */
-  readonly spotMaxPricePercentageOverLowestPrice?: $.Input<$.Integer> | undefined;
+  spotMaxPricePercentageOverLowestPrice?: $.Input<$.Integer> | undefined;
   /** The size of all instance-store disks together, in GB. */
-  readonly totalLocalStorageGB?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsTotalLocalStorageGBArgs> | undefined;
+  totalLocalStorageGB?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsTotalLocalStorageGBArgs> | undefined;
   /** How many vCPUs an instance has. */
-  readonly vCPUCount?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsVCPUCountArgs> | undefined;
+  vCPUCount?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsVCPUCountArgs> | undefined;
 }
 
 /** How many GPUs, FPGAs or inference chips an instance has. */
@@ -648,9 +648,9 @@ export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideI
 /** How many GPUs, FPGAs or inference chips an instance has. */
 export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsAcceleratorCountArgs {
   /** The upper bound; none if left out. */
-  readonly max?: $.Input<$.Integer> | undefined;
+  max?: $.Input<$.Integer> | undefined;
   /** The lower bound; none if left out. */
-  readonly min?: $.Input<$.Integer> | undefined;
+  min?: $.Input<$.Integer> | undefined;
 }
 
 /** The memory of all accelerators together, in MiB. */
@@ -664,9 +664,9 @@ export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideI
 /** The memory of all accelerators together, in MiB. */
 export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsAcceleratorTotalMemoryMiBArgs {
   /** The upper bound; none if left out. */
-  readonly max?: $.Input<$.Integer> | undefined;
+  max?: $.Input<$.Integer> | undefined;
   /** The lower bound; none if left out. */
-  readonly min?: $.Input<$.Integer> | undefined;
+  min?: $.Input<$.Integer> | undefined;
 }
 
 /** Sustained bandwidth to EBS, in Mbps. */
@@ -680,9 +680,9 @@ export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideI
 /** Sustained bandwidth to EBS, in Mbps. */
 export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselineEBSBandwidthMbpsArgs {
   /** The upper bound; none if left out. */
-  readonly max?: $.Input<$.Integer> | undefined;
+  max?: $.Input<$.Integer> | undefined;
   /** The lower bound; none if left out. */
-  readonly min?: $.Input<$.Integer> | undefined;
+  min?: $.Input<$.Integer> | undefined;
 }
 
 /** Rules out types that are slower than a chosen family. */
@@ -694,7 +694,7 @@ export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideI
 /** Rules out types that are slower than a chosen family. */
 export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsArgs {
   /** The floor for processor speed. */
-  readonly cpu?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpuArgs> | undefined;
+  cpu?: $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpuArgs> | undefined;
 }
 
 /** The floor for processor speed. */
@@ -706,7 +706,7 @@ export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideI
 /** The floor for processor speed. */
 export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpuArgs {
   /** The one family that sets the floor. */
-  readonly references?: $.Input<readonly $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpuReferenceArgs>[]> | undefined;
+  references?: $.Input<readonly $.Input<AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpuReferenceArgs>[]> | undefined;
 }
 
 /** The one family that sets the floor. */
@@ -718,7 +718,7 @@ export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideI
 /** The one family that sets the floor. */
 export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpuReferenceArgs {
   /** An instance family, such as `c6i`. */
-  readonly instanceFamily?: $.Input<string> | undefined;
+  instanceFamily?: $.Input<string> | undefined;
 }
 
 /** Memory for each vCPU, in GiB. */
@@ -732,9 +732,9 @@ export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideI
 /** Memory for each vCPU, in GiB. */
 export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsMemoryGiBPerVCPUArgs {
   /** The upper bound; none if left out. */
-  readonly max?: $.Input<number | bigint> | undefined;
+  max?: $.Input<number | bigint> | undefined;
   /** The lower bound; none if left out. */
-  readonly min?: $.Input<number | bigint> | undefined;
+  min?: $.Input<number | bigint> | undefined;
 }
 
 /** An instance's memory, in MiB. */
@@ -748,9 +748,9 @@ export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideI
 /** An instance's memory, in MiB. */
 export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsMemoryMiBArgs {
   /** The upper bound; none if left out. */
-  readonly max?: $.Input<$.Integer> | undefined;
+  max?: $.Input<$.Integer> | undefined;
   /** The lower bound; none if left out. */
-  readonly min?: $.Input<$.Integer> | undefined;
+  min?: $.Input<$.Integer> | undefined;
 }
 
 /** Rated network bandwidth, in Gbps. An instance may at times get less. */
@@ -764,9 +764,9 @@ export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideI
 /** Rated network bandwidth, in Gbps. An instance may at times get less. */
 export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkBandwidthGbpsArgs {
   /** The upper bound; none if left out. */
-  readonly max?: $.Input<number | bigint> | undefined;
+  max?: $.Input<number | bigint> | undefined;
   /** The lower bound; none if left out. */
-  readonly min?: $.Input<number | bigint> | undefined;
+  min?: $.Input<number | bigint> | undefined;
 }
 
 /** How many network interfaces an instance can have. */
@@ -780,9 +780,9 @@ export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideI
 /** How many network interfaces an instance can have. */
 export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkInterfaceCountArgs {
   /** The upper bound; none if left out. */
-  readonly max?: $.Input<$.Integer> | undefined;
+  max?: $.Input<$.Integer> | undefined;
   /** The lower bound; none if left out. */
-  readonly min?: $.Input<$.Integer> | undefined;
+  min?: $.Input<$.Integer> | undefined;
 }
 
 /** The size of all instance-store disks together, in GB. */
@@ -796,9 +796,9 @@ export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideI
 /** The size of all instance-store disks together, in GB. */
 export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsTotalLocalStorageGBArgs {
   /** The upper bound; none if left out. */
-  readonly max?: $.Input<number | bigint> | undefined;
+  max?: $.Input<number | bigint> | undefined;
   /** The lower bound; none if left out. */
-  readonly min?: $.Input<number | bigint> | undefined;
+  min?: $.Input<number | bigint> | undefined;
 }
 
 /** How many vCPUs an instance has. */
@@ -812,9 +812,9 @@ export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideI
 /** How many vCPUs an instance has. */
 export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsVCPUCountArgs {
   /** The upper bound; none if left out. */
-  readonly max?: $.Input<$.Integer> | undefined;
+  max?: $.Input<$.Integer> | undefined;
   /** The lower bound; none if left out. */
-  readonly min?: $.Input<$.Integer> | undefined;
+  min?: $.Input<$.Integer> | undefined;
 }
 
 /** Another template, for this override alone. */
@@ -828,9 +828,9 @@ export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideL
 /** Another template, for this override alone. */
 export interface AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideLaunchTemplateSpecificationArgs {
   /** The template's name. */
-  readonly launchTemplateName?: $.Input<string> | undefined;
+  launchTemplateName?: $.Input<string> | undefined;
   /** A version number, `$Latest` or `$Default`. */
-  readonly version?: $.Input<string> | undefined;
+  version?: $.Input<string> | undefined;
 }
 
 /** An ACK object that supplies `serviceLinkedRoleARN`. */
@@ -842,7 +842,7 @@ export interface AutoScalingGroupSpecServiceLinkedRoleRef {
 /** An ACK object that supplies `serviceLinkedRoleARN`. */
 export interface AutoScalingGroupSpecServiceLinkedRoleRefArgs {
   /** The ACK object to read the value from. */
-  readonly from?: $.Input<AutoScalingGroupSpecServiceLinkedRoleRefFromArgs> | undefined;
+  from?: $.Input<AutoScalingGroupSpecServiceLinkedRoleRefFromArgs> | undefined;
 }
 
 /** The ACK object to read the value from. */
@@ -856,9 +856,9 @@ export interface AutoScalingGroupSpecServiceLinkedRoleRefFrom {
 /** The ACK object to read the value from. */
 export interface AutoScalingGroupSpecServiceLinkedRoleRefFromArgs {
   /** That object's name. */
-  readonly name?: $.Input<string> | undefined;
+  name?: $.Input<string> | undefined;
   /** That object's namespace, where it differs from this one's. */
-  readonly namespace?: $.Input<string> | undefined;
+  namespace?: $.Input<string> | undefined;
 }
 
 /** Tags for the group. Its instances can inherit them, but their EBS volumes do not. */
@@ -872,9 +872,9 @@ export interface AutoScalingGroupSpecTag {
 /** Tags for the group. Its instances can inherit them, but their EBS volumes do not. */
 export interface AutoScalingGroupSpecTagArgs {
   /** The tag's key. */
-  readonly key?: $.Input<string> | undefined;
+  key?: $.Input<string> | undefined;
   /** The tag's value. */
-  readonly value?: $.Input<string> | undefined;
+  value?: $.Input<string> | undefined;
 }
 
 /** ACK objects that supply `targetGroupARNs`. */
@@ -886,7 +886,7 @@ export interface AutoScalingGroupSpecTargetGroupRef {
 /** ACK objects that supply `targetGroupARNs`. */
 export interface AutoScalingGroupSpecTargetGroupRefArgs {
   /** The ACK object to read the value from. */
-  readonly from?: $.Input<AutoScalingGroupSpecTargetGroupRefFromArgs> | undefined;
+  from?: $.Input<AutoScalingGroupSpecTargetGroupRefFromArgs> | undefined;
 }
 
 /** The ACK object to read the value from. */
@@ -900,9 +900,9 @@ export interface AutoScalingGroupSpecTargetGroupRefFrom {
 /** The ACK object to read the value from. */
 export interface AutoScalingGroupSpecTargetGroupRefFromArgs {
   /** That object's name. */
-  readonly name?: $.Input<string> | undefined;
+  name?: $.Input<string> | undefined;
   /** That object's namespace, where it differs from this one's. */
-  readonly namespace?: $.Input<string> | undefined;
+  namespace?: $.Input<string> | undefined;
 }
 
 /** Load balancers and VPC Lattice target groups that send requests to the instances. */
@@ -916,9 +916,9 @@ export interface AutoScalingGroupSpecTrafficSource {
 /** Load balancers and VPC Lattice target groups that send requests to the instances. */
 export interface AutoScalingGroupSpecTrafficSourceArgs {
   /** The source's ARN, or a Classic load balancer's name. */
-  readonly identifier?: $.Input<string> | undefined;
+  identifier?: $.Input<string> | undefined;
   /** `elb`, `elbv2` or `vpc-lattice`. */
-  readonly type?: $.Input<string> | undefined;
+  type?: $.Input<string> | undefined;
 }
 
 /** What the controller last saw in AWS. */

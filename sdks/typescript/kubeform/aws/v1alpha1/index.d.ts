@@ -24,9 +24,9 @@ export declare class SpotFleetRequest extends $.CustomResource {
 /** What `SpotFleetRequest` takes. */
 export interface SpotFleetRequestArgs {
   /** The object's name, namespace, labels and annotations. */
-  readonly metadata: $.Input<_kubeform.ObjectMetaArgs>;
+  metadata: $.Input<_kubeform.ObjectMetaArgs>;
   /** The fleet that the controller should request. */
-  readonly spec?: $.Input<SpotFleetRequestSpecArgs> | undefined;
+  spec?: $.Input<SpotFleetRequestSpecArgs> | undefined;
 }
 
 /** The fleet that the controller should request. */
@@ -76,45 +76,45 @@ export interface SpotFleetRequestSpec {
 /** The fleet that the controller should request. */
 export interface SpotFleetRequestSpecArgs {
   /** How capacity is spread over Spot pools, such as `lowestPrice` or `diversified`. */
-  readonly allocationStrategy?: $.Input<string> | undefined;
+  allocationStrategy?: $.Input<string> | undefined;
   /** The token that keeps a repeated request from making a second fleet. The controller sets it. */
-  readonly clientToken?: $.Input<string> | undefined;
+  clientToken?: $.Input<string> | undefined;
   /** Whether lowering `targetCapacity` ends running instances: `Default` does, `NoTermination` does not. */
-  readonly excessCapacityTerminationPolicy?: $.Input<string> | undefined;
+  excessCapacityTerminationPolicy?: $.Input<string> | undefined;
   /** `maintain` replaces interrupted instances; `request` launches them once. */
-  readonly fleetType?: $.Input<string> | undefined;
+  fleetType?: $.Input<string> | undefined;
   /** The ARN of the role with which the fleet launches and terminates instances. */
-  readonly iamFleetRole: $.Input<string>;
+  iamFleetRole: $.Input<string>;
   /** The request's id in AWS. The controller sets it. */
-  readonly id?: $.Input<string> | undefined;
+  id?: $.Input<string> | undefined;
   /** What an interrupted instance does: `terminate`, `stop` or `hibernate`. */
-  readonly instanceInterruptionBehaviour?: $.Input<string> | undefined;
+  instanceInterruptionBehaviour?: $.Input<string> | undefined;
   /** With `lowestPrice`, how many of the cheapest pools to spread over. */
-  readonly instancePoolsToUseCount?: $.Input<$.Integer> | undefined;
+  instancePoolsToUseCount?: $.Input<$.Integer> | undefined;
   /** The kinds of instance that the fleet may launch. */
-  readonly launchSpecification: $.Input<readonly $.Input<SpotFleetRequestSpecLaunchSpecificationArgs>[]>;
+  launchSpecification: $.Input<readonly $.Input<SpotFleetRequestSpecLaunchSpecificationArgs>[]>;
   /** Names of Classic load balancers that instances join. */
-  readonly loadBalancers?: $.Input<readonly $.Input<string>[]> | undefined;
+  loadBalancers?: $.Input<readonly $.Input<string>[]> | undefined;
   /** The Secret, in the same namespace, with the AWS credentials and region. */
-  readonly providerRef: $.Input<SpotFleetRequestSpecProviderRefArgs>;
+  providerRef: $.Input<SpotFleetRequestSpecProviderRefArgs>;
   /** Whether instances that fail their health checks are replaced. */
-  readonly replaceUnhealthyInstances?: $.Input<boolean> | undefined;
+  replaceUnhealthyInstances?: $.Input<boolean> | undefined;
   /** The highest hourly price to pay for a unit; the On-Demand price if left out. */
-  readonly spotPrice?: $.Input<string> | undefined;
+  spotPrice?: $.Input<string> | undefined;
   /** How the request stands, such as `active`. The controller sets it. */
-  readonly spotRequestState?: $.Input<string> | undefined;
+  spotRequestState?: $.Input<string> | undefined;
   /** How many units to run: instances, unless they have weights. */
-  readonly targetCapacity: $.Input<$.Integer>;
+  targetCapacity: $.Input<$.Integer>;
   /** Load balancer target groups that instances join. */
-  readonly targetGroupArns?: $.Input<readonly $.Input<string>[]> | undefined;
+  targetGroupArns?: $.Input<readonly $.Input<string>[]> | undefined;
   /** Whether running instances end when the request expires. */
-  readonly terminateInstancesWithExpiration?: $.Input<boolean> | undefined;
+  terminateInstancesWithExpiration?: $.Input<boolean> | undefined;
   /** When the request starts, in RFC 3339 form; at once if left out. */
-  readonly validFrom?: $.Input<string> | undefined;
+  validFrom?: $.Input<string> | undefined;
   /** When the request expires, in RFC 3339 form. */
-  readonly validUntil?: $.Input<string> | undefined;
+  validUntil?: $.Input<string> | undefined;
   /** Whether the controller waits until the capacity is running. */
-  readonly waitForFulfillment?: $.Input<boolean> | undefined;
+  waitForFulfillment?: $.Input<boolean> | undefined;
 }
 
 /** The kinds of instance that the fleet may launch. */
@@ -164,45 +164,45 @@ export interface SpotFleetRequestSpecLaunchSpecification {
 /** The kinds of instance that the fleet may launch. */
 export interface SpotFleetRequestSpecLaunchSpecificationArgs {
   /** The id of the image to boot. */
-  readonly ami: $.Input<string>;
+  ami: $.Input<string>;
   /** Whether an instance gets a public IP address. */
-  readonly associatePublicIPAddress?: $.Input<boolean> | undefined;
+  associatePublicIPAddress?: $.Input<boolean> | undefined;
   /** The zone to launch in. */
-  readonly availabilityZone?: $.Input<string> | undefined;
+  availabilityZone?: $.Input<string> | undefined;
   /** EBS volumes to attach besides the root. */
-  readonly ebsBlockDevice?: $.Input<readonly $.Input<SpotFleetRequestSpecLaunchSpecificationEbsBlockDeviceArgs>[]> | undefined;
+  ebsBlockDevice?: $.Input<readonly $.Input<SpotFleetRequestSpecLaunchSpecificationEbsBlockDeviceArgs>[]> | undefined;
   /** Whether an instance has dedicated bandwidth to EBS. */
-  readonly ebsOptimized?: $.Input<boolean> | undefined;
+  ebsOptimized?: $.Input<boolean> | undefined;
   /** Instance-store disks to attach. */
-  readonly ephemeralBlockDevice?: $.Input<readonly $.Input<SpotFleetRequestSpecLaunchSpecificationEphemeralBlockDeviceArgs>[]> | undefined;
+  ephemeralBlockDevice?: $.Input<readonly $.Input<SpotFleetRequestSpecLaunchSpecificationEphemeralBlockDeviceArgs>[]> | undefined;
   /** An instance profile, by name. */
-  readonly iamInstanceProfile?: $.Input<string> | undefined;
+  iamInstanceProfile?: $.Input<string> | undefined;
   /** An instance profile, by ARN. */
-  readonly iamInstanceProfileArn?: $.Input<string> | undefined;
+  iamInstanceProfileArn?: $.Input<string> | undefined;
   /** An instance type, such as `m5.large`. */
-  readonly instanceType: $.Input<string>;
+  instanceType: $.Input<string>;
   /** The key pair that may log in. */
-  readonly keyName?: $.Input<string> | undefined;
+  keyName?: $.Input<string> | undefined;
   /** Whether CloudWatch gets metrics every minute. */
-  readonly monitoring?: $.Input<boolean> | undefined;
+  monitoring?: $.Input<boolean> | undefined;
   /** The placement group to launch in. */
-  readonly placementGroup?: $.Input<string> | undefined;
+  placementGroup?: $.Input<string> | undefined;
   /** `default` for shared hardware, or `dedicated`. */
-  readonly placementTenancy?: $.Input<string> | undefined;
+  placementTenancy?: $.Input<string> | undefined;
   /** Settings for the volume that an instance boots from. */
-  readonly rootBlockDevice?: $.Input<readonly $.Input<SpotFleetRequestSpecLaunchSpecificationRootBlockDeviceArgs>[]> | undefined;
+  rootBlockDevice?: $.Input<readonly $.Input<SpotFleetRequestSpecLaunchSpecificationRootBlockDeviceArgs>[]> | undefined;
   /** The highest hourly price for a unit of this kind, in place of the fleet's. */
-  readonly spotPrice?: $.Input<string> | undefined;
+  spotPrice?: $.Input<string> | undefined;
   /** The subnet to launch in. */
-  readonly subnetID?: $.Input<string> | undefined;
+  subnetID?: $.Input<string> | undefined;
   /** Tags for the instances. */
-  readonly tags?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
+  tags?: $.Input<{ readonly [key: string]: $.Input<string> }> | undefined;
   /** A script or cloud-init file for an instance's first boot. */
-  readonly userData?: $.Input<string> | undefined;
+  userData?: $.Input<string> | undefined;
   /** Ids of the instances' security groups. */
-  readonly vpcSecurityGroupIDS?: $.Input<readonly $.Input<string>[]> | undefined;
+  vpcSecurityGroupIDS?: $.Input<readonly $.Input<string>[]> | undefined;
   /** How many units of `targetCapacity` one such instance counts for. */
-  readonly weightedCapacity?: $.Input<string> | undefined;
+  weightedCapacity?: $.Input<string> | undefined;
 }
 
 /** EBS volumes to attach besides the root. */
@@ -226,19 +226,19 @@ export interface SpotFleetRequestSpecLaunchSpecificationEbsBlockDevice {
 /** EBS volumes to attach besides the root. */
 export interface SpotFleetRequestSpecLaunchSpecificationEbsBlockDeviceArgs {
   /** Whether the volume goes when its instance does. */
-  readonly deleteOnTermination?: $.Input<boolean> | undefined;
+  deleteOnTermination?: $.Input<boolean> | undefined;
   /** Where it is attached, such as `/dev/sdf`. */
-  readonly deviceName: $.Input<string>;
+  deviceName: $.Input<string>;
   /** Whether it is encrypted at rest. */
-  readonly encrypted?: $.Input<boolean> | undefined;
+  encrypted?: $.Input<boolean> | undefined;
   /** Provisioned I/O operations a second. */
-  readonly iops?: $.Input<$.Integer> | undefined;
+  iops?: $.Input<$.Integer> | undefined;
   /** A snapshot to fill it from. */
-  readonly snapshotID?: $.Input<string> | undefined;
+  snapshotID?: $.Input<string> | undefined;
   /** The volume's size, in GiB. */
-  readonly volumeSize?: $.Input<$.Integer> | undefined;
+  volumeSize?: $.Input<$.Integer> | undefined;
   /** The kind of volume, such as `gp2` or `io1`. */
-  readonly volumeType?: $.Input<string> | undefined;
+  volumeType?: $.Input<string> | undefined;
 }
 
 /** Instance-store disks to attach. */
@@ -252,9 +252,9 @@ export interface SpotFleetRequestSpecLaunchSpecificationEphemeralBlockDevice {
 /** Instance-store disks to attach. */
 export interface SpotFleetRequestSpecLaunchSpecificationEphemeralBlockDeviceArgs {
   /** Where it is attached, such as `/dev/sdb`. */
-  readonly deviceName: $.Input<string>;
+  deviceName: $.Input<string>;
   /** Which disk, such as `ephemeral0`. */
-  readonly virtualName: $.Input<string>;
+  virtualName: $.Input<string>;
 }
 
 /** Settings for the volume that an instance boots from. */
@@ -272,13 +272,13 @@ export interface SpotFleetRequestSpecLaunchSpecificationRootBlockDevice {
 /** Settings for the volume that an instance boots from. */
 export interface SpotFleetRequestSpecLaunchSpecificationRootBlockDeviceArgs {
   /** Whether the volume goes when its instance does. */
-  readonly deleteOnTermination?: $.Input<boolean> | undefined;
+  deleteOnTermination?: $.Input<boolean> | undefined;
   /** Provisioned I/O operations a second. */
-  readonly iops?: $.Input<$.Integer> | undefined;
+  iops?: $.Input<$.Integer> | undefined;
   /** The volume's size, in GiB. */
-  readonly volumeSize?: $.Input<$.Integer> | undefined;
+  volumeSize?: $.Input<$.Integer> | undefined;
   /** The kind of volume, such as `gp2` or `io1`. */
-  readonly volumeType?: $.Input<string> | undefined;
+  volumeType?: $.Input<string> | undefined;
 }
 
 /** The Secret, in the same namespace, with the AWS credentials and region. */
@@ -290,7 +290,7 @@ export interface SpotFleetRequestSpecProviderRef {
 /** The Secret, in the same namespace, with the AWS credentials and region. */
 export interface SpotFleetRequestSpecProviderRefArgs {
   /** The Secret's name. */
-  readonly name?: $.Input<string> | undefined;
+  name?: $.Input<string> | undefined;
 }
 
 /** What the controller last saw in AWS. */
