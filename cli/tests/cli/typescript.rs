@@ -56,6 +56,13 @@ fn a_program_that_does_not_finish_deletes_nothing() {
         ("process.exit(0);", "before it had finished"),
         ("process.exitCode = 3;", "set the exit code 3"),
         ("const broken: = 1;", "index.ts:2"),
+        (
+            // The launcher's minute passes at once.
+            "const later = setTimeout;
+             globalThis.setTimeout = (work, ms) => later(work, ms / 1000);
+             setInterval(() => {}, 1000);",
+            "a timer keeps it from finishing after 60 seconds",
+        ),
     ];
     for (program, expected) in cases {
         let error = up(&sandbox, program).failure();
@@ -80,4 +87,29 @@ fn work_that_is_not_awaited_still_counts() {
         sandbox.run("-C app output start").success().trim(),
         "format"
     );
+}
+
+#[test]
+fn what_node_does_not_run_says_what_to_write() {
+    let sandbox = project();
+    sandbox.write("app/sizes/index.ts", "export interface Size {}");
+    let cases = [
+        ("enum Size { Small }", "write  const Size = {"),
+        (
+            "class Site { constructor(readonly name: string) {} }",
+            "declare the field",
+        ),
+        ("import './sizes';", r#"with "sizes/index.ts""#),
+        ("import './sizes/index.js';", r#"with "index.ts""#),
+        (
+            "import { Size } from './sizes/index.ts';",
+            "`import type { Size }`",
+        ),
+        ("import '@pentaform/aws';", "`pentaform add`"),
+        ("pf.output('text');", "use pf.literal"),
+    ];
+    for (program, expected) in cases {
+        let error = up(&sandbox, program).failure();
+        assert!(error.contains(expected), "{program}: {error}");
+    }
 }

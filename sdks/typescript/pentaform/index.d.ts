@@ -4,6 +4,8 @@
  * @module
  */
 
+/// <reference path="./types/globals.d.ts" />
+
 export * from "./types/asset.js";
 export * as config from "./types/config.js";
 export * as log from "./types/log.js";

@@ -1,6 +1,5 @@
 /** @import * as Base from "../base.js" */
 
-import { createRequire } from "node:module";
 import { defineOutput, newOutput } from "./output.js";
 
 export { outputForm, plainForm } from "./invoke.js";
@@ -30,7 +29,10 @@ export function lazyModule(from, path) {
   const members = Object.create(null);
   let isLoaded = false;
   const loaded = () => {
-    if (!isLoaded) Object.freeze(Object.assign(members, createRequire(from)(path)));
+    if (isLoaded) return members;
+    // An import of `node:module` would run all its getters, which is slow.
+    const require = process.getBuiltinModule("node:module").createRequire(from);
+    Object.freeze(Object.assign(members, require(path)));
     isLoaded = true;
     return members;
   };

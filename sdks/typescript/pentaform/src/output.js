@@ -1,6 +1,5 @@
 /** @import * as Api from "../index.js" */
 
-import { inspect } from "node:util";
 import { caller } from "./location.js";
 import { session } from "./session.js";
 import { decode, encode, kindOf, text, toWire } from "./wire.js";
@@ -72,7 +71,7 @@ export class Output {
     throw new TypeError(NO_PARTS);
   }
 
-  [inspect.custom]() {
+  [Symbol.for("nodejs.util.inspect.custom")]() {
     return MARKER;
   }
 

@@ -12,7 +12,13 @@ export const project = () => session().hello.project;
 export const stack = () => session().hello.stack;
 
 /** @type {typeof Api.output} */
-export const output = (name, value) => declareOutput(name, value);
+export function output(name, ...values) {
+  if (values.length !== 1) {
+    throw new TypeError("output takes a name and a value; to make an output of a value, use pf.literal");
+  }
+  declareOutput(name, values[0]);
+  session().stackOutputs.add(name);
+}
 
 /**
  * @param {string} name

@@ -4,8 +4,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
-import { describe } from "./location.js";
-import { Session } from "./session.js";
+import { Connection } from "./connection.js";
+import { describe } from "./failure.js";
 import { decode, encode } from "./wire.js";
 
 /**
@@ -35,7 +35,7 @@ export function run(program, mocks = {}, config = {}) {
  */
 async function runNow(program, mocks, config) {
   const { address, errors } = await startEngine(config);
-  const engine = new Session(address, async (_, work) => work());
+  const engine = new Connection(address, async (_, work) => work());
   engine.on("mock", async (/** @type {Query} */ query) => {
     const answer = await ask(mocks, query).catch((thrown) => ({ error: describe(thrown) }));
     engine.sendNow({ type: "mocked", request: query.request, ...answer });
