@@ -88,10 +88,12 @@ impl Project {
 
     /// Pins the packages, generates their SDKs and makes the project's own tools see them.
     pub fn install(&self) -> Result<()> {
-        match self.language.sdk() {
-            Some(language) => self.prepare(language, Regenerate::Always).map(drop),
-            None => self.lock.save(&self.dir),
-        }
+        let Some(language) = self.language.sdk() else {
+            return self.lock.save(&self.dir);
+        };
+        let (workspace, _turn) = self.prepare(language, Regenerate::Always)?;
+        let fetched = toolchain::for_language(language).fetch(&workspace);
+        fetched.context("cannot fetch the program's dependencies")
     }
 
     /// Installs what is stale, and builds or reads the program.

@@ -47,6 +47,12 @@ pub trait Toolchain {
         Ok(())
     }
 
+    /// Fetches the user's own dependencies, where a build does not. It runs after `link` in `new`,
+    /// `add` and `install`.
+    fn fetch(&self, _workspace: &Workspace) -> Result<()> {
+        Ok(())
+    }
+
     /// Builds the program if needed, and gives the command that runs it.
     fn build(&self, workspace: &Workspace) -> Result<Command>;
 }
