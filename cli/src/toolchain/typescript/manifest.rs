@@ -53,13 +53,11 @@ pub struct Manifest {
 impl Manifest {
     pub fn read(dir: &Path) -> Result<Manifest> {
         let path = dir.join(MANIFEST);
-        let text =
-            files::read(&path)?.with_context(|| format!("there is no {}", path.display()))?;
-        Manifest::parse(&text, &path)
+        Manifest::parse(&files::read_existing(&path)?, &path)
     }
 
     pub fn parse(text: &str, path: &Path) -> Result<Manifest> {
-        let json = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let json = text.replace("\r\n", "\n");
         let parse = || -> Result<Manifest> {
             let fields: Fields = serde_json::from_str(&json)?;
             let [runtime, development] = SECTIONS.map(|key| field(&fields, key));
@@ -115,8 +113,9 @@ impl Manifest {
         names.any(|name| modules::find(self.dir(), name).is_none())
     }
 
-    /// Its text with exactly these links, the new ones in `home`. All else stays as it was written.
-    pub fn with_links(&self, links: &Links, home: Section) -> Result<String> {
+    /// Its text with exactly these links, the new ones in `home`, unless it has them already. All
+    /// else stays as it was written.
+    pub fn with_links(&self, links: &Links, home: Section) -> Result<Option<String>> {
         let mut sections = self.sections.clone();
         for sources in &mut sections {
             sources.retain(|name, source| {
@@ -129,7 +128,7 @@ impl Manifest {
             }
         }
         if sections == self.sections {
-            return Ok(self.text.clone());
+            return Ok(None);
         }
 
         let second_line = self.text.lines().nth(1).unwrap_or_default();
@@ -144,12 +143,8 @@ impl Manifest {
                 fields.insert(key.to_owned(), RawValue::from_string(listed)?);
             }
         }
-        let line_end = if self.text.contains("\r\n") {
-            "\r\n"
-        } else {
-            "\n"
-        };
-        Ok((pretty(&fields, indent)? + "\n").replace('\n', line_end))
+        let text = pretty(&fields, indent)? + "\n";
+        Ok(Some(text.replace('\n', files::line_end(&self.text))))
     }
 
     /// A library's manifest as its mirror has it: its sources are its exports, its paths hold from
@@ -217,7 +212,7 @@ mod tests {
         Manifest::parse(text, Path::new("/library/package.json")).unwrap()
     }
 
-    fn edited(text: &str) -> String {
+    fn edited(text: &str) -> Option<String> {
         let links = Links::from([("pentaform".to_owned(), format!("{SDKS}pentaform"))]);
         parsed(text).with_links(&links, Section::Runtime).unwrap()
     }
@@ -226,14 +221,13 @@ mod tests {
     fn only_our_dependencies_change() {
         let before = "{\r\n\t\"z\": [1,2],\r\n\t\"dependencies\": {\"left\": \"^1\", \"gone\": \"file:sdks/typescript/gone\"},\r\n\t\"a\": 1.0\r\n}\r\n";
         let after = "{\r\n\t\"z\": [1,2],\r\n\t\"dependencies\": {\r\n\t\t\"left\": \"^1\",\r\n\t\t\"pentaform\": \"file:sdks/typescript/pentaform\"\r\n\t},\r\n\t\"a\": 1.0\r\n}\r\n";
-        assert_eq!(edited(before), after);
+        assert_eq!(edited(before).unwrap(), after);
     }
 
     #[test]
     fn a_manifest_that_is_right_is_left_alone() {
-        let text =
-            "\u{feff}{\"devDependencies\": {\"pentaform\": \"link:./sdks/typescript/pentaform\"}}";
-        assert_eq!(edited(text), text);
+        let text = "{\"devDependencies\": {\"pentaform\": \"link:./sdks/typescript/pentaform\"}}";
+        assert_eq!(edited(text), None);
     }
 
     #[test]

@@ -11,7 +11,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use self::manifest::{Links, MANIFEST, Manifest, Section};
-use super::{Toolchain, Workspace, find_tool, run_build, write_if_changed};
+use super::{Toolchain, Workspace, find_tool, run_build};
 use crate::project::files;
 
 const ENTRY: &str = "index.ts";
@@ -55,7 +55,9 @@ impl Toolchain for TypeScript {
             true => Section::Development,
             false => Section::Runtime,
         };
-        write_if_changed(&path, &before.with_links(&links, section)?)?;
+        if let Some(text) = before.with_links(&links, section)? {
+            files::replace(&path, &text)?;
+        }
         for name in before.links().filter(|name| !links.contains_key(*name)) {
             modules::unlink(&workspace.dir, name)?;
         }
