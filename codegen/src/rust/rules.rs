@@ -18,11 +18,11 @@ const KEYWORDS: Words = &[
     "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
 ];
 
-/// The methods of all args, and `own`. Those of the prelude's traits count, as a call would reach
+/// The methods of all args, and `own`. Those of `Input` and the prelude count, as a call would reach
 /// them before a property of the same name.
 macro_rules! methods {
     ($($own:literal),*) => {
-        &["clone", "clone_from", "clone_into", "into", "new", "to_owned", "try_into", $($own),*]
+        &["clone", "clone_from", "clone_into", "into", "into_output", "new", "to_owned", "try_into", $($own),*]
     };
 }
 

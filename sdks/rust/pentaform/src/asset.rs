@@ -12,6 +12,7 @@ use crate::{Data, Input, Output, Presence, Present};
 ///
 /// The variants hold plain values. The functions of the same names take outputs too.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Asset {
     /// This text.
     Text(String),
@@ -27,6 +28,7 @@ pub enum Asset {
 ///
 /// The variants hold plain values. The functions of the same names take outputs too.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Archive {
     /// These assets and archives, by name.
     Assets(BTreeMap<String, Asset>),

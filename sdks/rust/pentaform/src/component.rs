@@ -1,8 +1,7 @@
 //! Groups of resources that a program defines itself.
 
-use serde_json::json;
-
-use crate::session::{self, Node, checked, here};
+use crate::message::Message;
+use crate::session;
 use crate::{Context, Input, Options, Output, Resource, ResourceHandle, Value};
 
 /// A group of resources: those that have it as their parent. To depend on it is to depend on them
@@ -40,9 +39,12 @@ impl Component {
     #[track_caller]
     pub fn new(_: &Context, token: &str, name: impl AsRef<str>, options: Options) -> Self {
         let transforms = options.transforms();
-        let mut fields = json!({ "token": token, "name": name.as_ref(), "at": here() });
-        fields["options"] = options.into_wire();
-        let node = Node::new("component", fields);
+        let node = Message::node("component")
+            .text("token", token)
+            .text("name", name.as_ref())
+            .wire("options", &options.into_wire())
+            .here()
+            .send_node();
         session::keep_transforms(node, transforms);
         Self(ResourceHandle { node })
     }
@@ -50,10 +52,12 @@ impl Component {
     /// Registers an output, which is kept in state.
     #[track_caller]
     pub fn output(&self, name: impl AsRef<str>, value: impl Input<Value>) {
-        let (of, name, value) = (self.0.node.id, name.as_ref(), checked(value.into_expr()));
-        session::send(&json!({
-            "type": "output", "of": of, "name": name, "value": value, "at": here(),
-        }));
+        Message::new("output")
+            .number("of", self.0.node.id)
+            .text("name", name.as_ref())
+            .expr("value", value.into_expr())
+            .here()
+            .send();
     }
 
     /// Its identity in the stack.

@@ -1,7 +1,6 @@
 //! The stack's settings.
 
-use serde_json::json;
-
+use crate::message::Message;
 use crate::session::Node;
 use crate::wire::Wire;
 use crate::{Error, OptionalOutput, Output, Result, Value};
@@ -83,7 +82,7 @@ impl<'a> Config<'a> {
 
 #[track_caller]
 fn secret_setting(key: &str) -> Node {
-    let setting = Node::new("config", json!({ "key": key }));
+    let setting = Message::node("config").text("key", key).send_node();
     Node::of("secret", Ok(setting.wire()))
 }
 

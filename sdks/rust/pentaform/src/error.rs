@@ -8,7 +8,6 @@ pub type Result<T = ()> = std::result::Result<T, Error>;
 
 /// A failure, with the place where it arose. Any error or text converts into one, with `?` or
 /// `into`.
-#[derive(Debug)]
 pub struct Error {
     pub(crate) message: String,
     pub(crate) at: &'static Location<'static>,
@@ -28,6 +27,13 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.message)
+    }
+}
+
+/// What a test that returns one prints, so it keeps the message's lines.
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}\n  at {}", self.message, self.at)
     }
 }
 

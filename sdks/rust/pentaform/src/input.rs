@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use crate::session::Node;
 use crate::wire::{self, Expr, NotFinite, Wire};
-use crate::{Data, Optional, Presence, Present, Value};
+use crate::{Data, Optional, Output, Presence, Present, Value};
 
 /// Anything that can be given where a `T` is wanted.
 ///
@@ -20,7 +21,27 @@ use crate::{Data, Optional, Presence, Present, Value};
 /// | [`Value`] | any input |
 ///
 /// A reference to an input is one too, and so is an `Option`, whose `None` leaves a property unset.
-pub trait Input<T>: AnyInput {}
+pub trait Input<T>: AnyInput + Sized {
+    /// This input as an output, which can be kept in a struct and used many times. That is how a
+    /// component takes a literal or an output alike.
+    ///
+    /// An absent input stays absent: it leaves an optional property unset, and is an error elsewhere.
+    ///
+    /// ```no_run
+    /// use pentaform::{Input, Output};
+    ///
+    /// fn url(host: impl Input<String>) -> Output<String> {
+    ///     pentaform::format!("https://{}/", host.into_output())
+    /// }
+    /// ```
+    #[track_caller]
+    fn into_output(self) -> Output<T>
+    where
+        T: Data,
+    {
+        Output::from_node(Node::of("value", self.into_expr()))
+    }
+}
 
 impl<T: Accepts<I::Shape>, I: AnyInput> Input<T> for I {}
 

@@ -32,6 +32,7 @@ pub mod generated;
 mod input;
 mod json;
 pub mod log;
+mod message;
 mod options;
 mod output;
 mod program;

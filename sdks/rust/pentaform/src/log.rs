@@ -1,9 +1,7 @@
 //! Messages that the engine shows once a run, when their text is known. Secrets in them are masked.
 
-use serde_json::json;
-
 use crate::Input;
-use crate::session::{self, checked};
+use crate::message::Message;
 
 /// Shows a note.
 pub fn info(message: impl Input<String>) {
@@ -21,6 +19,6 @@ pub fn error(message: impl Input<String>) {
 }
 
 fn log(level: &str, message: impl Input<String>) {
-    let message = checked(message.into_expr());
-    session::send(&json!({ "type": "log", "level": level, "message": message }));
+    let log = Message::new("log").text("level", level);
+    log.expr("message", message.into_expr()).send();
 }

@@ -151,8 +151,11 @@ impl Options {
 
     /// Its own transforms, and then those that it inherits.
     pub(crate) fn transforms(&self) -> Vec<Transform> {
-        let inherited = self.parent_node().map(session::transforms_of);
-        [self.transforms.clone(), inherited.unwrap_or_default()].concat()
+        let mut transforms = self.transforms.clone();
+        if let Some(parent) = self.parent_node() {
+            transforms.extend(session::transforms_of(parent));
+        }
+        transforms
     }
 
     pub(crate) fn into_wire(self) -> Wire {

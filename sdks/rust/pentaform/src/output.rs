@@ -6,10 +6,9 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 use std::panic::Location;
 
-use serde_json::json;
-
 use crate::input::AnyInput;
-use crate::session::{Node, checked, here};
+use crate::message::Message;
+use crate::session::Node;
 use crate::wire::{Expr, Wire};
 use crate::{Context, Data, Error, Input, Result, Value};
 
@@ -28,7 +27,7 @@ pub struct Output<T: Data, P: Presence = Present> {
 pub type OptionalOutput<T> = Output<T, Optional>;
 
 /// Whether an output always has a value: [`Present`] or [`Optional`].
-pub trait Presence: Copy + 'static {
+pub trait Presence: Sealed + Copy + 'static {
     /// What a callback receives.
     type Of<T: Data>: Data;
 }
@@ -40,6 +39,12 @@ pub enum Present {}
 /// Marks an [`OptionalOutput`].
 #[derive(Clone, Copy)]
 pub enum Optional {}
+
+/// Cannot be named outside this crate.
+pub trait Sealed {}
+
+impl Sealed for Present {}
+impl Sealed for Optional {}
 
 impl Presence for Present {
     type Of<T: Data> = T;
@@ -55,7 +60,8 @@ impl<T: Data, P: Presence> Output<T, P> {
         Self { node, fields }
     }
 
-    /// An output of a literal, or of any other input.
+    /// An output of a literal, or of any other input whose type is known. For an `impl Input<T>`,
+    /// see [`Input::into_output`].
     #[track_caller]
     pub fn of(value: impl AnyInput<Value = T, Presence = P>) -> Self {
         Self::from_node(Node::of("value", value.into_expr()))
@@ -92,8 +98,8 @@ impl<T: Data, P: Presence> Output<T, P> {
 
     #[track_caller]
     fn select<U: Data, Q: Presence>(self, key: Wire) -> Output<U, Q> {
-        let fields = json!({ "of": self.node.wire(), "key": key, "at": here() });
-        Output::from_node(Node::new("get", fields))
+        let get = Message::node("get").wire("of", &self.node.wire());
+        Output::from_node(get.wire("key", &key).here().send_node())
     }
 }
 
@@ -101,8 +107,8 @@ impl<T: Data> OptionalOutput<T> {
     /// This value, or `default` if it is absent.
     #[track_caller]
     pub fn or<D: Input<T>>(self, default: D) -> Output<T, D::Presence> {
-        let fields = json!({ "of": self.node.wire(), "default": checked(default.into_expr()) });
-        Output::from_node(Node::new("or", fields))
+        let or = Message::node("or").wire("of", &self.node.wire());
+        Output::from_node(or.expr("default", default.into_expr()).send_node())
     }
 }
 
@@ -157,7 +163,7 @@ pub fn unsecret<I: AnyInput>(value: I) -> Output<I::Value, I::Presence> {
 /// A variable of the engine's environment. In a provider's configuration it is read afresh by each
 /// run, and its value is not stored.
 pub fn env(name: impl AsRef<str>) -> OptionalOutput<String> {
-    Output::from_node(Node::new("env", json!({ "name": name.as_ref() })))
+    Output::from_node(Message::node("env").text("name", name.as_ref()).send_node())
 }
 
 impl<T: Data, P: Presence> Copy for Output<T, P> {}
@@ -205,5 +211,6 @@ impl<P> Handle<P> {
 }
 
 pub(crate) fn property(of: Node, name: &str) -> Node {
-    Node::new("get", json!({ "of": of.wire(), "key": name }))
+    let get = Message::node("get").wire("of", &of.wire());
+    get.text("key", name).send_node()
 }

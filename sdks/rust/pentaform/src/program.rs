@@ -7,9 +7,8 @@ use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 use std::sync::Once;
 
-use serde_json::json;
-
-use crate::session::{self, Stopped, checked, here, place};
+use crate::message::Message;
+use crate::session::{self, Stopped, place};
 use crate::wire::Wire;
 use crate::{Config, Input, Result, Value};
 
@@ -38,8 +37,8 @@ impl Context {
     /// Declares a stack output, which `pentaform output` prints.
     #[track_caller]
     pub fn output(&self, name: impl AsRef<str>, value: impl Input<Value>) {
-        let (name, value) = (name.as_ref(), checked(value.into_expr()));
-        session::send(&json!({ "type": "output", "name": name, "value": value, "at": here() }));
+        let output = Message::new("output").text("name", name.as_ref());
+        output.expr("value", value.into_expr()).here().send();
     }
 }
 
@@ -74,7 +73,7 @@ pub(crate) fn drive(hello: Wire, program: impl FnOnce(&Context) -> Result) {
         not_send: PhantomData,
     };
     guarded(|| program(&ctx));
-    session::send(&json!({ "type": "done" }));
+    Message::new("done").send();
     serve_callbacks(&ctx);
 }
 
@@ -90,7 +89,10 @@ fn serve_callbacks(ctx: &Context) {
             session::fail(&format!("the engine sent an unexpected {kind}"), None);
         };
         match guarded(|| callback(ctx, &message["value"])) {
-            Ok(value) => session::send(&json!({ "type": "return", "node": node, "value": value })),
+            Ok(value) => Message::new("return")
+                .wire("node", node)
+                .wire("value", &value)
+                .send(),
             Err(number) => session::fail(&number.to_string(), None),
         }
     }

@@ -12,8 +12,9 @@ use std::rc::Rc;
 
 use serde_json::json;
 
+use crate::message::Message;
 use crate::transform::Transform;
-use crate::wire::{Expr, Wire};
+use crate::wire::{Expr, Wire, tagged};
 use crate::{Context, Result};
 
 const PROTOCOL: u64 = 1;
@@ -21,7 +22,7 @@ const PROTOCOL: u64 = 1;
 pub(crate) type Callback = Box<dyn FnOnce(&Context, &Wire) -> Result<Expr>>;
 
 /// Answers a `mock` message. Only a unit test's session has one.
-pub(crate) type Mock = Rc<dyn Fn(&Wire) -> Wire>;
+pub(crate) type Mock = Rc<dyn Fn(&Wire) -> Message>;
 
 /// What unwinds a program under test when it has to stop, since the process must go on.
 pub(crate) struct Stopped;
@@ -49,16 +50,12 @@ pub struct Node {
 }
 
 impl Node {
-    /// Sends a node. `fields` is an object that holds those of `op`.
-    pub(crate) fn new(op: &str, mut fields: Wire) -> Self {
+    /// The number of the node that is about to be sent.
+    pub(crate) fn next() -> Self {
         let id = with(|session| {
             session.last_node += 1;
             session.last_node
         });
-        fields["type"] = "node".into();
-        fields["id"] = id.into();
-        fields["op"] = op.into();
-        send(&fields);
         Self {
             id,
             not_send: PhantomData,
@@ -67,8 +64,8 @@ impl Node {
 
     /// Sends a node whose one operand is `of`.
     #[track_caller]
-    pub(crate) fn of(op: &str, of: Expr) -> Self {
-        Self::new(op, json!({ "of": checked(of), "at": here() }))
+    pub(crate) fn of(op: &'static str, of: Expr) -> Self {
+        Message::node(op).expr("of", of).here().send_node()
     }
 
     #[track_caller]
@@ -79,7 +76,7 @@ impl Node {
     }
 
     pub(crate) fn wire(self) -> Wire {
-        json!({ "node": self.id })
+        tagged("node", self.id.into())
     }
 }
 
@@ -92,7 +89,7 @@ pub(crate) fn open(address: &str, mock: Option<Mock>) -> Result<Wire> {
         .map_err(|error| format!("cannot reach the engine at {path}: {error}"))?;
     SESSION.set(Some(Session {
         reader: BufReader::new(stream.try_clone()?),
-        writer: BufWriter::new(stream),
+        writer: BufWriter::with_capacity(1 << 16, stream),
         last_node: 0,
         callbacks: HashMap::new(),
         transforms: HashMap::new(),
@@ -107,7 +104,7 @@ pub(crate) fn open(address: &str, mock: Option<Mock>) -> Result<Wire> {
         )
         .into());
     }
-    send(&json!({ "type": "hello", "protocol": PROTOCOL }));
+    Message::new("hello").number("protocol", PROTOCOL).send();
     Ok(hello)
 }
 
@@ -125,9 +122,9 @@ fn with<R>(action: impl FnOnce(&mut Session) -> R) -> R {
         .expect("outputs can be made only inside `pentaform::run`, and on its thread")
 }
 
-pub(crate) fn send(message: &Wire) {
+pub(crate) fn send(line: &[u8]) {
     // If the engine has gone, the next read finds that out, after whatever it said last.
-    let _ = with(|session| writeln!(session.writer, "{message}"));
+    let _ = with(|session| session.writer.write_all(line));
 }
 
 fn flush() {
@@ -146,7 +143,7 @@ pub(crate) fn receive() -> Wire {
             fail(&format!("cannot read the engine's message: {error}"), None)
         });
         match (message["type"].as_str(), mock()) {
-            (Some("mock"), Some(mock)) => send(&mock(&message)),
+            (Some("mock"), Some(mock)) => mock(&message).send(),
             (Some("report"), Some(_)) => {
                 with(|session| session.report = Some(message));
                 stop(0);
@@ -189,11 +186,11 @@ pub(crate) fn stop(status: i32) -> ! {
 /// Hands a failure to the engine, which shows it, and ends the program.
 pub(crate) fn fail(message: &str, at: Option<Wire>) -> ! {
     if is_open() {
-        let mut failure = json!({ "type": "fail", "message": message });
+        let mut failure = Message::new("fail").text("message", message);
         if let Some(at) = at {
-            failure["at"] = at;
+            failure = failure.wire("at", &at);
         }
-        send(&failure);
+        failure.send();
         flush();
     } else {
         eprintln!("error: {message}");

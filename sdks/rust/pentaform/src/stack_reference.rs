@@ -1,8 +1,6 @@
 //! The outputs of other stacks.
 
-use serde_json::json;
-
-use crate::session::{Node, here};
+use crate::message::Message;
 use crate::{Data, OptionalOutput, Output};
 
 /// Another stack, whose outputs are read from its state.
@@ -33,10 +31,12 @@ impl StackReference {
     /// One of its outputs, taken to be a `T`. It is absent if the stack has none of that name.
     #[track_caller]
     pub fn output<T: Data>(&self, name: impl AsRef<str>) -> OptionalOutput<T> {
-        let mut fields = json!({ "stack": self.stack, "name": name.as_ref(), "at": here() });
+        let mut node = Message::node("stackOutput")
+            .text("stack", &self.stack)
+            .text("name", name.as_ref());
         if let Some(project) = &self.project {
-            fields["project"] = project.as_str().into();
+            node = node.text("project", project);
         }
-        Output::from_node(Node::new("stackOutput", fields))
+        Output::from_node(node.here().send_node())
     }
 }

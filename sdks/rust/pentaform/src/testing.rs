@@ -20,8 +20,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::process::{Child, Command, Stdio};
 use std::rc::Rc;
 
-use serde_json::json;
-
+use crate::message::Message;
 use crate::wire::{self, Wire};
 use crate::{Context, Data, Error, Result, Value, program, session};
 
@@ -42,10 +41,16 @@ pub struct Call {
 /// A resource mock's answer, for choosing the id too.
 #[derive(Debug, Clone)]
 pub struct Created {
-    /// The resource's id.
-    pub id: Option<String>,
-    /// An object, or null.
-    pub outputs: Value,
+    id: Option<String>,
+    outputs: Value,
+}
+
+impl Created {
+    /// A resource with this id. `outputs` is an object, or null.
+    pub fn new(id: impl Into<String>, outputs: Value) -> Self {
+        let id = Some(id.into());
+        Self { id, outputs }
+    }
 }
 
 impl From<Value> for Created {
@@ -95,8 +100,8 @@ impl Mocks {
         self
     }
 
-    fn answer(&self, request: &Wire) -> Wire {
-        let mut answer = json!({ "type": "mocked", "request": request["request"] });
+    fn answer(&self, request: &Wire) -> Message {
+        let mut answer = Message::new("mocked").wire("request", &request["request"]);
         let Some(mock) = request["kind"].as_str().and_then(|kind| self.0.get(kind)) else {
             return answer;
         };
@@ -109,13 +114,13 @@ impl Mocks {
         match program::attempt(|| mock(&call)) {
             Ok(Created { id, outputs }) => {
                 if let Some(id) = id {
-                    answer["id"] = id.into();
+                    answer = answer.text("id", &id);
                 }
                 if !outputs.is_null() {
-                    answer["outputs"] = wire::from_json(outputs);
+                    answer = answer.wire("outputs", &wire::from_json(outputs));
                 }
             }
-            Err((message, _)) => answer["error"] = message.into(),
+            Err((message, _)) => answer = answer.text("error", &message),
         }
         answer
     }

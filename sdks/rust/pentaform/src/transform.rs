@@ -3,10 +3,9 @@
 use std::mem;
 use std::rc::Rc;
 
-use serde_json::json;
-
 use crate::generated::Bag;
-use crate::session::{self, Node, checked, here};
+use crate::message::Message;
+use crate::session::{self, Node, here};
 use crate::wire::Expr;
 use crate::{Input, Options, Output, ResourceHandle, Value};
 
@@ -51,7 +50,8 @@ impl Draft {
 
     /// Sets an input.
     pub fn set(&mut self, property: impl Into<String>, value: impl Input<Value>) {
-        self.inputs.replace(property.into(), value.into_expr());
+        self.inputs
+            .replace(property.into().into(), value.into_expr());
     }
 
     /// Changes the options, all but `parent`: `draft.options(Options::protect)`.
@@ -74,13 +74,15 @@ impl Draft {
         for transform in &transforms {
             transform(&mut self);
         }
-        let mut fields = json!({ "token": self.token, "name": self.name, "at": here() });
-        fields["inputs"] = checked(self.inputs.into_fields());
-        fields["options"] = self.options.into_wire();
+        let mut resource = Message::node("resource")
+            .text("token", &self.token)
+            .text("name", &self.name)
+            .fields("inputs", self.inputs.into_fields())
+            .wire("options", &self.options.into_wire());
         if let Some(id) = lookup {
-            fields["lookup"] = checked(id);
+            resource = resource.expr("lookup", id);
         }
-        let node = Node::new("resource", fields);
+        let node = resource.here().send_node();
         session::keep_transforms(node, transforms);
         ResourceHandle { node }
     }

@@ -73,21 +73,21 @@ pub(crate) fn as_integer(wire: &Wire) -> Option<i64> {
 
 /// `{tag: content}`. Unlike `json!`, it moves the content.
 pub(crate) fn tagged(tag: &str, content: Wire) -> Wire {
-    Wire::Object(Map::from_iter([(tag.to_owned(), content)]))
+    let mut object = Map::new();
+    object.insert(tag.to_owned(), content);
+    Wire::Object(object)
 }
 
 pub(crate) fn list(items: impl IntoIterator<Item = Expr>) -> Expr {
     items.into_iter().collect()
 }
 
-/// A bare JSON object of expressions, such as a resource's `inputs`.
-pub(crate) fn fields<K: Into<String>>(entries: impl IntoIterator<Item = (K, Expr)>) -> Expr {
-    let entries = entries.into_iter();
-    entries.map(|(key, value)| Ok((key, value?))).collect()
-}
-
 pub(crate) fn object<K: Into<String>>(entries: impl IntoIterator<Item = (K, Expr)>) -> Expr {
-    Ok(tagged("object", fields(entries)?))
+    let mut fields = Map::new();
+    for (key, value) in entries {
+        fields.insert(key.into(), value?);
+    }
+    Ok(tagged("object", Wire::Object(fields)))
 }
 
 pub(crate) fn from_json(value: Value) -> Wire {

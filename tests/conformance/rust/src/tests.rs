@@ -36,10 +36,8 @@ fn a_function_is_mocked() -> Result {
 #[test]
 fn a_mocked_output_reaches_its_dependents() -> Result {
     let mocks = Mocks::new().resource(|call| {
-        Ok(Created {
-            id: call.name.as_ref().map(|name| std::format!("fw-{name}")),
-            outputs: value!({ "address": "10.0.0.1" }),
-        })
+        let id = std::format!("fw-{}", call.name.as_deref().unwrap_or_default());
+        Ok(Created::new(id, value!({ "address": "10.0.0.1" })))
     });
     let run = testing::run(values::unknowns, mocks, &[])?;
     assert_eq!(run.outputs["id"], "fw-a");

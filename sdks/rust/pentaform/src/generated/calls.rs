@@ -1,9 +1,8 @@
 //! Declaring resources and calling functions, by token.
 
-use serde_json::json;
-
 use super::{AnyInput, Bag};
-use crate::session::{self, Node, checked, here};
+use crate::message::Message;
+use crate::session::{self, Node};
 use crate::wire::{Expr, Wire};
 use crate::{
     Context, Data, Draft, Error, InvokeOptions, Options, Output, Presence, ResourceHandle, Result,
@@ -64,17 +63,23 @@ impl ResourceHandle {
         Output::from_node(invocation(token, args, InvokeOptions::new()))
     }
 
-    fn identity<T: Data>(self, op: &str) -> Output<T> {
-        Output::from_node(Node::new(op, json!({ "resource": self.node.id })))
+    fn identity<T: Data>(self, op: &'static str) -> Output<T> {
+        Output::from_node(
+            Message::node(op)
+                .number("resource", self.node.id)
+                .send_node(),
+        )
     }
 }
 
 #[track_caller]
 fn invocation(token: &str, args: Bag, options: InvokeOptions) -> Node {
-    let mut fields = json!({ "token": token, "at": here() });
-    fields["args"] = checked(args.into_fields());
-    fields["options"] = options.into_wire();
-    Node::new("invoke", fields)
+    Message::node("invoke")
+        .text("token", token)
+        .fields("args", args.into_fields())
+        .wire("options", &options.into_wire())
+        .here()
+        .send_node()
 }
 
 /// The output form of a function.
@@ -101,7 +106,7 @@ pub fn invoke<T: Data>(_: &Context, token: &str, args: Bag, options: InvokeOptio
 
 #[track_caller]
 fn wait(node: Node) -> Result<Wire> {
-    session::send(&json!({ "type": "wait", "node": node.id }));
+    Message::new("wait").number("node", node.id).send();
     let mut answer = session::receive();
     if answer["type"] == "exit" {
         session::stop(0);
@@ -114,6 +119,6 @@ fn wait(node: Node) -> Result<Wire> {
 
 /// A setting of a package.
 pub fn config<T: Data, P: Presence>(package: &str, key: &str) -> Output<T, P> {
-    let fields = json!({ "package": package, "key": key });
-    Output::from_node(Node::new("config", fields))
+    let setting = Message::node("config").text("package", package);
+    Output::from_node(setting.text("key", key).send_node())
 }

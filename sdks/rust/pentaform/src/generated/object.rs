@@ -1,7 +1,6 @@
 //! The contents of args, and of known objects.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::fmt;
 
 use crate::input::AnyInput;
@@ -10,7 +9,7 @@ use crate::{Data, session};
 
 /// The properties that have been set on args, by their schema names.
 #[derive(Clone, Default)]
-pub struct Bag(BTreeMap<Cow<'static, str>, Expr>);
+pub struct Bag(Vec<(Cow<'static, str>, Expr)>);
 
 impl Bag {
     /// No properties.
@@ -25,7 +24,7 @@ impl Bag {
 
     // Apart from `set`, so that a program does not compile it once per type of input.
     fn insert(mut self, name: &'static str, value: Expr) -> Self {
-        self.0.insert(name.into(), value);
+        self.replace(name.into(), value);
         self
     }
 
@@ -35,15 +34,19 @@ impl Bag {
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&Expr> {
-        self.0.get(name)
+        let field = self.0.iter().find(|(key, _)| key == name);
+        field.map(|(_, value)| value)
     }
 
-    pub(crate) fn replace(&mut self, name: String, value: Expr) {
-        self.0.insert(name.into(), value);
+    pub(crate) fn replace(&mut self, name: Cow<'static, str>, value: Expr) {
+        match self.0.iter_mut().find(|(key, _)| *key == name) {
+            Some((_, earlier)) => *earlier = value,
+            None => self.0.push((name, value)),
+        }
     }
 
-    pub(crate) fn into_fields(self) -> Expr {
-        wire::fields(self.0)
+    pub(crate) fn into_fields(self) -> Vec<(Cow<'static, str>, Expr)> {
+        self.0
     }
 }
 
