@@ -1,5 +1,8 @@
 //! Generates SDKs in five languages: a bound model in, files out.
 //!
+//! **Only [`build_script`] is stable.** The rest is public for the `pentaform` binary, and changes
+//! with it.
+//!
 //! A [`Backend`] is a language's naming [`Rules`](names::Rules), a lowering and templates. What
 //! backends share is here: every name ([`names`]), what an SDK holds ([`layout`]), clean
 //! descriptions ([`doc`]), literals ([`text`]) and putting files on disk ([`writer`]).
@@ -29,3 +32,4 @@ pub mod yaml;
 pub use backend::{Backend, File, Folder, Options, generate, generate_for};
 pub use error::Error;
 pub use language::Language;
+pub use rust::{CARGO_REGISTRY, build_script};

@@ -31,6 +31,14 @@ impl Features {
         Features { needs, always }
     }
 
+    /// For an SDK that is part of another crate, and so has no features to leave a module out.
+    pub fn none(package: &Package) -> Features {
+        Features {
+            needs: BTreeMap::new(),
+            always: package.modules.iter().copied().collect(),
+        }
+    }
+
     /// The feature without which `module` is left out.
     pub fn gate<'a>(&self, names: &'a Names, module: ModuleId) -> Option<&'a str> {
         feature(names, module).filter(|_| !self.always.contains(&module))

@@ -12,7 +12,7 @@ use crate::{File, Language, doc};
 
 /// Where a packed SDK says that its dependencies come from. `cargo package` drops their paths, and
 /// Cargo would then take whatever has their names on crates.io. Users map this address to a source.
-const REGISTRY: &str = "file:///pentaform";
+pub const CARGO_REGISTRY: &str = "file:///pentaform";
 
 pub fn files(sdk: &Sdk, package: &Package, features: &Features) -> [File; 2] {
     let sections = [
@@ -67,7 +67,7 @@ fn dependencies(sdk: &Sdk, package: &Package, features: &Features) -> String {
 /// The keys of a dependency on the crate in the folder beside this one.
 fn sibling(folder: &str, version: &str) -> String {
     let version = version.split_once('+').map_or(version, |(it, _build)| it);
-    format!(r#"path = "../{folder}", version = "={version}", registry-index = "{REGISTRY}""#)
+    format!(r#"path = "../{folder}", version = "={version}", registry-index = "{CARGO_REGISTRY}""#)
 }
 
 fn feature_table(names: &Names, package: PackageId, features: &Features) -> String {

@@ -5,6 +5,7 @@
 //! is five times the size, and printing it takes longer than the other four languages together.
 
 mod args;
+pub mod build_script;
 mod calls;
 mod choices;
 mod features;
@@ -24,6 +25,7 @@ use rayon::prelude::*;
 
 use self::features::Features;
 use self::lowering::Lowering;
+pub use self::manifest::CARGO_REGISTRY;
 use crate::layout::{Package, Sdk};
 use crate::names::Rules;
 use crate::program::{Frame, Program};
