@@ -1,4 +1,6 @@
-//! Clippy and doc tests. The SDKs are members of the project's workspace.
+//! Clippy and doc tests.
+
+use std::fs;
 
 use anyhow::Result;
 
@@ -12,6 +14,12 @@ pub const ENVIRONMENT: &[(&str, &str)] = &[
 ];
 
 pub fn check(project: &Project) -> Result<()> {
+    // As members of the project's workspace, the SDKs are linted and tested too.
+    let path = project.dir.join("Cargo.toml");
+    let mut manifest: toml::Table = fs::read_to_string(&path)?.parse()?;
+    manifest.insert("workspace".to_owned(), toml::Table::new().into());
+    fs::write(path, manifest.to_string())?;
+
     let cargo = |stage, line: &str| run(stage, project.command("cargo").args(line.split(' ')));
     cargo(
         "cargo clippy",

@@ -1,27 +1,35 @@
 //! Rust programs, built with Cargo.
 
+mod dependencies;
+mod libraries;
+
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
-use toml_edit::{DocumentMut, InlineTable, Item};
 
+use self::dependencies::Linked;
 use super::{Toolchain, Workspace, find_tool, run_build, write_if_changed};
 
-/// Where a project's SDKs are, from its manifest.
-const SDKS: &str = "sdks/rust/";
+const MANIFEST: &str = "Cargo.toml";
 
 pub struct Rust;
 
 impl Toolchain for Rust {
     fn link(&self, workspace: &Workspace) -> Result<()> {
-        let path = workspace.dir.join("Cargo.toml");
-        let manifest = fs::read_to_string(&path)
-            .with_context(|| format!("cannot read {}, which the program needs", path.display()))?;
-        let linked = with_sdks(&manifest, &workspace.packages)
+        let sdks = workspace.packages.iter().map(|it| Linked::sdk(it));
+        let mut crates = Vec::from_iter([Linked::core()].into_iter().chain(sdks));
+        libraries::stand_in(workspace, &mut crates)?;
+        if workspace.is_library {
+            for linked in &mut crates {
+                linked.pin(&workspace.dir)?;
+            }
+        }
+        let path = workspace.dir.join(MANIFEST);
+        let linked = dependencies::with(&read(&path)?, &crates)
             .with_context(|| format!("cannot add the SDKs to {}", path.display()))?;
         write_if_changed(&path, &linked)
     }
@@ -46,6 +54,15 @@ impl Toolchain for Rust {
     }
 }
 
+fn read(path: &Path) -> Result<String> {
+    fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn read_manifest(folder: &Path) -> Result<toml::Table> {
+    let path = folder.join(MANIFEST);
+    (read(&path)?.parse()).with_context(|| format!("cannot read {}", path.display()))
+}
+
 /// Each project gets a folder of its own. In a shared one, Cargo takes two checkouts of a package
 /// for the same, and would hand us the other's program.
 fn target_dir(workspace: &Workspace) -> PathBuf {
@@ -59,51 +76,6 @@ fn target_dir(workspace: &Workspace) -> PathBuf {
         workspace.name,
         hasher.finish()
     ))
-}
-
-/// `manifest` with a dependency on the core and on each of `packages`, and none on an SDK that is
-/// gone. Entries that are there stay as the user wrote them.
-fn with_sdks(manifest: &str, packages: &[String]) -> Result<String> {
-    let mut document: DocumentMut = manifest.parse()?;
-    let dependencies = document.entry("dependencies").or_insert(toml_edit::table());
-    let dependencies = (dependencies.as_table_like_mut()).context("`dependencies` is no table")?;
-    let linked: Vec<(String, String)> = (dependencies.iter())
-        .filter_map(|(name, entry)| Some((name.to_owned(), sdk_folder(entry)?.to_owned())))
-        .collect();
-    let sdks = packages
-        .iter()
-        .map(|it| (format!("pentaform-{it}"), it.as_str()));
-    let sdks: Vec<_> = [("pentaform".to_owned(), "pentaform")]
-        .into_iter()
-        .chain(sdks)
-        .collect();
-
-    let mut changed = false;
-    for (name, folder) in &linked {
-        if !sdks.iter().any(|(_, wanted)| wanted == folder) {
-            dependencies.remove(name);
-            changed = true;
-        }
-    }
-    for (name, folder) in &sdks {
-        if !dependencies.contains_key(name) && !linked.iter().any(|(_, has)| has == folder) {
-            let entry = InlineTable::from_iter([("path", format!("{SDKS}{folder}"))]);
-            dependencies.insert(name, entry.into());
-            changed = true;
-        }
-    }
-    Ok(if changed {
-        document.to_string()
-    } else {
-        manifest.to_owned()
-    })
-}
-
-fn sdk_folder(dependency: &Item) -> Option<&str> {
-    let path = dependency.get("path")?.as_str()?;
-    path.trim_start_matches("./")
-        .trim_end_matches('/')
-        .strip_prefix(SDKS)
 }
 
 /// The package's only binary, or the one named after the project.
@@ -124,31 +96,6 @@ fn executable(records: &str, project: &str) -> Result<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn sdks_come_and_go_and_the_rest_stays() {
-        let manifest = r#"[dependencies]
-# Ours.
-itoa = "1"
-cloud = { package = "pentaform-aws", path = "./sdks/rust/aws/", features = ["ec2"] }
-pentaform-gone = { path = "sdks/rust/gone" }
-"#;
-        let expected = r#"[dependencies]
-# Ours.
-itoa = "1"
-cloud = { package = "pentaform-aws", path = "./sdks/rust/aws/", features = ["ec2"] }
-pentaform = { path = "sdks/rust/pentaform" }
-pentaform-host = { path = "sdks/rust/host" }
-"#;
-        let packages = ["aws".to_owned(), "host".to_owned()];
-        assert_eq!(with_sdks(manifest, &packages).unwrap(), expected);
-    }
-
-    #[test]
-    fn a_linked_manifest_keeps_its_bytes() {
-        let manifest = "\u{feff}[dependencies]\r\npentaform.path = 'sdks/rust/pentaform'\r\n";
-        assert_eq!(with_sdks(manifest, &[]).unwrap(), manifest);
-    }
 
     #[test]
     fn of_several_binaries_the_projects_own_is_run() {
