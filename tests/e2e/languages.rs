@@ -27,10 +27,7 @@ pub fn lint(project: &Project, language: &str) {
 
 /// Runs the project's unit tests, and makes sure that there were some.
 pub fn unit_tests(project: &Project, language: &str) {
-    let sdks = (
-        "PYTHONPATH",
-        "sdks/python/pentaform:sdks/python/probe".to_owned(),
-    );
+    let sdks = ("PYTHONPATH", "sdks/python/_site".to_owned());
     let project = Project {
         dir: project.dir.clone(),
         env: vec![sdks],

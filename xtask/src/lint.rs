@@ -29,7 +29,7 @@ pub fn all(tools: &Tools) -> Result<()> {
     stage("lint Python", || {
         run(&mut line("ruff format --check ."))?;
         run(&mut line("ruff check ."))?;
-        run(&mut line("mypy --strict sdks/python/pentaform/pentaform"))?;
+        run(&mut line("mypy --strict sdks/python/pentaform"))?;
         let stand_in = "mypy --strict tests/e2e/ros_stand_in/server.py";
         run(&mut line(stand_in))?;
         let plugin = "mypy --strict tests/e2e/pulumi/depot.py --python-executable";

@@ -1,6 +1,8 @@
 //! A declarative program, which each backend prints as source.
 
 pub(crate) mod code;
+pub(crate) mod imports;
+pub(crate) mod options;
 mod prepare;
 pub(crate) mod print;
 pub(crate) mod script;

@@ -50,6 +50,11 @@ impl Setting {
         self.default.is_none() && !self.required
     }
 
+    /// Whether reading it fails when it is unset.
+    pub(crate) fn must_be_set(&self) -> bool {
+        self.default.is_none() && self.required
+    }
+
     /// A secret is read as text, and any but a string is then parsed as JSON.
     pub(crate) fn is_parsed(&self) -> bool {
         self.secret && self.ty != Type::String

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
-use pentaform_schema::{Decl, Literal, PackageId, Type};
+use pentaform_schema::{Decl, Literal, Type};
 
 use super::prepare::prepared;
 use super::{ConditionId, Expr, Form, Program, Setting, SettingId, Step, StepId, Test};
@@ -41,14 +41,6 @@ pub(crate) enum Certainty {
     /// It was set under the same condition, which a type checker does not see.
     Implied,
     OnlyIf(ConditionId),
-}
-
-/// The packages whose names a program may need.
-pub(crate) fn packages(sdk: &Sdk, program: &Program) -> BTreeSet<PackageId> {
-    let declared = program.declarations().into_iter();
-    declared
-        .map(|decl| sdk.model.header(decl).package)
-        .collect()
 }
 
 impl<'a> Script<'a> {

@@ -68,6 +68,8 @@ struct Init<'a> {
     generated: &'static str,
     doc: String,
     modules: Vec<&'a String>,
+    /// In a root that has modules, the name that keeps mypy from reading them all.
+    on_demand: Option<String>,
     files: Vec<Exports>,
 }
 
@@ -99,6 +101,7 @@ fn module_files(
     let description = sdk.model[module.package].description.as_deref();
     let description = description.filter(|_| module.parent.is_none());
     let children = sdk.module(id).children.iter();
+    let is_root_of_modules = module.parent.is_none() && children.len() > 0;
     let init = Init {
         generated: GENERATED,
         // On one line, since mypy takes a line that starts with `# mypy:` for its settings.
@@ -106,6 +109,7 @@ fn module_files(
         modules: children
             .filter_map(|&child| sdk.names.module(child).path.last())
             .collect(),
+        on_demand: is_root_of_modules.then(|| format!("_{import}_on_demand")),
         files: exports,
     };
     files.push(templates.file(format!("{folder}__init__.py"), "init", &init)?);

@@ -193,7 +193,7 @@ impl print::Printer for Printer<'_> {
 
     fn setting(&mut self, id: SettingId) -> Code {
         let (name, setting) = self.script.setting(id);
-        let verb = if setting.required && setting.default.is_none() {
+        let verb = if setting.must_be_set() {
             "Require"
         } else {
             "Get"

@@ -280,7 +280,7 @@ impl print::Printer for Printer<'_> {
             Type::String => "",
             _ => "Object",
         };
-        let is_required = setting.required && setting.default.is_none();
+        let is_required = setting.must_be_set();
         let read = code![
             "config.",
             if is_required { "Require" } else { "Get" },

@@ -2,9 +2,8 @@
 
 mod values;
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use pentaform_schema::{Decl, Literal, PackageId, Type};
+use heck::ToSnakeCase;
+use pentaform_schema::{Literal, Type};
 use serde_json::json;
 
 use self::values::{call, list, text};
@@ -12,8 +11,10 @@ use super::PYTHON;
 use super::rules::OUTPUT_FORM;
 use crate::layout::{Sdk, positions_without_default};
 use crate::program::code::{Code, Page, code};
+use crate::program::imports::Imports;
+use crate::program::options::Given;
 use crate::program::print::{self, Logic};
-use crate::program::script::{Certainty, Script, packages};
+use crate::program::script::{Certainty, Script};
 use crate::program::{Action, Frame, Program, SettingId, StackOutput, Step, StepId, Test};
 use crate::templates::Templates;
 use crate::text::literal;
@@ -32,28 +33,17 @@ pub fn main(entries: &[String]) -> Result<File, Error> {
 }
 
 pub fn print(sdk: &Sdk, program: &Program, frame: Frame) -> File {
-    let (packages, own) = (packages(sdk, program), ["json", "pf"]);
-    let wishes = packages
-        .iter()
-        .map(|&id| sdk.names.package(id).name.as_str());
-    let aliases = sdk.names.variables(wishes, &own);
-    let taken = aliases.iter().cloned().chain(own.map(String::from));
-    let script = Script::new(sdk, program, taken);
+    let (imports, script) = Imports::new(sdk, program, &["json"]);
     let mut printer = Printer {
         sdk,
         script: &script,
-        aliases: packages.into_iter().zip(aliases).collect(),
-        imports: BTreeSet::new(),
+        imports,
         uses_json: false,
     };
     let body = print::body(&script, &mut printer, frame);
 
     let mut parts = Vec::from_iter(printer.uses_json.then(|| code!["import json"]));
-    let imports = printer
-        .imports
-        .iter()
-        .map(|(path, alias)| code!["import ", path, " as ", alias]);
-    parts.extend((!printer.imports.is_empty()).then(|| Code::lines(imports)));
+    parts.extend((printer.imports).lines(|path, alias| code!["import ", path, " as ", alias]));
     let path = match frame {
         Frame::Part(entry) => {
             let body = if body.is_empty() {
@@ -76,84 +66,49 @@ pub fn print(sdk: &Sdk, program: &Program, frame: Frame) -> File {
 struct Printer<'a> {
     sdk: &'a Sdk,
     script: &'a Script<'a>,
-    aliases: BTreeMap<PackageId, String>,
-    /// Each module that is used, with its alias.
-    imports: BTreeSet<(String, String)>,
+    imports: Imports<'a>,
     uses_json: bool,
 }
 
 impl Printer<'_> {
     fn core(&mut self, name: &str) -> String {
-        self.imports
-            .insert(("pentaform".to_owned(), "pf".to_owned()));
-        format!("pf.{name}")
+        self.imports.core(name)
     }
 
-    fn package(&mut self, id: PackageId) -> &str {
-        let import = self.sdk.names.package(id).import.clone();
-        self.imports.insert((import, self.aliases[&id].clone()));
-        &self.aliases[&id]
-    }
-
-    fn qualified(&mut self, decl: Decl, name: &str) -> String {
-        let module = self.sdk.names.module(self.sdk.names.module_of(decl));
-        let path = module.directory.replace('/', ".");
-        format!("{}.{path}{name}", self.package(module.package))
+    fn option(&mut self, given: Given) -> Code {
+        let script = self.script;
+        let dependency = |&id: &StepId| match script.certainty(id) {
+            Certainty::OnlyIf(condition) => {
+                let (name, condition) = (script.name(id), script.condition(condition));
+                code![format!("*([{name}] if {condition} else [])")]
+            }
+            _ => code![script.name(id)],
+        };
+        match given {
+            Given::Step(id) => script.name(id).into(),
+            Given::Dependencies(steps) => list(steps.iter().map(dependency).collect()),
+            Given::Flag(it) => literal(&Literal::Bool(it), PYTHON).into(),
+            Given::Text(it) => text(it),
+            Given::Texts(texts) => list(texts.iter().map(|it| text(it)).collect()),
+            Given::Aliases(names) => {
+                let alias =
+                    |name: &String| call(self.core("Alias"), vec![code!["name=", text(name)]]);
+                list(names.iter().map(alias).collect())
+            }
+            Given::Timeouts(limits) => {
+                let limits = limits
+                    .iter()
+                    .map(|(it, limit)| code![format!("{it}={limit}")]);
+                call(self.core("Timeouts"), limits.collect())
+            }
+        }
     }
 
     fn options(&mut self, step: &Step) -> Option<Code> {
-        let (script, options) = (self.script, &step.options);
-        let step_of = |id: Option<StepId>| id.map(|id| code![script.name(id)]);
-        let flag = |is_set: bool| is_set.then(|| code!["True"]);
-        let some = |items: Vec<Code>| (!items.is_empty()).then(|| list(items));
-        let texts = |texts: &[String]| some(texts.iter().map(|it| text(it)).collect());
-        let dependencies = options
-            .depends_on
-            .iter()
-            .map(|&id| match script.certainty(id) {
-                Certainty::OnlyIf(condition) => {
-                    let (name, condition) = (script.name(id), script.condition(condition));
-                    code![format!("*([{name}] if {condition} else [])")]
-                }
-                _ => code![script.name(id)],
-            });
-        let aliases = options.aliases.iter();
-        let aliases =
-            aliases.map(|name| call(self.core("Alias"), vec![code!["name=", text(name)]]));
-        let aliases = some(aliases.collect());
-        let timeouts = Vec::from_iter(
-            options
-                .timeouts()
-                .map(|(it, limit)| code![format!("{it}={limit}")]),
-        );
-        let timeouts = (!timeouts.is_empty()).then(|| call(self.core("Timeouts"), timeouts));
-        let keywords = [
-            ("parent", step_of(options.parent)),
-            ("provider", step_of(options.provider)),
-            ("depends_on", some(dependencies.collect())),
-            ("deleted_with", step_of(options.deleted_with)),
-            (
-                "protect",
-                options
-                    .protect
-                    .map(|it| literal(&Literal::Bool(it), PYTHON).into()),
-            ),
-            ("create_before_delete", flag(options.create_before_delete)),
-            ("retain_on_delete", flag(options.retain_on_delete)),
-            ("import_", options.import.as_deref().map(text)),
-            ("ignore_changes", texts(&options.ignore_changes)),
-            ("replace_on_changes", texts(&options.replace_on_changes)),
-            (
-                "additional_secret_outputs",
-                texts(&options.additional_secret_outputs),
-            ),
-            ("aliases", aliases),
-            ("timeouts", timeouts),
-        ];
-        let given = keywords
-            .into_iter()
-            .filter_map(|(name, value)| Some(code![name, "=", value?]));
-        let given = Vec::from_iter(given);
+        let given = Vec::from_iter(step.options.given().map(|(name, value)| {
+            let escape = if name == "import" { "_" } else { "" };
+            code![name.to_snake_case(), escape, "=", self.option(value)]
+        }));
         let class = match step.action {
             Action::Call(_) => "InvokeOptions",
             _ => "ResourceOptions",
@@ -198,7 +153,7 @@ impl print::Printer for Printer<'_> {
 
     fn setting(&mut self, id: SettingId) -> Code {
         let (name, setting) = self.script.setting(id);
-        let verb = if setting.required && setting.default.is_none() {
+        let verb = if setting.must_be_set() {
             "require"
         } else {
             "get"
@@ -260,11 +215,11 @@ impl print::Printer for Printer<'_> {
         let callee = match &step.action {
             Action::Declare(_) => {
                 arguments.insert(0, text(&step.name));
-                self.qualified(decl, names.declaration(decl))
+                self.imports.path_to(decl, names.declaration(decl))
             }
             Action::Find(_, id) => {
                 arguments = vec![text(&step.name), self.expr(id)];
-                self.qualified(decl, names.declaration(decl)) + ".get"
+                self.imports.path_to(decl, names.declaration(decl)) + ".get"
             }
             &Action::Call(function) => {
                 let unset = (positions_without_default(&sdk.model[function]).iter())
@@ -273,7 +228,7 @@ impl print::Printer for Printer<'_> {
                 arguments.extend(unset.map(|&at| code![&parameters[at], "=None"]));
                 match step.receiver.zip(names.method(function)) {
                     Some((receiver, method)) => format!("{}.{method}", self.script.name(receiver)),
-                    None => self.qualified(decl, names.derived(decl, OUTPUT_FORM)),
+                    None => self.imports.path_to(decl, names.derived(decl, OUTPUT_FORM)),
                 }
             }
         };

@@ -18,7 +18,9 @@ impl Printer<'_> {
             Form::Literal(Literal::String(it)) => text(it),
             Form::Literal(value) => literal(value, PYTHON).into(),
             Form::Member(id, at) => {
-                let class = self.qualified(Decl::Enum(*id), names.declaration(Decl::Enum(*id)));
+                let class = self
+                    .imports
+                    .path_to(Decl::Enum(*id), names.declaration(Decl::Enum(*id)));
                 code![class, ".", &names.enum_members(*id)[*at]]
             }
             Form::List(items) => list(items.iter().map(|it| self.expr(it)).collect()),
@@ -171,7 +173,7 @@ impl Printer<'_> {
             ARGS
         };
         call(
-            self.qualified(decl, names.derived(decl, pattern)),
+            self.imports.path_to(decl, names.derived(decl, pattern)),
             self.keywords(owner, fields),
         )
     }

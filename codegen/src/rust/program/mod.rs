@@ -235,7 +235,7 @@ impl print::Printer for Printer<'_> {
 
     fn setting(&mut self, id: SettingId) -> Code {
         let (name, setting) = self.script.setting(id);
-        let is_required = setting.required && setting.default.is_none();
+        let is_required = setting.must_be_set();
         let read = |method: &str| call(code![".", method], vec![text(&setting.key)]).code;
         if setting.secret {
             let mut links = vec![match is_required {

@@ -3,9 +3,7 @@
 mod layout;
 mod values;
 
-use std::collections::BTreeMap;
-
-use pentaform_schema::{Decl, Literal, PackageId, Type};
+use pentaform_schema::{Literal, Type};
 use serde_json::json;
 
 use self::layout::{Value, array, call, object, text};
@@ -13,7 +11,9 @@ use self::values::member;
 use super::rules::OUTPUT_FORM;
 use crate::layout::Sdk;
 use crate::program::code::{Code, Page, code};
-use crate::program::script::{Certainty, Script, packages};
+use crate::program::imports::Imports;
+use crate::program::options::Given;
+use crate::program::script::{Certainty, Script};
 use crate::program::{
     Action, Frame, Options, Program, SettingId, StackOutput, Step, StepId, print,
 };
@@ -32,25 +32,16 @@ pub fn main(entries: &[String]) -> Result<File, Error> {
 }
 
 pub fn print(sdk: &Sdk, program: &Program, frame: Frame) -> File {
-    let (packages, own) = (packages(sdk, program), ["pf", "program"]);
-    let wishes = packages
-        .iter()
-        .map(|&id| sdk.names.package(id).name.as_str());
-    let aliases = sdk.names.variables(wishes, &own);
-    let taken = aliases.iter().cloned().chain(own.map(String::from));
-    let script = Script::new(sdk, program, taken);
+    let (imports, script) = Imports::new(sdk, program, &["program"]);
     let mut printer = Printer {
         sdk,
         script: &script,
-        aliases: packages.into_iter().zip(aliases).collect(),
-        imports: BTreeMap::new(),
+        imports,
     };
     let body = print::body(&script, &mut printer, frame);
 
-    let imports = printer.imports.iter();
-    let imports =
-        imports.map(|(path, alias)| code!["import * as ", alias, " from \"", path, "\";"]);
-    let mut parts = Vec::from_iter((!printer.imports.is_empty()).then(|| Code::lines(imports)));
+    let import = |path: &str, alias: &str| code!["import * as ", alias, " from \"", path, "\";"];
+    let mut parts = Vec::from_iter(printer.imports.lines(import));
     let path = match frame {
         Frame::Part(entry) => {
             parts.push(Code::block(
@@ -71,31 +62,12 @@ pub fn print(sdk: &Sdk, program: &Program, frame: Frame) -> File {
 struct Printer<'a> {
     sdk: &'a Sdk,
     script: &'a Script<'a>,
-    aliases: BTreeMap<PackageId, String>,
-    /// The alias of each module that is used.
-    imports: BTreeMap<String, String>,
+    imports: Imports<'a>,
 }
 
 impl Printer<'_> {
     fn core(&mut self, name: &str) -> String {
-        self.imports.insert("pentaform".to_owned(), "pf".to_owned());
-        format!("pf.{name}")
-    }
-
-    fn package(&mut self, id: PackageId) -> &str {
-        let path = self.sdk.names.package(id).import.clone();
-        self.imports.insert(path, self.aliases[&id].clone());
-        &self.aliases[&id]
-    }
-
-    fn path_to(&mut self, decl: Decl, name: &str) -> String {
-        let module = self.sdk.names.module(self.sdk.names.module_of(decl));
-        let parts = module.path.iter().map(String::as_str).chain([name]);
-        format!(
-            "{}.{}",
-            self.package(module.package),
-            Vec::from_iter(parts).join(".")
-        )
+        self.imports.core(name)
     }
 
     /// A step's variable, where it is known to be set.
@@ -110,53 +82,34 @@ impl Printer<'_> {
     fn callee(&mut self, step: &Step) -> String {
         let (decl, names) = (step.decl(), &self.sdk.names);
         match step.action {
-            Action::Call(_) => self.path_to(decl, names.derived(decl, OUTPUT_FORM)),
-            _ => self.path_to(decl, names.declaration(decl)),
+            Action::Call(_) => self.imports.path_to(decl, names.derived(decl, OUTPUT_FORM)),
+            _ => self.imports.path_to(decl, names.declaration(decl)),
         }
     }
 
-    fn options(&self, options: &Options) -> Option<Value> {
-        let step = |id: Option<StepId>| id.map(|id| Value::atom(self.script.name(id)));
-        let flag = |is_set: bool| is_set.then(|| Value::atom("true"));
-        let some = |items: Vec<Value>| (!items.is_empty()).then(|| array(items));
-        let texts = |texts: &[String]| some(texts.iter().map(|it| text(it)).collect());
-        let dependencies = options.depends_on.iter().map(|&id| {
+    fn option(&self, given: Given) -> Value {
+        let dependency = |&id: &StepId| {
             let name = self.script.name(id);
             Value::atom(match self.script.certainty(id) {
                 Certainty::OnlyIf(_) => format!("...({name} ? [{name}] : [])"),
                 _ => self.variable(id),
             })
-        });
-        let aliases = options
-            .aliases
-            .iter()
-            .map(|name| object(vec![("name", text(name))]));
-        let timeouts = options
-            .timeouts()
-            .map(|(it, limit)| (it, Value::atom(limit.to_string())));
-        let timeouts = Vec::from_iter(timeouts);
-        let entries = [
-            ("parent", step(options.parent)),
-            ("provider", step(options.provider)),
-            ("dependsOn", some(dependencies.collect())),
-            ("deletedWith", step(options.deleted_with)),
-            (
-                "protect",
-                options.protect.map(|it| Value::atom(it.to_string())),
-            ),
-            ("createBeforeDelete", flag(options.create_before_delete)),
-            ("retainOnDelete", flag(options.retain_on_delete)),
-            ("import", options.import.as_deref().map(text)),
-            ("ignoreChanges", texts(&options.ignore_changes)),
-            ("replaceOnChanges", texts(&options.replace_on_changes)),
-            (
-                "additionalSecretOutputs",
-                texts(&options.additional_secret_outputs),
-            ),
-            ("aliases", some(aliases.collect())),
-            ("timeouts", (!timeouts.is_empty()).then(|| object(timeouts))),
-        ];
-        let given = Vec::from_iter(entries.into_iter().filter_map(|(key, it)| Some((key, it?))));
+        };
+        let alias = |name: &String| object(vec![("name", text(name))]);
+        let timeout = |(it, limit): (&'static str, u64)| (it, Value::atom(limit.to_string()));
+        match given {
+            Given::Step(id) => Value::atom(self.script.name(id)),
+            Given::Dependencies(steps) => array(steps.iter().map(dependency).collect()),
+            Given::Flag(it) => Value::atom(it.to_string()),
+            Given::Text(it) => text(it),
+            Given::Texts(texts) => array(texts.iter().map(|it| text(it)).collect()),
+            Given::Aliases(names) => array(names.iter().map(alias).collect()),
+            Given::Timeouts(limits) => object(limits.into_iter().map(timeout).collect()),
+        }
+    }
+
+    fn options(&self, options: &Options) -> Option<Value> {
+        let given = Vec::from_iter(options.given().map(|(key, it)| (key, self.option(it))));
         (!given.is_empty()).then(|| object(given))
     }
 }
@@ -171,7 +124,7 @@ impl print::Printer for Printer<'_> {
 
     fn setting(&mut self, id: SettingId) -> Code {
         let (name, setting) = self.script.setting(id);
-        let verb = if setting.required && setting.default.is_none() {
+        let verb = if setting.must_be_set() {
             "require"
         } else {
             "get"

@@ -26,7 +26,9 @@ impl Printer<'_> {
             Form::Literal(Literal::String(it)) => text(it),
             Form::Literal(value) => Value::atom(scalar(value)),
             Form::Member(id, at) => {
-                let members = self.path_to(Decl::Enum(*id), names.declaration(Decl::Enum(*id)));
+                let members = self
+                    .imports
+                    .path_to(Decl::Enum(*id), names.declaration(Decl::Enum(*id)));
                 path(format!("{members}.{}", names.enum_members(*id)[*at]))
             }
             Form::List(items) => array(items.iter().map(|item| self.expr(item)).collect()),
@@ -48,7 +50,10 @@ impl Printer<'_> {
                 let (args, decl) = (self.fields(Owner::Object(*id), fields), Decl::Object(*id));
                 match filled_in(self.sdk, *id).is_empty() {
                     true => args,
-                    false => call(self.path_to(decl, names.derived(decl, ARGS)), vec![args]),
+                    false => call(
+                        self.imports.path_to(decl, names.derived(decl, ARGS)),
+                        vec![args],
+                    ),
                 }
             }
             Form::Variant(_, _, value) => self.expr(value),

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Iterable
-from string import Formatter
-from typing import Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from . import _session
 from ._inputs import InputStrings
 from ._output import Output
 from ._shapes import SCALARS, shape_of_sent
 from ._wire import encode, is_list
+
+if TYPE_CHECKING:
+    from string import Formatter
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -101,6 +103,9 @@ def format(template: str, /, *args: object, **kwargs: object) -> Output[str]:
     With no conversion or format specification, booleans are written `true` and `false` and numbers
     as in JSON, as in every other language.
     """
+    # The module is slow to import, and many programs never get here.
+    from string import Formatter
+
     formatter = Formatter()
     parts: list[object] = []
     position = 0
@@ -112,13 +117,13 @@ def format(template: str, /, *args: object, **kwargs: object) -> Output[str]:
             field = f"{position}{field}"
             position += 1
         value, _ = formatter.get_field(field, args, kwargs)
-        parts.append(_format_field(value, spec or "", conversion))
+        parts.append(_format_field(formatter, value, spec or "", conversion))
     return concat(*parts)
 
 
-def _format_field(value: object, spec: str, conversion: str | None) -> object:
+def _format_field(formatter: Formatter, value: object, spec: str, conversion: str | None) -> object:
     def as_text(known: object) -> str:
-        return builtins.format(Formatter().convert_field(known, conversion), spec)
+        return builtins.format(formatter.convert_field(known, conversion), spec)
 
     if isinstance(value, Output):
         return value.apply(as_text) if spec or conversion else value

@@ -5,13 +5,13 @@ import traceback
 from types import FrameType, TracebackType
 
 from ._frames import is_ours
-from ._output import AS_JSON, Output
+from ._hints import hint
 
 
 def describe(error: BaseException, project: str) -> dict[str, object]:
     """The `fail` message for an exception, with a traceback of the user's frames alone."""
-    if _is_output_given_to_json(error):
-        error.add_note(AS_JSON)
+    if advice := hint(error):
+        error.add_note(advice)
     _hide_our_frames(error, set())
     if isinstance(error, SystemExit):
         stack = "".join(traceback.format_tb(error.__traceback__))
@@ -20,16 +20,6 @@ def describe(error: BaseException, project: str) -> dict[str, object]:
         text = "".join(traceback.format_exception(error))
     message = text.rstrip().encode(errors="backslashreplace").decode()
     return {"type": "fail", "message": message, **_place(error, project)}
-
-
-def _is_output_given_to_json(error: BaseException) -> bool:
-    # The json module words its own error and offers its argument no hook.
-    return isinstance(error, TypeError) and any(
-        frame.f_globals.get("__name__") == "json.encoder"
-        and frame.f_code.co_name == "default"
-        and any(isinstance(local, Output) for local in frame.f_locals.values())
-        for frame, _ in traceback.walk_tb(error.__traceback__)
-    )
 
 
 def _is_machinery(frame: FrameType) -> bool:

@@ -1,10 +1,10 @@
-"""Runs a program for the engine: `python -P -m pentaform._launcher PROJECT`."""
+"""Runs a project's program for the engine."""
 
 import os
 import sys
 from types import ModuleType
 
-from . import _failure, _session
+from . import _session
 
 
 def _run_program(project: str) -> None:
@@ -20,25 +20,26 @@ def _run_program(project: str) -> None:
 
 
 def _run(session: _session.Session, project: str) -> int:
+    search_path = list(sys.path)
     try:
         session.run(lambda: _run_program(project))
     except (_session.EngineGoneError, KeyboardInterrupt):
         return 1 if session.ending is None else 0
     except BaseException as error:
+        # Only a run that fails pays for this, and the project's modules must not hide what it uses.
+        sys.path[:] = search_path
+        from . import _failure
+
         session.send(_failure.describe(error, project))
         session.flush()
         return 1
 
 
-def main() -> int | str:
+def main(project: str) -> int | str:
     try:
         with _session.connect(os.environ.get("PENTAFORM_ENGINE", "")) as session:
-            return _run(session, os.path.abspath(sys.argv[1]))
+            return _run(session, project)
     except OSError as error:
         return f"cannot reach the Pentaform engine: {error}"
     except (_session.EngineGoneError, KeyboardInterrupt):
         return 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())

@@ -1,7 +1,7 @@
 """The connection to the engine (docs/protocol.md)."""
 
+import _socket
 import json
-import socket
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -16,7 +16,7 @@ Message = dict[str, Any]
 Mock = Callable[[Message], dict[str, object]]
 """Answers in a provider's place, in a unit test."""
 
-_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+_to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
 class EngineGoneError(BaseException):
@@ -30,9 +30,10 @@ class Session:
         scheme, _, path = address.partition(":")
         if scheme != "unix":
             raise ConnectionError(f"PENTAFORM_ENGINE is {address!r}; expected unix:PATH")
-        self._socket = socket.socket(socket.AF_UNIX)
+        # Importing `socket` would add a tenth to the start of every program.
+        self._socket = _socket.socket(_socket.AF_UNIX)
         self._socket.connect(path)
-        self._incoming = self._socket.makefile("rb")
+        self._incoming = open(self._socket.fileno(), "rb", closefd=False)  # noqa: SIM115
         self._outgoing = bytearray()
         self._lock = threading.RLock()
         self._last_node = 0

@@ -59,9 +59,11 @@ def is_list(value: object) -> TypeGuard[Sequence[Any]]:
 
 def encode(value: object) -> object:
     """The expression for a value, which may hold outputs at any depth."""
+    if value is None or type(value) in (str, bool):
+        return value
     if isinstance(value, Enum):
         return encode(value.value)
-    if value is None or isinstance(value, (str, bool)):
+    if isinstance(value, str):
         return value
     if isinstance(value, Sendable):
         return value._expression()

@@ -17,13 +17,13 @@ from ._wire import encode
 
 __all__ = ["Call", "Created", "Mocks", "ResourceState", "Run", "RunError", "run"]
 
-Outputs = Mapping[str, object]
+_Outputs = Mapping[str, object]
 
 # A process has one session at a time.
 _turn = threading.Lock()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Call:
     """What a provider is asked. A resource has a `name`, and a look-up has an `id`."""
 
@@ -38,7 +38,7 @@ class Created:
     """A resource mock's answer, for choosing the id too."""
 
     id: str
-    outputs: Outputs = field(default_factory=dict)
+    outputs: _Outputs = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,12 +49,12 @@ class Mocks:
     name with `-id` after it.
     """
 
-    resource: Callable[[Call], Outputs | Created | None] | None = None
-    lookup: Callable[[Call], Outputs | None] | None = None
+    resource: Callable[[Call], _Outputs | Created | None] | None = None
+    lookup: Callable[[Call], _Outputs | None] | None = None
     function: Callable[[Call], object] | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ResourceState:
     """A resource that the run made. `parent` and `dependencies` are URNs."""
 
@@ -69,7 +69,7 @@ class ResourceState:
     dependencies: list[str]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Run:
     """What a run made. `secret_outputs` names those of the stack's `outputs` that are secret."""
 
@@ -92,6 +92,7 @@ class RunError(Exception):
 def run(
     program: Callable[[], object],
     mocks: Mocks | None = None,
+    *,
     config: Mapping[str, str] | None = None,
 ) -> Run:
     """Runs `program` as `pentaform up` would on an empty stack, with these settings.
@@ -114,7 +115,11 @@ def run(
     if report["errors"]:
         raise RunError("\n".join(report["errors"])) from (raised[0] if raised else None)
     resources = [_resource_state(resource) for resource in report["resources"]]
-    return Run(resources, ANY.read(report["outputs"]), report["secretOutputs"])
+    return Run(
+        resources=resources,
+        outputs=ANY.read(report["outputs"]),
+        secret_outputs=report["secretOutputs"],
+    )
 
 
 def _start(command: list[str]) -> subprocess.Popen[str]:
@@ -150,7 +155,10 @@ def _serve(
 def _answer(mocks: Mocks, request: _session.Message) -> dict[str, object]:
     mock = getattr(mocks, request["kind"])
     call = Call(
-        request["token"], ANY.read(request["inputs"]), request.get("name"), request.get("id")
+        token=request["token"],
+        inputs=ANY.read(request["inputs"]),
+        name=request.get("name"),
+        id=request.get("id"),
     )
     answer = None if mock is None else mock(call)
     if isinstance(answer, Created):

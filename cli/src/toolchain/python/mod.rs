@@ -1,0 +1,43 @@
+//! Python: one folder of links puts everything on the module path, so nothing is built.
+
+mod environment;
+mod pyproject;
+mod site;
+
+use std::process::Command;
+
+use anyhow::{Result, bail};
+
+use super::{Toolchain, Workspace};
+
+/// The folder of links, from the project's. No SDK's folder starts with an underscore.
+const SITE: &str = "sdks/python/_site";
+
+pub struct Python;
+
+impl Toolchain for Python {
+    fn link(&self, workspace: &Workspace) -> Result<()> {
+        site::update(workspace)?;
+        pyproject::add_site(&workspace.dir)?;
+        environment::add_site(&workspace.dir)
+    }
+
+    fn fetch(&self, workspace: &Workspace) -> Result<()> {
+        environment::install_dependencies(&workspace.dir)?;
+        environment::add_site(&workspace.dir)
+    }
+
+    fn build(&self, workspace: &Workspace) -> Result<Command> {
+        if !workspace.dir.join("__main__.py").is_file() {
+            bail!(
+                "the program, __main__.py, is not in {}",
+                workspace.dir.display()
+            );
+        }
+        let launcher = workspace.sdks.join("pentaform/launch.py");
+        let mut command = Command::new(environment::interpreter(&workspace.dir)?);
+        command.arg("-u").arg(launcher).arg(SITE);
+        command.current_dir(&workspace.dir);
+        Ok(command)
+    }
+}
