@@ -10,10 +10,15 @@ use crate::layout::{Only, Package, Sdk, Selection, owner, part};
 use crate::names::Rules;
 use crate::program::{Frame, Program};
 use crate::reference::Reference;
-use crate::{Error, Language, templates};
+use crate::{Error, GoModules, Language, templates};
 
 pub trait Backend: Reference + Sync {
     fn rules(&self) -> &'static Rules;
+
+    /// The hand-written core, as it goes beside `sdk`.
+    fn core(&self, _sdk: &Sdk, files: Vec<File>) -> Vec<File> {
+        files
+    }
 
     /// One package's SDK, with paths inside its folder. The core is in `../pentaform`, and another
     /// package in `../<its folder>`.
@@ -62,6 +67,8 @@ impl Folder {
 pub struct Options {
     pub languages: Vec<Language>,
     pub only: Only,
+    /// Without it, the module paths are local ones, under `pentaform.local`.
+    pub go_modules: Option<GoModules>,
 }
 
 impl Default for Options {
@@ -69,6 +76,7 @@ impl Default for Options {
         Options {
             languages: Language::ALL.to_vec(),
             only: Only::new(),
+            go_modules: None,
         }
     }
 }
@@ -102,13 +110,18 @@ fn generate_selection(
         .into_par_iter()
         .filter(|language| options.languages.contains(language));
     let folders: Vec<Vec<Folder>> = languages
-        .map(|language| folders(&Sdk::new(model, language, &selection), language))
+        .map(|language| {
+            let mut sdk = Sdk::new(model, language, &selection);
+            sdk.go_modules.clone_from(&options.go_modules);
+            folders(&sdk, language)
+        })
         .collect::<Result<_, _>>()?;
     Ok(folders.into_iter().flatten().collect())
 }
 
 fn folders(sdk: &Sdk, language: Language) -> Result<Vec<Folder>, Error> {
     let core = templates::embedded(&format!("sdks/{language}/pentaform"));
+    let core = language.backend().core(sdk, core);
     let mut folders = vec![Folder::new(format!("{language}/pentaform"), core)];
     for package in &sdk.packages {
         let folder = &sdk.names.package(package.id).folder;

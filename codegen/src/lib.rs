@@ -31,5 +31,6 @@ pub mod yaml;
 
 pub use backend::{Backend, File, Folder, Options, generate, generate_for};
 pub use error::Error;
+pub use go::{GoModules, InvalidGoModules};
 pub use language::Language;
 pub use rust::{CARGO_REGISTRY, build_script};

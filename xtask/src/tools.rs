@@ -37,6 +37,7 @@ const CONDA: &[(&str, &[&str])] = &[
     ),
     // On no search path, so that only the test of upgrades finds it.
     ("old-providers", &["terraform-provider-random=3.1.0"]),
+    ("gopls", &["gopls=0.20.0"]),
     ("kubernetes", &["etcd=3.4.16", "kubernetes-server=1.34.3"]),
 ];
 

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use pentaform_codegen::writer::{self, Changes};
-use pentaform_codegen::{Folder, Language, Options, text};
+use pentaform_codegen::{Folder, GoModules, Language, Options, text};
 use pentaform_schema::{Model, Source};
 
 use crate::args::{self, Global};
@@ -30,6 +30,9 @@ pub struct Args {
     /// A folder of <name>-<version>.json files that serve external references
     #[arg(long, value_name = "DIR")]
     deps: Vec<PathBuf>,
+    /// The module path at which DIR/go is to be published, and its version [default: local paths]
+    #[arg(long, value_name = "PATH[@VERSION]")]
+    go_modules: Option<GoModules>,
     /// Write nothing, and fail if the files in DIR are out of date
     #[arg(long)]
     check: bool,
@@ -53,7 +56,10 @@ pub fn load(schema: &Path, deps: &[PathBuf]) -> anyhow::Result<Arc<Model>> {
 pub fn run(args: Args, global: &Global) -> anyhow::Result<ExitCode> {
     let model = load(&args.schema, &args.deps)?;
     let _busy = live::busy("Generating the SDKs");
-    let mut options = Options::default();
+    let mut options = Options {
+        go_modules: args.go_modules,
+        ..Options::default()
+    };
     if !args.lang.is_empty() {
         options.languages = args.lang;
     }

@@ -75,6 +75,7 @@ fn generate(
     let options = Options {
         languages: vec![language],
         only: project.only.clone(),
+        ..Options::default()
     };
     let mut folders = pentaform_codegen::generate(&project.model, &options)?;
     let prefix = format!("{language}/");

@@ -7,7 +7,8 @@ use serde_json::json;
 use super::comment::Comment;
 use super::cycles::{Cycles, SHARED};
 use super::items::Item;
-use super::source::{CORE, Place, Source, module_path, package_name};
+use super::modules::{core_path, module_path, version};
+use super::source::{Place, Source, package_name};
 use crate::layout::{Package, Sdk, closure};
 use crate::names::ModuleId;
 use crate::templates::Templates;
@@ -140,8 +141,8 @@ fn manifest(sdk: &Sdk, package: &Package, templates: &Templates) -> Result<File,
     let mut required: Vec<_> = others
         .map(|id| json!({"path": module_path(sdk, id), "folder": sdk.names.package(id).folder}))
         .collect();
-    required.push(json!({"path": CORE, "folder": "pentaform"}));
+    required.push(json!({"path": core_path(sdk), "folder": "pentaform"}));
     let module = module_path(sdk, package.id);
-    let context = json!({"generated": GENERATED, "module": module, "required": required});
+    let context = json!({"generated": GENERATED, "module": module, "version": version(sdk), "required": required});
     templates.file("go.mod", "manifest", &context)
 }

@@ -8,6 +8,8 @@ use crate::reference::Signature;
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum Item {
+    /// Its blank field forbids `==` and literals without keys, which a new property could break.
+    /// That also spares the compiler an equality function.
     Struct {
         doc: String,
         name: String,

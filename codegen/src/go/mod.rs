@@ -6,6 +6,7 @@ mod cycles;
 mod declarations;
 mod files;
 mod items;
+mod modules;
 mod program;
 mod reference;
 mod rules;
@@ -15,6 +16,7 @@ mod types;
 
 use serde_json::json;
 
+pub use self::modules::{GoModules, InvalidGoModules};
 use crate::layout::{Package, Sdk};
 use crate::names::Rules;
 use crate::program::{Frame, Program};
@@ -26,6 +28,10 @@ pub struct Go;
 impl Backend for Go {
     fn rules(&self) -> &'static Rules {
         &rules::RULES
+    }
+
+    fn core(&self, sdk: &Sdk, files: Vec<File>) -> Vec<File> {
+        modules::core(sdk, files)
     }
 
     fn package(&self, sdk: &Sdk, package: &Package) -> Result<Vec<File>, Error> {

@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use pentaform_schema::{Decl, PackageId, Type};
+use pentaform_schema::{Decl, Type};
 use serde::Serialize;
 
 use super::cycles::{Cycles, Member, SHARED};
+use super::modules::{core_path, module_path};
 use super::rules::{LOCALS, OUTPUT};
 use crate::layout::Sdk;
 use crate::names::ModuleId;
-
-pub const CORE: &str = "pentaform.local/pentaform";
 
 /// The package that a file is in.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,6 +28,8 @@ pub struct Source<'a> {
     variables: Vec<String>,
     /// Local names by import path.
     imports: BTreeMap<String, String>,
+    uses_core: bool,
+    uses_raw: bool,
 }
 
 #[derive(Serialize)]
@@ -36,16 +37,6 @@ pub struct Import {
     /// Followed by a space, or empty where it is the path's last part.
     pub name: String,
     pub path: String,
-}
-
-pub fn module_path(sdk: &Sdk, package: PackageId) -> String {
-    let names = sdk.names.package(package);
-    let number = names.name.strip_prefix('v');
-    // A path that ends like `/v1` would name a major version.
-    match number.is_some_and(|it| !it.is_empty() && it.bytes().all(|c| c.is_ascii_digit())) {
-        true => format!("{}_", names.import),
-        false => names.import.clone(),
-    }
 }
 
 pub fn package_name(sdk: &Sdk, module: ModuleId) -> &str {
@@ -62,6 +53,8 @@ impl<'a> Source<'a> {
             place,
             variables,
             imports: BTreeMap::new(),
+            uses_core: false,
+            uses_raw: false,
         }
     }
 
@@ -74,18 +67,21 @@ impl<'a> Source<'a> {
             },
             path: path.clone(),
         };
-        self.imports.iter().map(import).collect()
+        let (mut imports, core) = (self.imports.clone(), core_path(self.sdk));
+        imports.extend((self.uses_raw).then(|| (format!("{core}/raw"), "raw".to_owned())));
+        imports.extend(self.uses_core.then(|| (core, "pf".to_owned())));
+        imports.iter().map(import).collect()
     }
 
     /// Notes that the file names the core.
     pub fn use_core(&mut self) {
-        self.import_as(CORE, "pf");
+        self.uses_core = true;
     }
 
     /// Notes that the file names the core and its untyped base.
     pub fn use_raw(&mut self) {
         self.use_core();
-        self.import_as("pentaform.local/pentaform/raw", "raw");
+        self.uses_raw = true;
     }
 
     fn import_as(&mut self, path: &str, name: &str) {

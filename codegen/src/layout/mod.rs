@@ -11,14 +11,15 @@ use pentaform_schema::{Decl, Function, Literal, Model, ObjectId, PackageId, Prop
 
 pub(crate) use self::selection::closure;
 pub use self::selection::{Only, Selection, declaration_in, references};
-use crate::Language;
 use crate::names::{ModuleId, Names};
+use crate::{GoModules, Language};
 
 pub struct Sdk {
     pub model: Arc<Model>,
     pub names: Names,
     /// The root packages, and the others as far as they are referred to.
     pub packages: Vec<Package>,
+    pub(crate) go_modules: Option<GoModules>,
     modules: BTreeMap<ModuleId, Module>,
     selection: Arc<Selection>,
 }
@@ -87,6 +88,7 @@ impl Sdk {
         Sdk {
             model: Arc::clone(model),
             packages: packages.collect(),
+            go_modules: None,
             names,
             modules,
             selection: Arc::clone(selection),

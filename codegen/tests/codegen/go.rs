@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use pentaform_codegen::{Folder, Language, Options, generate, writer};
+use pentaform_codegen::{Folder, GoModules, Language, Options, generate, writer};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -144,4 +144,38 @@ fn cycles_and_hostile_names_pass_gofmt_and_vet() {
     // With `-trimpath`, the cache serves the same code from another temporary folder.
     let vet = ["vet", "-trimpath", "pentaform.local/..."];
     assert_quiet(out.path(), "go", &vet);
+}
+
+#[test]
+fn published_modules_are_named_after_their_folders() {
+    let options = Options {
+        languages: vec![Language::Go],
+        go_modules: Some("example.com/Acme/go/@v1.2.0-rc.1".parse().unwrap()),
+        ..Options::default()
+    };
+    let schema = json!({"name": "aws-native", "resources": {"aws-native:s3:Bucket": {}}});
+    let folders = generate(&crate::model(schema), &options).unwrap();
+    let files = folders.iter().flat_map(|folder| &folder.files);
+    let all = String::from_iter(files.map(|file| str::from_utf8(&file.bytes).unwrap()));
+    assert!(all.contains("module example.com/Acme/go/aws-native\n"));
+    assert!(all.contains("require example.com/Acme/go/pentaform v1.2.0-rc.1\n"));
+    assert!(!all.contains("pentaform.local"));
+}
+
+#[test]
+fn a_module_path_that_go_would_refuse_is_refused() {
+    for (text, advice) in [
+        ("", "only ASCII"),
+        ("https://example.com/sdks", "only ASCII"),
+        ("example.com/a\"b", "only ASCII"),
+        ("example.com/../b", "only ASCII"),
+        ("sdks/go", "host name"),
+        ("Example.com/sdks", "host name"),
+        ("example.com@1.2.0", "v0 or v1"),
+        ("example.com@v1.2", "v0 or v1"),
+        ("example.com@v2.0.0", "v0 or v1"),
+    ] {
+        let error = text.parse::<GoModules>().unwrap_err().to_string();
+        assert!(error.contains(advice), "{text}: {error}");
+    }
 }

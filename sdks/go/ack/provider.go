@@ -14,7 +14,9 @@ func (*Provider) InputOf(pf.Reference[Provider]) {
 }
 
 // ProviderArgs holds the inputs of [NewProvider].
-type ProviderArgs struct{}
+type ProviderArgs struct {
+	_ [0]func()
+}
 
 // NewProvider declares a new [Provider].
 func NewProvider(ctx *pf.Context, name string, args ProviderArgs, opts ...pf.ResourceOption) *Provider {

@@ -9,6 +9,8 @@ import (
 
 // What identifies a Kubernetes object.
 type ObjectMeta struct {
+	_ [0]func()
+
 	// Keys and values for tools and controllers to read.
 	Annotations map[string]string `pf:"annotations"`
 
@@ -45,6 +47,8 @@ type ObjectMeta struct {
 
 // ObjectMetaArgs is an input of [ObjectMeta].
 type ObjectMetaArgs struct {
+	_ [0]func()
+
 	// Keys and values for tools and controllers to read.
 	Annotations pf.Input[map[string]string] `pf:"annotations"`
 
@@ -80,16 +84,22 @@ func (ObjectMetaOutput) InputOf(ObjectMeta) {
 // Keys and values for tools and controllers to read.
 //
 // May be absent.
+//
+//go:noinline
 func (o ObjectMetaOutput) Annotations() pf.MapOutput[string, pf.OptionalOutput[string]] {
 	return pf.MapOutput[string, pf.OptionalOutput[string]]{RawNode: raw.Field(o.RawNode, "annotations")}
 }
 
 // When the object was created, in RFC 3339 form.
+//
+//go:noinline
 func (o ObjectMetaOutput) CreationTimestamp() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "creationTimestamp")}
 }
 
 // When the object is due to go, once it is being deleted.
+//
+//go:noinline
 func (o ObjectMetaOutput) DeletionTimestamp() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "deletionTimestamp")}
 }
@@ -97,11 +107,15 @@ func (o ObjectMetaOutput) DeletionTimestamp() pf.OptionalOutput[string] {
 // A deleted object stays until controllers have removed each of these.
 //
 // May be absent.
+//
+//go:noinline
 func (o ObjectMetaOutput) Finalizers() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "finalizers")}
 }
 
 // Counts the changes to the object's desired state.
+//
+//go:noinline
 func (o ObjectMetaOutput) Generation() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "generation")}
 }
@@ -109,16 +123,22 @@ func (o ObjectMetaOutput) Generation() pf.OptionalOutput[int] {
 // Keys and values that selectors can match.
 //
 // May be absent.
+//
+//go:noinline
 func (o ObjectMetaOutput) Labels() pf.MapOutput[string, pf.OptionalOutput[string]] {
 	return pf.MapOutput[string, pf.OptionalOutput[string]]{RawNode: raw.Field(o.RawNode, "labels")}
 }
 
 // The object's name, unique among its kind in its namespace.
+//
+//go:noinline
 func (o ObjectMetaOutput) Name() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "name")}
 }
 
 // The namespace that holds it, if its kind has namespaces.
+//
+//go:noinline
 func (o ObjectMetaOutput) Namespace() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "namespace")}
 }
@@ -126,22 +146,30 @@ func (o ObjectMetaOutput) Namespace() pf.OptionalOutput[string] {
 // Once all of these objects are gone, the cluster deletes this one.
 //
 // May be absent.
+//
+//go:noinline
 func (o ObjectMetaOutput) OwnerReferences() pf.ListOutput[OwnerReference, OwnerReferenceOutput] {
 	return pf.ListOutput[OwnerReference, OwnerReferenceOutput]{RawNode: raw.Field(o.RawNode, "ownerReferences")}
 }
 
 // Changes whenever the object is written.
+//
+//go:noinline
 func (o ObjectMetaOutput) ResourceVersion() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "resourceVersion")}
 }
 
 // Tells this object from earlier ones of the same name.
+//
+//go:noinline
 func (o ObjectMetaOutput) Uid() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "uid")}
 }
 
 // An object that owns another.
 type OwnerReference struct {
+	_ [0]func()
+
 	// The owner's API group and version.
 	ApiVersion string `pf:"apiVersion" required:"true"`
 
@@ -163,6 +191,8 @@ type OwnerReference struct {
 
 // OwnerReferenceArgs is an input of [OwnerReference].
 type OwnerReferenceArgs struct {
+	_ [0]func()
+
 	// The owner's API group and version.
 	//
 	// Required.
@@ -202,31 +232,43 @@ func (OwnerReferenceOutput) InputOf(OwnerReference) {
 }
 
 // The owner's API group and version.
+//
+//go:noinline
 func (o OwnerReferenceOutput) ApiVersion() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "apiVersion")}
 }
 
 // Whether a foreground deletion of the owner waits for the object.
+//
+//go:noinline
 func (o OwnerReferenceOutput) BlockOwnerDeletion() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "blockOwnerDeletion")}
 }
 
 // Whether this owner is the one that manages the object.
+//
+//go:noinline
 func (o OwnerReferenceOutput) Controller() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "controller")}
 }
 
 // The owner's kind.
+//
+//go:noinline
 func (o OwnerReferenceOutput) Kind() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "kind")}
 }
 
 // The owner's name.
+//
+//go:noinline
 func (o OwnerReferenceOutput) Name() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "name")}
 }
 
 // The owner's `metadata.uid`.
+//
+//go:noinline
 func (o OwnerReferenceOutput) Uid() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "uid")}
 }

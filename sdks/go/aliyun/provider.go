@@ -15,6 +15,8 @@ func (*Provider) InputOf(pf.Reference[Provider]) {
 
 // ProviderArgs holds the inputs of [NewProvider].
 type ProviderArgs struct {
+	_ [0]func()
+
 	// The access key's id. Without it, the credentials are those in `ALIBABA_CLOUD_ACCESS_KEY_ID`, `ALIBABA_CLOUD_ACCESS_KEY_SECRET` and `ALIBABA_CLOUD_SECURITY_TOKEN`.
 	AccessKeyId pf.Input[string] `pf:"accessKeyId"`
 

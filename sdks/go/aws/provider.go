@@ -15,6 +15,8 @@ func (*Provider) InputOf(pf.Reference[Provider]) {
 
 // ProviderArgs holds the inputs of [NewProvider].
 type ProviderArgs struct {
+	_ [0]func()
+
 	AccessKey pf.Input[string] `pf:"accessKey"`
 
 	AllowedAccountIds pf.Input[[]string] `pf:"allowedAccountIds"`

@@ -7,6 +7,8 @@ import (
 )
 
 type ProviderAssumeRole struct {
+	_ [0]func()
+
 	Duration *string `pf:"duration"`
 
 	ExternalId *string `pf:"externalId"`
@@ -28,6 +30,8 @@ type ProviderAssumeRole struct {
 
 // ProviderAssumeRoleArgs is an input of [ProviderAssumeRole].
 type ProviderAssumeRoleArgs struct {
+	_ [0]func()
+
 	Duration pf.Input[string] `pf:"duration"`
 
 	ExternalId pf.Input[string] `pf:"externalId"`
@@ -52,6 +56,8 @@ func (ProviderAssumeRoleArgs) InputOf(ProviderAssumeRole) {
 }
 
 type ProviderAssumeRoleWithWebIdentity struct {
+	_ [0]func()
+
 	Duration *string `pf:"duration"`
 
 	Policy *string `pf:"policy"`
@@ -69,6 +75,8 @@ type ProviderAssumeRoleWithWebIdentity struct {
 
 // ProviderAssumeRoleWithWebIdentityArgs is an input of [ProviderAssumeRoleWithWebIdentity].
 type ProviderAssumeRoleWithWebIdentityArgs struct {
+	_ [0]func()
+
 	Duration pf.Input[string] `pf:"duration"`
 
 	Policy pf.Input[string] `pf:"policy"`
@@ -89,11 +97,15 @@ func (ProviderAssumeRoleWithWebIdentityArgs) InputOf(ProviderAssumeRoleWithWebId
 }
 
 type ProviderDefaultTags struct {
+	_ [0]func()
+
 	Tags map[string]string `pf:"tags"`
 }
 
 // ProviderDefaultTagsArgs is an input of [ProviderDefaultTags].
 type ProviderDefaultTagsArgs struct {
+	_ [0]func()
+
 	Tags pf.Input[map[string]string] `pf:"tags"`
 }
 
@@ -102,6 +114,8 @@ func (ProviderDefaultTagsArgs) InputOf(ProviderDefaultTags) {
 }
 
 type ProviderEndpoint struct {
+	_ [0]func()
+
 	Accessanalyzer *string `pf:"accessanalyzer"`
 
 	Account *string `pf:"account"`
@@ -729,6 +743,8 @@ type ProviderEndpoint struct {
 
 // ProviderEndpointArgs is an input of [ProviderEndpoint].
 type ProviderEndpointArgs struct {
+	_ [0]func()
+
 	Accessanalyzer pf.Input[string] `pf:"accessanalyzer"`
 
 	Account pf.Input[string] `pf:"account"`
@@ -1359,6 +1375,8 @@ func (ProviderEndpointArgs) InputOf(ProviderEndpoint) {
 }
 
 type ProviderIgnoreTags struct {
+	_ [0]func()
+
 	KeyPrefixes []string `pf:"keyPrefixes"`
 
 	Keys []string `pf:"keys"`
@@ -1366,6 +1384,8 @@ type ProviderIgnoreTags struct {
 
 // ProviderIgnoreTagsArgs is an input of [ProviderIgnoreTags].
 type ProviderIgnoreTagsArgs struct {
+	_ [0]func()
+
 	KeyPrefixes pf.Input[[]string] `pf:"keyPrefixes"`
 
 	Keys pf.Input[[]string] `pf:"keys"`

@@ -60,6 +60,8 @@ func (r *Command) Update() pf.OptionalOutput[string] {
 
 // CommandArgs holds the inputs of [NewCommand].
 type CommandArgs struct {
+	_ [0]func()
+
 	// Runs when the resource is created.
 	//
 	// Required.

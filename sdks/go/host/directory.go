@@ -21,6 +21,8 @@ func (r *Directory) Path() pf.Output[string] {
 
 // DirectoryArgs holds the inputs of [NewDirectory].
 type DirectoryArgs struct {
+	_ [0]func()
+
 	// Where the directory is. A relative path starts at the project's folder.
 	//
 	// Required.

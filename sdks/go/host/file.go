@@ -41,6 +41,8 @@ func (r *File) Size() pf.Output[int] {
 
 // FileArgs holds the inputs of [NewFile].
 type FileArgs struct {
+	_ [0]func()
+
 	// What the file holds.
 	//
 	// Required.

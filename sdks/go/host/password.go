@@ -31,6 +31,8 @@ func (r *Password) Special() pf.Output[bool] {
 
 // PasswordArgs holds the inputs of [NewPassword].
 type PasswordArgs struct {
+	_ [0]func()
+
 	// The number of characters, from 1 to 4096.
 	Length pf.Input[int] `pf:"length"`
 

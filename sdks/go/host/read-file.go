@@ -9,6 +9,8 @@ import (
 
 // ReadFileArgs holds the arguments of [ReadFile].
 type ReadFileArgs struct {
+	_ [0]func()
+
 	// Where the file is. A relative path starts at the project's folder.
 	//
 	// Required.

@@ -8,6 +8,8 @@ import (
 )
 
 type ReadFileResult struct {
+	_ [0]func()
+
 	// What the file holds.
 	Content string `pf:"content" required:"true"`
 }
@@ -20,6 +22,8 @@ func (ReadFileResultOutput) InputOf(ReadFileResult) {
 }
 
 // What the file holds.
+//
+//go:noinline
 func (o ReadFileResultOutput) Content() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "content")}
 }

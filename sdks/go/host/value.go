@@ -26,6 +26,8 @@ func (r *Value) Output() pf.Output[any] {
 
 // ValueArgs holds the inputs of [NewValue].
 type ValueArgs struct {
+	_ [0]func()
+
 	// The value.
 	//
 	// Required.

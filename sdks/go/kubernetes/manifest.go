@@ -43,6 +43,8 @@ func (r *Manifest) Uid() pf.Output[string] {
 
 // ManifestArgs holds the inputs of [NewManifest].
 type ManifestArgs struct {
+	_ [0]func()
+
 	// The object, with `apiVersion`, `kind` and `metadata.name`. A new group, kind, namespace or name replaces it. A Secret's `data` and `stringData` are secret.
 	//
 	// Required.

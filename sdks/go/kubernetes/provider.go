@@ -16,6 +16,8 @@ func (*Provider) InputOf(pf.Reference[Provider]) {
 
 // ProviderArgs holds the inputs of [NewProvider].
 type ProviderArgs struct {
+	_ [0]func()
+
 	// The certificates that vouch for `endpoint`, as PEM or as PEM in base64. Without them, the system's are trusted.
 	CertificateAuthority pf.Input[string] `pf:"certificateAuthority"`
 

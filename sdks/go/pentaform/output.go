@@ -1,6 +1,10 @@
 package pentaform
 
-import "pentaform.local/pentaform/internal/wire"
+import (
+	"fmt"
+
+	"pentaform.local/pentaform/internal/wire"
+)
 
 // Output is a value that the engine will know later. Pass it as an input, or
 // derive others from it with [Format], [JSON] and [Apply]. It cannot be printed
@@ -9,18 +13,24 @@ import "pentaform.local/pentaform/internal/wire"
 // Every other output type is defined from Output, so a conversion such as
 // net.RuleOutput(output) gives an Output[net.Rule] its getters.
 type Output[T any] struct {
-	_ [0]*T
-	wire.RawNode
+	// It is always nil. A blank field would cost every output type an equality function.
+	of *T
+
+	// RawNode is for generated code. Embedding it would copy its methods to every output type.
+	RawNode wire.RawNode
 }
 
 // InputOf implements [Input].
 func (Output[T]) InputOf(T) {}
 
+// Format writes a marker that the engine refuses. To make text, use the function [Format].
+func (o Output[T]) Format(out fmt.State, verb rune) { o.RawNode.Format(out, verb) }
+
 // OutputOf is any output type whose callbacks receive a T.
 type OutputOf[T any] interface {
 	~struct {
-		_ [0]*T
-		wire.RawNode
+		of      *T
+		RawNode wire.RawNode
 	}
 }
 
@@ -31,6 +41,9 @@ type OptionalOutput[T any] Output[*T]
 
 // InputOf implements [Input].
 func (OptionalOutput[T]) InputOf(T) {}
+
+// Format writes a marker that the engine refuses. To make text, use the function [Format].
+func (o OptionalOutput[T]) Format(out fmt.State, verb rune) { o.RawNode.Format(out, verb) }
 
 // Or is this output, or fallback if it is absent.
 func (o OptionalOutput[T]) Or(fallback Input[T]) Output[T] {
@@ -43,15 +56,16 @@ func or(of wire.RawNode, fallback any) wire.RawNode {
 
 // ListOutput is an output of a list whose elements are outputs of type E. Its
 // callbacks receive nil if it is absent.
-type ListOutput[T any, E Input[T]] Output[[]T]
+type ListOutput[T any, E OutputOf[T]] Output[[]T]
 
 // InputOf implements [Input].
 func (ListOutput[T, E]) InputOf([]T) {}
 
 // Index is the element at a position. One out of range is an error where it is used.
-func (o ListOutput[T, E]) Index(position int) (element E) {
-	wire.SetNode(&element, wire.Get(o.RawNode, position))
-	return element
+//
+//go:noinline
+func (o ListOutput[T, E]) Index(position int) E {
+	return E{RawNode: wire.Element(o.RawNode, position)}
 }
 
 // MapOutput is an output of a map whose entries are outputs of type E. Its

@@ -3,8 +3,6 @@ package pentaform
 import (
 	"fmt"
 	"io"
-	"math/rand/v2"
-	"strconv"
 	"strings"
 
 	"pentaform.local/pentaform/internal/wire"
@@ -17,7 +15,7 @@ func Format(format string, args ...any) Output[string] {
 		_ = fmt.Sprintf(format, args...) // Has go vet check calls as it does Sprintf's.
 	}
 	// fmt does the parsing, and leaves a separator wherever an output goes.
-	gaps := &gaps{separator: "\x00" + strconv.FormatUint(rand.Uint64(), 36) + "\x00"}
+	gaps := &gaps{}
 	plain := make([]any, len(args))
 	for i, arg := range args {
 		plain[i] = arg
@@ -25,7 +23,8 @@ func Format(format string, args ...any) Output[string] {
 			plain[i] = gap{gaps, node}
 		}
 	}
-	texts := strings.Split(fmt.Sprintf(format, plain...), gaps.separator)
+	text := fmt.Sprintf(format, plain...)
+	texts := strings.SplitN(text, separator, len(gaps.nodes)+1)
 	if gaps.unsupported != "" {
 		wire.Fail("Format cannot write an output with %s: use %%v, or format it inside Apply", gaps.unsupported)
 	}
@@ -36,9 +35,11 @@ func Format(format string, args ...any) Output[string] {
 	return Output[string]{RawNode: wire.Node("concat", wire.Message{"of": wire.Encode(parts), "at": wire.Caller()})}
 }
 
+// separator is not UTF-8, so text that holds one of its own is refused.
+const separator = "\xff"
+
 // gaps records the outputs of one call of [Format], in the order of the text.
 type gaps struct {
-	separator   string
 	nodes       []wire.RawNode
 	unsupported string
 }
@@ -52,7 +53,7 @@ func (g gap) Format(out fmt.State, verb rune) {
 	switch directive := fmt.FormatString(out, verb); directive {
 	case "%v", "%s", "%d", "%t":
 		g.all.nodes = append(g.all.nodes, g.node)
-		_, _ = io.WriteString(out, g.all.separator)
+		_, _ = io.WriteString(out, separator)
 	default:
 		g.all.unsupported = directive
 	}

@@ -27,7 +27,7 @@ func runWith(use use) (*pftest.Result, error) {
 	return pftest.Run(func(ctx *pf.Context) error {
 		ctx.Output("value", use(ctx, plainFirewall(ctx, "a")))
 		return nil
-	}, mocks, map[string]string{"word": "many", "shape": `{"Sides": 3}`})
+	}, pftest.Options{Mocks: mocks, Config: map[string]string{"word": "many", "shape": `{"Sides": 3}`}})
 }
 
 func valueOf(t *testing.T, use use) any {
@@ -50,7 +50,11 @@ func TestFormatFollowsFmt(t *testing.T) {
 func TestAnOutputIsNeitherTextNorJSON(t *testing.T) {
 	expect(t, valueOf(t, func(_ *pf.Context, a *net.Firewall) any {
 		for _, output := range []any{a.Address(), a.Comment(), a.Rules(), a.Labels(), a.Primary(), ptr(a.Address())} {
-			expect(t, fmt.Sprintf("%d", output), "<pentaform.Output: use format or json>")
+			for _, verb := range []string{"%v", "%s", "%d", "%#v"} {
+				if text := fmt.Sprintf(verb, output); !strings.Contains(text, "<pentaform.Output: use format or json>") {
+					t.Errorf("%s of a %T gave %s", verb, output, text)
+				}
+			}
 			if _, err := json.Marshal(output); err == nil || !strings.Contains(err.Error(), "pentaform.JSON") {
 				t.Errorf("marshalling a %T gave the error %v", output, err)
 			}
@@ -138,7 +142,7 @@ func TestTransformsRunNearestFirst(t *testing.T) {
 
 func TestARunWrapsTheProgramsError(t *testing.T) {
 	cause := errors.New("broke")
-	_, err := pftest.Run(func(*pf.Context) error { return cause }, pftest.Mocks{}, nil)
+	_, err := pftest.Run(func(*pf.Context) error { return cause }, pftest.Options{})
 	expect(t, errors.Is(err, cause), true)
 }
 
@@ -149,6 +153,9 @@ func TestMisuseIsExplainedAtItsOwnLine(t *testing.T) {
 		"must be finite":     func(C, F) any { return pf.Value(math.NaN()) },
 		"64 signed bits":     func(C, F) any { return pf.Value(uint64(math.MaxUint64)) },
 		"not valid UTF-8":    func(C, F) any { return pf.Value("\xff") },
+		"binary data":        func(_ C, a F) any { return pf.Format("%v%v", "\xff", a.ID()) },
+		"with its New":       func(C, F) any { return new(net.Firewall).ID() },
+		"its New function":   func(C, F) any { return new(net.Firewall).Address() },
 		"chan int":           func(C, F) any { return pf.Value(make(chan int)) },
 		"holds itself":       func(C, F) any { m := map[string]any{}; m["m"] = m; return pf.JSON(m) },
 		"zero value":         func(C, F) any { return pf.JSON(pf.Output[string]{}) },

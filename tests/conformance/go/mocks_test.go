@@ -29,7 +29,7 @@ func TestAFunctionMockServesBothForms(t *testing.T) {
 	mocks.Function = func(call pftest.Call) (any, error) {
 		return net.GetZonesResult{Region: call.Inputs["Region"].(string), ZoneNames: []string{"mock-a"}}, nil
 	}
-	run, err := pftest.Run(functions, mocks, nil)
+	run, err := pftest.Run(functions, pftest.Options{Mocks: mocks})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -38,7 +38,7 @@ func TestAFunctionMockServesBothForms(t *testing.T) {
 
 func TestAResourceMockReachesDependents(t *testing.T) {
 	t.Parallel()
-	run, err := pftest.Run(unknowns, giving(map[string]any{"Address": "10.0.0.1"}), nil)
+	run, err := pftest.Run(unknowns, pftest.Options{Mocks: giving(map[string]any{"Address": "10.0.0.1"})})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -49,7 +49,7 @@ func TestAResourceMockReachesDependents(t *testing.T) {
 
 func TestAWrongPropertyFailsTheRun(t *testing.T) {
 	t.Parallel()
-	_, err := pftest.Run(wrongProperty, pftest.Mocks{}, nil)
+	_, err := pftest.Run(wrongProperty, pftest.Options{})
 	if err == nil || !strings.Contains(err.Error(), "Rules[0].CidrBlocks") {
 		t.Errorf("got the error %v", err)
 	}

@@ -85,6 +85,8 @@ func (r *Queue) VSwitchIds() pf.ListOutput[string, pf.Output[string]] {
 
 // QueueArgs holds the inputs of [NewQueue].
 type QueueArgs struct {
+	_ [0]func()
+
 	// The E-HPC cluster that the queue belongs to.
 	ClusterId pf.Input[string] `pf:"clusterId"`
 

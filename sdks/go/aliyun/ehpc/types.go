@@ -9,6 +9,8 @@ import (
 
 // The kinds of machine that the queue may start: hardware, image and billing.
 type QueueComputeNode struct {
+	_ [0]func()
+
 	// Whether a `PrePaid` node's subscription is extended when it runs out.
 	AutoRenew *bool `pf:"autoRenew"`
 
@@ -48,6 +50,8 @@ type QueueComputeNode struct {
 
 // QueueComputeNodeArgs is an input of [QueueComputeNode].
 type QueueComputeNodeArgs struct {
+	_ [0]func()
+
 	// Whether a `PrePaid` node's subscription is extended when it runs out.
 	AutoRenew pf.Input[bool] `pf:"autoRenew"`
 
@@ -97,56 +101,78 @@ func (QueueComputeNodeOutput) InputOf(QueueComputeNode) {
 }
 
 // Whether a `PrePaid` node's subscription is extended when it runs out.
+//
+//go:noinline
 func (o QueueComputeNodeOutput) AutoRenew() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "autoRenew")}
 }
 
 // By how many weeks or months each automatic renewal extends the subscription. In weeks it is at most 3. It needs `autoRenew`.
+//
+//go:noinline
 func (o QueueComputeNodeOutput) AutoRenewPeriod() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "autoRenewPeriod")}
 }
 
 // For how many hours a new spot node is safe from being reclaimed.
+//
+//go:noinline
 func (o QueueComputeNodeOutput) Duration() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "duration")}
 }
 
 // Whether each core runs two hardware threads (Hyper-Threading).
+//
+//go:noinline
 func (o QueueComputeNodeOutput) EnableHt() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "enableHt")}
 }
 
 // The ECS image that a node boots from.
+//
+//go:noinline
 func (o QueueComputeNodeOutput) ImageId() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "imageId")}
 }
 
 // How a node is paid for: by use (`PostPaid`), or ahead as a subscription (`PrePaid`).
+//
+//go:noinline
 func (o QueueComputeNodeOutput) InstanceChargeType() pf.OptionalOutput[QueueComputeNodeInstanceChargeType] {
 	return pf.OptionalOutput[QueueComputeNodeInstanceChargeType]{RawNode: raw.Field(o.RawNode, "instanceChargeType")}
 }
 
 // The ECS instance type, which sets a node's processors and memory, such as `ecs.c7.xlarge`.
+//
+//go:noinline
 func (o QueueComputeNodeOutput) InstanceType() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "instanceType")}
 }
 
 // For how many weeks or months a `PrePaid` node is bought. In weeks it is at most 4.
+//
+//go:noinline
 func (o QueueComputeNodeOutput) Period() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "period")}
 }
 
 // Whether a `PrePaid` node's periods count weeks or months.
+//
+//go:noinline
 func (o QueueComputeNodeOutput) PeriodUnit() pf.OptionalOutput[QueueComputeNodePeriodUnit] {
 	return pf.OptionalOutput[QueueComputeNodePeriodUnit]{RawNode: raw.Field(o.RawNode, "periodUnit")}
 }
 
 // The most to pay an hour for a spot node, to three decimal places. `SpotWithPriceLimit` needs it, and the other strategies ignore it.
+//
+//go:noinline
 func (o QueueComputeNodeOutput) SpotPriceLimit() pf.OptionalOutput[float64] {
 	return pf.OptionalOutput[float64]{RawNode: raw.Field(o.RawNode, "spotPriceLimit")}
 }
 
 // Whether a `PostPaid` node is a spot instance: not at all (`NoSpot`), up to a price of yours (`SpotWithPriceLimit`), or at whatever the market asks (`SpotAsPriceGo`).
+//
+//go:noinline
 func (o QueueComputeNodeOutput) SpotStrategy() pf.OptionalOutput[QueueComputeNodeSpotStrategy] {
 	return pf.OptionalOutput[QueueComputeNodeSpotStrategy]{RawNode: raw.Field(o.RawNode, "spotStrategy")}
 }
@@ -154,12 +180,16 @@ func (o QueueComputeNodeOutput) SpotStrategy() pf.OptionalOutput[QueueComputeNod
 // The disk that holds a node's operating system.
 //
 // May be absent.
+//
+//go:noinline
 func (o QueueComputeNodeOutput) SystemDisk() QueueComputeNodeSystemDiskOutput {
 	return QueueComputeNodeSystemDiskOutput{RawNode: raw.Field(o.RawNode, "systemDisk")}
 }
 
 // The disk that holds a node's operating system.
 type QueueComputeNodeSystemDisk struct {
+	_ [0]func()
+
 	// The kind of disk: `cloud` (basic), `cloud_efficiency` (ultra), `cloud_ssd` (standard SSD) or `cloud_essd` (enhanced SSD).
 	Category *QueueComputeNodeSystemDiskCategory `pf:"category"`
 
@@ -172,6 +202,8 @@ type QueueComputeNodeSystemDisk struct {
 
 // QueueComputeNodeSystemDiskArgs is an input of [QueueComputeNodeSystemDisk].
 type QueueComputeNodeSystemDiskArgs struct {
+	_ [0]func()
+
 	// The kind of disk: `cloud` (basic), `cloud_efficiency` (ultra), `cloud_ssd` (standard SSD) or `cloud_essd` (enhanced SSD).
 	Category pf.Input[QueueComputeNodeSystemDiskCategory] `pf:"category"`
 
@@ -194,16 +226,22 @@ func (QueueComputeNodeSystemDiskOutput) InputOf(QueueComputeNodeSystemDisk) {
 }
 
 // The kind of disk: `cloud` (basic), `cloud_efficiency` (ultra), `cloud_ssd` (standard SSD) or `cloud_essd` (enhanced SSD).
+//
+//go:noinline
 func (o QueueComputeNodeSystemDiskOutput) Category() pf.OptionalOutput[QueueComputeNodeSystemDiskCategory] {
 	return pf.OptionalOutput[QueueComputeNodeSystemDiskCategory]{RawNode: raw.Field(o.RawNode, "category")}
 }
 
 // How fast a `cloud_essd` disk is. Random reads and writes a second reach 10,000 at `PL0`, 50,000 at `PL1`, 100,000 at `PL2` and 1,000,000 at `PL3`.
+//
+//go:noinline
 func (o QueueComputeNodeSystemDiskOutput) Level() pf.OptionalOutput[QueueComputeNodeSystemDiskLevel] {
 	return pf.OptionalOutput[QueueComputeNodeSystemDiskLevel]{RawNode: raw.Field(o.RawNode, "level")}
 }
 
 // Its capacity in GiB. `cloud` goes up to 500, `cloud_efficiency` and `cloud_ssd` to 32,768, and `cloud_essd` to 65,536. The smallest is 40, except for 461 at `PL2` and 1,261 at `PL3`.
+//
+//go:noinline
 func (o QueueComputeNodeSystemDiskOutput) Size() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "size")}
 }

@@ -9,6 +9,8 @@ import (
 
 // GetSubnetsArgs holds the arguments of [GetSubnets].
 type GetSubnetsArgs struct {
+	_ [0]func()
+
 	Filters pf.Input[[]GetSubnetsFilter] `pf:"filters"`
 
 	Id pf.Input[string] `pf:"id"`

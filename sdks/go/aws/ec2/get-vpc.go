@@ -9,6 +9,8 @@ import (
 
 // GetVpcArgs holds the arguments of [GetVpc].
 type GetVpcArgs struct {
+	_ [0]func()
+
 	CidrBlock pf.Input[string] `pf:"cidrBlock"`
 
 	Default pf.Input[bool] `pf:"default"`

@@ -202,6 +202,8 @@ func (r *LaunchTemplate) VpcSecurityGroupIds() pf.ListOutput[string, pf.Output[s
 
 // LaunchTemplateArgs holds the inputs of [NewLaunchTemplate].
 type LaunchTemplateArgs struct {
+	_ [0]func()
+
 	BlockDeviceMappings pf.Input[[]LaunchTemplateBlockDeviceMapping] `pf:"blockDeviceMappings"`
 
 	CapacityReservationSpecification pf.Input[LaunchTemplateCapacityReservationSpecification] `pf:"capacityReservationSpecification"`

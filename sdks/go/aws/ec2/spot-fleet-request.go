@@ -178,6 +178,8 @@ func (r *SpotFleetRequest) WaitForFulfillment() pf.OptionalOutput[bool] {
 
 // SpotFleetRequestArgs holds the inputs of [NewSpotFleetRequest].
 type SpotFleetRequestArgs struct {
+	_ [0]func()
+
 	// How capacity is spread over Spot pools: `lowestPrice` (the default), `diversified`, `capacityOptimized`, `capacityOptimizedPrioritized` or `priceCapacityOptimized`.
 	AllocationStrategy pf.Input[string] `pf:"allocationStrategy"`
 

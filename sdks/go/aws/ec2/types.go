@@ -8,6 +8,8 @@ import (
 )
 
 type GetSubnetsFilter struct {
+	_ [0]func()
+
 	Name string `pf:"name" required:"true"`
 
 	Values []string `pf:"values" required:"true"`
@@ -15,6 +17,8 @@ type GetSubnetsFilter struct {
 
 // GetSubnetsFilterArgs is an input of [GetSubnetsFilter].
 type GetSubnetsFilterArgs struct {
+	_ [0]func()
+
 	// Required.
 	Name pf.Input[string] `pf:"name"`
 
@@ -33,20 +37,26 @@ type GetSubnetsFilterOutput pf.Output[GetSubnetsFilter]
 func (GetSubnetsFilterOutput) InputOf(GetSubnetsFilter) {
 }
 
+//go:noinline
 func (o GetSubnetsFilterOutput) Name() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "name")}
 }
 
+//go:noinline
 func (o GetSubnetsFilterOutput) Values() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "values")}
 }
 
 type GetSubnetsTimeouts struct {
+	_ [0]func()
+
 	Read *string `pf:"read"`
 }
 
 // GetSubnetsTimeoutsArgs is an input of [GetSubnetsTimeouts].
 type GetSubnetsTimeoutsArgs struct {
+	_ [0]func()
+
 	Read pf.Input[string] `pf:"read"`
 }
 
@@ -61,11 +71,14 @@ type GetSubnetsTimeoutsOutput pf.Output[GetSubnetsTimeouts]
 func (GetSubnetsTimeoutsOutput) InputOf(GetSubnetsTimeouts) {
 }
 
+//go:noinline
 func (o GetSubnetsTimeoutsOutput) Read() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "read")}
 }
 
 type GetVpcCidrBlockAssociation struct {
+	_ [0]func()
+
 	AssociationId string `pf:"associationId" required:"true"`
 
 	CidrBlock string `pf:"cidrBlock" required:"true"`
@@ -80,19 +93,24 @@ type GetVpcCidrBlockAssociationOutput pf.Output[GetVpcCidrBlockAssociation]
 func (GetVpcCidrBlockAssociationOutput) InputOf(GetVpcCidrBlockAssociation) {
 }
 
+//go:noinline
 func (o GetVpcCidrBlockAssociationOutput) AssociationId() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "associationId")}
 }
 
+//go:noinline
 func (o GetVpcCidrBlockAssociationOutput) CidrBlock() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "cidrBlock")}
 }
 
+//go:noinline
 func (o GetVpcCidrBlockAssociationOutput) State() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "state")}
 }
 
 type GetVpcFilter struct {
+	_ [0]func()
+
 	Name string `pf:"name" required:"true"`
 
 	Values []string `pf:"values" required:"true"`
@@ -100,6 +118,8 @@ type GetVpcFilter struct {
 
 // GetVpcFilterArgs is an input of [GetVpcFilter].
 type GetVpcFilterArgs struct {
+	_ [0]func()
+
 	// Required.
 	Name pf.Input[string] `pf:"name"`
 
@@ -118,20 +138,26 @@ type GetVpcFilterOutput pf.Output[GetVpcFilter]
 func (GetVpcFilterOutput) InputOf(GetVpcFilter) {
 }
 
+//go:noinline
 func (o GetVpcFilterOutput) Name() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "name")}
 }
 
+//go:noinline
 func (o GetVpcFilterOutput) Values() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "values")}
 }
 
 type GetVpcTimeouts struct {
+	_ [0]func()
+
 	Read *string `pf:"read"`
 }
 
 // GetVpcTimeoutsArgs is an input of [GetVpcTimeouts].
 type GetVpcTimeoutsArgs struct {
+	_ [0]func()
+
 	Read pf.Input[string] `pf:"read"`
 }
 
@@ -146,11 +172,14 @@ type GetVpcTimeoutsOutput pf.Output[GetVpcTimeouts]
 func (GetVpcTimeoutsOutput) InputOf(GetVpcTimeouts) {
 }
 
+//go:noinline
 func (o GetVpcTimeoutsOutput) Read() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "read")}
 }
 
 type LaunchTemplateBlockDeviceMapping struct {
+	_ [0]func()
+
 	DeviceName *string `pf:"deviceName"`
 
 	Ebs *LaunchTemplateBlockDeviceMappingEbs `pf:"ebs"`
@@ -162,6 +191,8 @@ type LaunchTemplateBlockDeviceMapping struct {
 
 // LaunchTemplateBlockDeviceMappingArgs is an input of [LaunchTemplateBlockDeviceMapping].
 type LaunchTemplateBlockDeviceMappingArgs struct {
+	_ [0]func()
+
 	DeviceName pf.Input[string] `pf:"deviceName"`
 
 	Ebs pf.Input[LaunchTemplateBlockDeviceMappingEbs] `pf:"ebs"`
@@ -182,24 +213,31 @@ type LaunchTemplateBlockDeviceMappingOutput pf.Output[LaunchTemplateBlockDeviceM
 func (LaunchTemplateBlockDeviceMappingOutput) InputOf(LaunchTemplateBlockDeviceMapping) {
 }
 
+//go:noinline
 func (o LaunchTemplateBlockDeviceMappingOutput) DeviceName() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "deviceName")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateBlockDeviceMappingOutput) Ebs() LaunchTemplateBlockDeviceMappingEbsOutput {
 	return LaunchTemplateBlockDeviceMappingEbsOutput{RawNode: raw.Field(o.RawNode, "ebs")}
 }
 
+//go:noinline
 func (o LaunchTemplateBlockDeviceMappingOutput) NoDevice() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "noDevice")}
 }
 
+//go:noinline
 func (o LaunchTemplateBlockDeviceMappingOutput) VirtualName() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "virtualName")}
 }
 
 type LaunchTemplateBlockDeviceMappingEbs struct {
+	_ [0]func()
+
 	DeleteOnTermination *string `pf:"deleteOnTermination"`
 
 	Encrypted *string `pf:"encrypted"`
@@ -221,6 +259,8 @@ type LaunchTemplateBlockDeviceMappingEbs struct {
 
 // LaunchTemplateBlockDeviceMappingEbsArgs is an input of [LaunchTemplateBlockDeviceMappingEbs].
 type LaunchTemplateBlockDeviceMappingEbsArgs struct {
+	_ [0]func()
+
 	DeleteOnTermination pf.Input[string] `pf:"deleteOnTermination"`
 
 	Encrypted pf.Input[string] `pf:"encrypted"`
@@ -251,43 +291,54 @@ type LaunchTemplateBlockDeviceMappingEbsOutput pf.Output[LaunchTemplateBlockDevi
 func (LaunchTemplateBlockDeviceMappingEbsOutput) InputOf(LaunchTemplateBlockDeviceMappingEbs) {
 }
 
+//go:noinline
 func (o LaunchTemplateBlockDeviceMappingEbsOutput) DeleteOnTermination() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "deleteOnTermination")}
 }
 
+//go:noinline
 func (o LaunchTemplateBlockDeviceMappingEbsOutput) Encrypted() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "encrypted")}
 }
 
+//go:noinline
 func (o LaunchTemplateBlockDeviceMappingEbsOutput) Iops() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "iops")}
 }
 
+//go:noinline
 func (o LaunchTemplateBlockDeviceMappingEbsOutput) KmsKeyId() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "kmsKeyId")}
 }
 
+//go:noinline
 func (o LaunchTemplateBlockDeviceMappingEbsOutput) SnapshotId() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "snapshotId")}
 }
 
+//go:noinline
 func (o LaunchTemplateBlockDeviceMappingEbsOutput) Throughput() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "throughput")}
 }
 
+//go:noinline
 func (o LaunchTemplateBlockDeviceMappingEbsOutput) VolumeInitializationRate() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "volumeInitializationRate")}
 }
 
+//go:noinline
 func (o LaunchTemplateBlockDeviceMappingEbsOutput) VolumeSize() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "volumeSize")}
 }
 
+//go:noinline
 func (o LaunchTemplateBlockDeviceMappingEbsOutput) VolumeType() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "volumeType")}
 }
 
 type LaunchTemplateCapacityReservationSpecification struct {
+	_ [0]func()
+
 	CapacityReservationPreference *string `pf:"capacityReservationPreference"`
 
 	CapacityReservationTarget *LaunchTemplateCapacityReservationSpecificationCapacityReservationTarget `pf:"capacityReservationTarget"`
@@ -295,6 +346,8 @@ type LaunchTemplateCapacityReservationSpecification struct {
 
 // LaunchTemplateCapacityReservationSpecificationArgs is an input of [LaunchTemplateCapacityReservationSpecification].
 type LaunchTemplateCapacityReservationSpecificationArgs struct {
+	_ [0]func()
+
 	CapacityReservationPreference pf.Input[string] `pf:"capacityReservationPreference"`
 
 	CapacityReservationTarget pf.Input[LaunchTemplateCapacityReservationSpecificationCapacityReservationTarget] `pf:"capacityReservationTarget"`
@@ -311,16 +364,21 @@ type LaunchTemplateCapacityReservationSpecificationOutput pf.Output[LaunchTempla
 func (LaunchTemplateCapacityReservationSpecificationOutput) InputOf(LaunchTemplateCapacityReservationSpecification) {
 }
 
+//go:noinline
 func (o LaunchTemplateCapacityReservationSpecificationOutput) CapacityReservationPreference() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "capacityReservationPreference")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateCapacityReservationSpecificationOutput) CapacityReservationTarget() LaunchTemplateCapacityReservationSpecificationCapacityReservationTargetOutput {
 	return LaunchTemplateCapacityReservationSpecificationCapacityReservationTargetOutput{RawNode: raw.Field(o.RawNode, "capacityReservationTarget")}
 }
 
 type LaunchTemplateCapacityReservationSpecificationCapacityReservationTarget struct {
+	_ [0]func()
+
 	CapacityReservationId *string `pf:"capacityReservationId"`
 
 	CapacityReservationResourceGroupArn *string `pf:"capacityReservationResourceGroupArn"`
@@ -328,6 +386,8 @@ type LaunchTemplateCapacityReservationSpecificationCapacityReservationTarget str
 
 // LaunchTemplateCapacityReservationSpecificationCapacityReservationTargetArgs is an input of [LaunchTemplateCapacityReservationSpecificationCapacityReservationTarget].
 type LaunchTemplateCapacityReservationSpecificationCapacityReservationTargetArgs struct {
+	_ [0]func()
+
 	CapacityReservationId pf.Input[string] `pf:"capacityReservationId"`
 
 	CapacityReservationResourceGroupArn pf.Input[string] `pf:"capacityReservationResourceGroupArn"`
@@ -344,15 +404,19 @@ type LaunchTemplateCapacityReservationSpecificationCapacityReservationTargetOutp
 func (LaunchTemplateCapacityReservationSpecificationCapacityReservationTargetOutput) InputOf(LaunchTemplateCapacityReservationSpecificationCapacityReservationTarget) {
 }
 
+//go:noinline
 func (o LaunchTemplateCapacityReservationSpecificationCapacityReservationTargetOutput) CapacityReservationId() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "capacityReservationId")}
 }
 
+//go:noinline
 func (o LaunchTemplateCapacityReservationSpecificationCapacityReservationTargetOutput) CapacityReservationResourceGroupArn() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "capacityReservationResourceGroupArn")}
 }
 
 type LaunchTemplateCpuOptions struct {
+	_ [0]func()
+
 	AmdSevSnp *string `pf:"amdSevSnp"`
 
 	CoreCount *int `pf:"coreCount"`
@@ -364,6 +428,8 @@ type LaunchTemplateCpuOptions struct {
 
 // LaunchTemplateCpuOptionsArgs is an input of [LaunchTemplateCpuOptions].
 type LaunchTemplateCpuOptionsArgs struct {
+	_ [0]func()
+
 	AmdSevSnp pf.Input[string] `pf:"amdSevSnp"`
 
 	CoreCount pf.Input[int] `pf:"coreCount"`
@@ -384,28 +450,36 @@ type LaunchTemplateCpuOptionsOutput pf.Output[LaunchTemplateCpuOptions]
 func (LaunchTemplateCpuOptionsOutput) InputOf(LaunchTemplateCpuOptions) {
 }
 
+//go:noinline
 func (o LaunchTemplateCpuOptionsOutput) AmdSevSnp() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "amdSevSnp")}
 }
 
+//go:noinline
 func (o LaunchTemplateCpuOptionsOutput) CoreCount() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "coreCount")}
 }
 
+//go:noinline
 func (o LaunchTemplateCpuOptionsOutput) NestedVirtualization() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "nestedVirtualization")}
 }
 
+//go:noinline
 func (o LaunchTemplateCpuOptionsOutput) ThreadsPerCore() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "threadsPerCore")}
 }
 
 type LaunchTemplateCreditSpecification struct {
+	_ [0]func()
+
 	CpuCredits *string `pf:"cpuCredits"`
 }
 
 // LaunchTemplateCreditSpecificationArgs is an input of [LaunchTemplateCreditSpecification].
 type LaunchTemplateCreditSpecificationArgs struct {
+	_ [0]func()
+
 	CpuCredits pf.Input[string] `pf:"cpuCredits"`
 }
 
@@ -420,16 +494,21 @@ type LaunchTemplateCreditSpecificationOutput pf.Output[LaunchTemplateCreditSpeci
 func (LaunchTemplateCreditSpecificationOutput) InputOf(LaunchTemplateCreditSpecification) {
 }
 
+//go:noinline
 func (o LaunchTemplateCreditSpecificationOutput) CpuCredits() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "cpuCredits")}
 }
 
 type LaunchTemplateEnclaveOptions struct {
+	_ [0]func()
+
 	Enabled *bool `pf:"enabled"`
 }
 
 // LaunchTemplateEnclaveOptionsArgs is an input of [LaunchTemplateEnclaveOptions].
 type LaunchTemplateEnclaveOptionsArgs struct {
+	_ [0]func()
+
 	Enabled pf.Input[bool] `pf:"enabled"`
 }
 
@@ -444,16 +523,21 @@ type LaunchTemplateEnclaveOptionsOutput pf.Output[LaunchTemplateEnclaveOptions]
 func (LaunchTemplateEnclaveOptionsOutput) InputOf(LaunchTemplateEnclaveOptions) {
 }
 
+//go:noinline
 func (o LaunchTemplateEnclaveOptionsOutput) Enabled() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "enabled")}
 }
 
 type LaunchTemplateHibernationOptions struct {
+	_ [0]func()
+
 	Configured bool `pf:"configured" required:"true"`
 }
 
 // LaunchTemplateHibernationOptionsArgs is an input of [LaunchTemplateHibernationOptions].
 type LaunchTemplateHibernationOptionsArgs struct {
+	_ [0]func()
+
 	// Required.
 	Configured pf.Input[bool] `pf:"configured"`
 }
@@ -469,11 +553,14 @@ type LaunchTemplateHibernationOptionsOutput pf.Output[LaunchTemplateHibernationO
 func (LaunchTemplateHibernationOptionsOutput) InputOf(LaunchTemplateHibernationOptions) {
 }
 
+//go:noinline
 func (o LaunchTemplateHibernationOptionsOutput) Configured() pf.Output[bool] {
 	return pf.Output[bool]{RawNode: raw.Field(o.RawNode, "configured")}
 }
 
 type LaunchTemplateIamInstanceProfile struct {
+	_ [0]func()
+
 	Arn *string `pf:"arn"`
 
 	Name *string `pf:"name"`
@@ -481,6 +568,8 @@ type LaunchTemplateIamInstanceProfile struct {
 
 // LaunchTemplateIamInstanceProfileArgs is an input of [LaunchTemplateIamInstanceProfile].
 type LaunchTemplateIamInstanceProfileArgs struct {
+	_ [0]func()
+
 	Arn pf.Input[string] `pf:"arn"`
 
 	Name pf.Input[string] `pf:"name"`
@@ -497,15 +586,19 @@ type LaunchTemplateIamInstanceProfileOutput pf.Output[LaunchTemplateIamInstanceP
 func (LaunchTemplateIamInstanceProfileOutput) InputOf(LaunchTemplateIamInstanceProfile) {
 }
 
+//go:noinline
 func (o LaunchTemplateIamInstanceProfileOutput) Arn() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "arn")}
 }
 
+//go:noinline
 func (o LaunchTemplateIamInstanceProfileOutput) Name() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "name")}
 }
 
 type LaunchTemplateInstanceMarketOptions struct {
+	_ [0]func()
+
 	MarketType *string `pf:"marketType"`
 
 	SpotOptions *LaunchTemplateInstanceMarketOptionsSpotOptions `pf:"spotOptions"`
@@ -513,6 +606,8 @@ type LaunchTemplateInstanceMarketOptions struct {
 
 // LaunchTemplateInstanceMarketOptionsArgs is an input of [LaunchTemplateInstanceMarketOptions].
 type LaunchTemplateInstanceMarketOptionsArgs struct {
+	_ [0]func()
+
 	MarketType pf.Input[string] `pf:"marketType"`
 
 	SpotOptions pf.Input[LaunchTemplateInstanceMarketOptionsSpotOptions] `pf:"spotOptions"`
@@ -529,16 +624,21 @@ type LaunchTemplateInstanceMarketOptionsOutput pf.Output[LaunchTemplateInstanceM
 func (LaunchTemplateInstanceMarketOptionsOutput) InputOf(LaunchTemplateInstanceMarketOptions) {
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceMarketOptionsOutput) MarketType() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "marketType")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateInstanceMarketOptionsOutput) SpotOptions() LaunchTemplateInstanceMarketOptionsSpotOptionsOutput {
 	return LaunchTemplateInstanceMarketOptionsSpotOptionsOutput{RawNode: raw.Field(o.RawNode, "spotOptions")}
 }
 
 type LaunchTemplateInstanceMarketOptionsSpotOptions struct {
+	_ [0]func()
+
 	BlockDurationMinutes *int `pf:"blockDurationMinutes"`
 
 	InstanceInterruptionBehavior *string `pf:"instanceInterruptionBehavior"`
@@ -552,6 +652,8 @@ type LaunchTemplateInstanceMarketOptionsSpotOptions struct {
 
 // LaunchTemplateInstanceMarketOptionsSpotOptionsArgs is an input of [LaunchTemplateInstanceMarketOptionsSpotOptions].
 type LaunchTemplateInstanceMarketOptionsSpotOptionsArgs struct {
+	_ [0]func()
+
 	BlockDurationMinutes pf.Input[int] `pf:"blockDurationMinutes"`
 
 	InstanceInterruptionBehavior pf.Input[string] `pf:"instanceInterruptionBehavior"`
@@ -574,27 +676,34 @@ type LaunchTemplateInstanceMarketOptionsSpotOptionsOutput pf.Output[LaunchTempla
 func (LaunchTemplateInstanceMarketOptionsSpotOptionsOutput) InputOf(LaunchTemplateInstanceMarketOptionsSpotOptions) {
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceMarketOptionsSpotOptionsOutput) BlockDurationMinutes() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "blockDurationMinutes")}
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceMarketOptionsSpotOptionsOutput) InstanceInterruptionBehavior() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "instanceInterruptionBehavior")}
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceMarketOptionsSpotOptionsOutput) MaxPrice() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "maxPrice")}
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceMarketOptionsSpotOptionsOutput) SpotInstanceType() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "spotInstanceType")}
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceMarketOptionsSpotOptionsOutput) ValidUntil() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "validUntil")}
 }
 
 type LaunchTemplateInstanceRequirements struct {
+	_ [0]func()
+
 	AcceleratorCount *LaunchTemplateInstanceRequirementsAcceleratorCount `pf:"acceleratorCount"`
 
 	AcceleratorManufacturers []string `pf:"acceleratorManufacturers"`
@@ -646,6 +755,8 @@ type LaunchTemplateInstanceRequirements struct {
 
 // LaunchTemplateInstanceRequirementsArgs is an input of [LaunchTemplateInstanceRequirements].
 type LaunchTemplateInstanceRequirementsArgs struct {
+	_ [0]func()
+
 	AcceleratorCount pf.Input[LaunchTemplateInstanceRequirementsAcceleratorCount] `pf:"acceleratorCount"`
 
 	AcceleratorManufacturers pf.Input[[]string] `pf:"acceleratorManufacturers"`
@@ -709,117 +820,158 @@ func (LaunchTemplateInstanceRequirementsOutput) InputOf(LaunchTemplateInstanceRe
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsOutput) AcceleratorCount() LaunchTemplateInstanceRequirementsAcceleratorCountOutput {
 	return LaunchTemplateInstanceRequirementsAcceleratorCountOutput{RawNode: raw.Field(o.RawNode, "acceleratorCount")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsOutput) AcceleratorManufacturers() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "acceleratorManufacturers")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsOutput) AcceleratorNames() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "acceleratorNames")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsOutput) AcceleratorTotalMemoryMib() LaunchTemplateInstanceRequirementsAcceleratorTotalMemoryMibOutput {
 	return LaunchTemplateInstanceRequirementsAcceleratorTotalMemoryMibOutput{RawNode: raw.Field(o.RawNode, "acceleratorTotalMemoryMib")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsOutput) AcceleratorTypes() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "acceleratorTypes")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsOutput) AllowedInstanceTypes() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "allowedInstanceTypes")}
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsOutput) BareMetal() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "bareMetal")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsOutput) BaselineEbsBandwidthMbps() LaunchTemplateInstanceRequirementsBaselineEbsBandwidthMbpsOutput {
 	return LaunchTemplateInstanceRequirementsBaselineEbsBandwidthMbpsOutput{RawNode: raw.Field(o.RawNode, "baselineEbsBandwidthMbps")}
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsOutput) BurstablePerformance() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "burstablePerformance")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsOutput) CpuManufacturers() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "cpuManufacturers")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsOutput) ExcludedInstanceTypes() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "excludedInstanceTypes")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsOutput) InstanceGenerations() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "instanceGenerations")}
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsOutput) LocalStorage() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "localStorage")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsOutput) LocalStorageTypes() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "localStorageTypes")}
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsOutput) MaxSpotPriceAsPercentageOfOptimalOnDemandPrice() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "maxSpotPriceAsPercentageOfOptimalOnDemandPrice")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsOutput) MemoryGibPerVcpu() LaunchTemplateInstanceRequirementsMemoryGibPerVcpuOutput {
 	return LaunchTemplateInstanceRequirementsMemoryGibPerVcpuOutput{RawNode: raw.Field(o.RawNode, "memoryGibPerVcpu")}
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsOutput) MemoryMib() LaunchTemplateInstanceRequirementsMemoryMibOutput {
 	return LaunchTemplateInstanceRequirementsMemoryMibOutput{RawNode: raw.Field(o.RawNode, "memoryMib")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsOutput) NetworkBandwidthGbps() LaunchTemplateInstanceRequirementsNetworkBandwidthGbpsOutput {
 	return LaunchTemplateInstanceRequirementsNetworkBandwidthGbpsOutput{RawNode: raw.Field(o.RawNode, "networkBandwidthGbps")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsOutput) NetworkInterfaceCount() LaunchTemplateInstanceRequirementsNetworkInterfaceCountOutput {
 	return LaunchTemplateInstanceRequirementsNetworkInterfaceCountOutput{RawNode: raw.Field(o.RawNode, "networkInterfaceCount")}
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsOutput) OnDemandMaxPricePercentageOverLowestPrice() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "onDemandMaxPricePercentageOverLowestPrice")}
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsOutput) RequireHibernateSupport() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "requireHibernateSupport")}
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsOutput) SpotMaxPricePercentageOverLowestPrice() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "spotMaxPricePercentageOverLowestPrice")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsOutput) TotalLocalStorageGb() LaunchTemplateInstanceRequirementsTotalLocalStorageGbOutput {
 	return LaunchTemplateInstanceRequirementsTotalLocalStorageGbOutput{RawNode: raw.Field(o.RawNode, "totalLocalStorageGb")}
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsOutput) VcpuCount() LaunchTemplateInstanceRequirementsVcpuCountOutput {
 	return LaunchTemplateInstanceRequirementsVcpuCountOutput{RawNode: raw.Field(o.RawNode, "vcpuCount")}
 }
 
 type LaunchTemplateInstanceRequirementsAcceleratorCount struct {
+	_ [0]func()
+
 	Max *int `pf:"max"`
 
 	Min *int `pf:"min"`
@@ -827,6 +979,8 @@ type LaunchTemplateInstanceRequirementsAcceleratorCount struct {
 
 // LaunchTemplateInstanceRequirementsAcceleratorCountArgs is an input of [LaunchTemplateInstanceRequirementsAcceleratorCount].
 type LaunchTemplateInstanceRequirementsAcceleratorCountArgs struct {
+	_ [0]func()
+
 	Max pf.Input[int] `pf:"max"`
 
 	Min pf.Input[int] `pf:"min"`
@@ -843,15 +997,19 @@ type LaunchTemplateInstanceRequirementsAcceleratorCountOutput pf.Output[LaunchTe
 func (LaunchTemplateInstanceRequirementsAcceleratorCountOutput) InputOf(LaunchTemplateInstanceRequirementsAcceleratorCount) {
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsAcceleratorCountOutput) Max() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsAcceleratorCountOutput) Min() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 type LaunchTemplateInstanceRequirementsAcceleratorTotalMemoryMib struct {
+	_ [0]func()
+
 	Max *int `pf:"max"`
 
 	Min *int `pf:"min"`
@@ -859,6 +1017,8 @@ type LaunchTemplateInstanceRequirementsAcceleratorTotalMemoryMib struct {
 
 // LaunchTemplateInstanceRequirementsAcceleratorTotalMemoryMibArgs is an input of [LaunchTemplateInstanceRequirementsAcceleratorTotalMemoryMib].
 type LaunchTemplateInstanceRequirementsAcceleratorTotalMemoryMibArgs struct {
+	_ [0]func()
+
 	Max pf.Input[int] `pf:"max"`
 
 	Min pf.Input[int] `pf:"min"`
@@ -875,15 +1035,19 @@ type LaunchTemplateInstanceRequirementsAcceleratorTotalMemoryMibOutput pf.Output
 func (LaunchTemplateInstanceRequirementsAcceleratorTotalMemoryMibOutput) InputOf(LaunchTemplateInstanceRequirementsAcceleratorTotalMemoryMib) {
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsAcceleratorTotalMemoryMibOutput) Max() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsAcceleratorTotalMemoryMibOutput) Min() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 type LaunchTemplateInstanceRequirementsBaselineEbsBandwidthMbps struct {
+	_ [0]func()
+
 	Max *int `pf:"max"`
 
 	Min *int `pf:"min"`
@@ -891,6 +1055,8 @@ type LaunchTemplateInstanceRequirementsBaselineEbsBandwidthMbps struct {
 
 // LaunchTemplateInstanceRequirementsBaselineEbsBandwidthMbpsArgs is an input of [LaunchTemplateInstanceRequirementsBaselineEbsBandwidthMbps].
 type LaunchTemplateInstanceRequirementsBaselineEbsBandwidthMbpsArgs struct {
+	_ [0]func()
+
 	Max pf.Input[int] `pf:"max"`
 
 	Min pf.Input[int] `pf:"min"`
@@ -907,15 +1073,19 @@ type LaunchTemplateInstanceRequirementsBaselineEbsBandwidthMbpsOutput pf.Output[
 func (LaunchTemplateInstanceRequirementsBaselineEbsBandwidthMbpsOutput) InputOf(LaunchTemplateInstanceRequirementsBaselineEbsBandwidthMbps) {
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsBaselineEbsBandwidthMbpsOutput) Max() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsBaselineEbsBandwidthMbpsOutput) Min() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 type LaunchTemplateInstanceRequirementsMemoryGibPerVcpu struct {
+	_ [0]func()
+
 	Max *float64 `pf:"max"`
 
 	Min *float64 `pf:"min"`
@@ -923,6 +1093,8 @@ type LaunchTemplateInstanceRequirementsMemoryGibPerVcpu struct {
 
 // LaunchTemplateInstanceRequirementsMemoryGibPerVcpuArgs is an input of [LaunchTemplateInstanceRequirementsMemoryGibPerVcpu].
 type LaunchTemplateInstanceRequirementsMemoryGibPerVcpuArgs struct {
+	_ [0]func()
+
 	Max pf.Input[float64] `pf:"max"`
 
 	Min pf.Input[float64] `pf:"min"`
@@ -939,15 +1111,19 @@ type LaunchTemplateInstanceRequirementsMemoryGibPerVcpuOutput pf.Output[LaunchTe
 func (LaunchTemplateInstanceRequirementsMemoryGibPerVcpuOutput) InputOf(LaunchTemplateInstanceRequirementsMemoryGibPerVcpu) {
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsMemoryGibPerVcpuOutput) Max() pf.OptionalOutput[float64] {
 	return pf.OptionalOutput[float64]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsMemoryGibPerVcpuOutput) Min() pf.OptionalOutput[float64] {
 	return pf.OptionalOutput[float64]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 type LaunchTemplateInstanceRequirementsMemoryMib struct {
+	_ [0]func()
+
 	Max *int `pf:"max"`
 
 	Min int `pf:"min" required:"true"`
@@ -955,6 +1131,8 @@ type LaunchTemplateInstanceRequirementsMemoryMib struct {
 
 // LaunchTemplateInstanceRequirementsMemoryMibArgs is an input of [LaunchTemplateInstanceRequirementsMemoryMib].
 type LaunchTemplateInstanceRequirementsMemoryMibArgs struct {
+	_ [0]func()
+
 	Max pf.Input[int] `pf:"max"`
 
 	// Required.
@@ -972,15 +1150,19 @@ type LaunchTemplateInstanceRequirementsMemoryMibOutput pf.Output[LaunchTemplateI
 func (LaunchTemplateInstanceRequirementsMemoryMibOutput) InputOf(LaunchTemplateInstanceRequirementsMemoryMib) {
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsMemoryMibOutput) Max() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsMemoryMibOutput) Min() pf.Output[int] {
 	return pf.Output[int]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 type LaunchTemplateInstanceRequirementsNetworkBandwidthGbps struct {
+	_ [0]func()
+
 	Max *float64 `pf:"max"`
 
 	Min *float64 `pf:"min"`
@@ -988,6 +1170,8 @@ type LaunchTemplateInstanceRequirementsNetworkBandwidthGbps struct {
 
 // LaunchTemplateInstanceRequirementsNetworkBandwidthGbpsArgs is an input of [LaunchTemplateInstanceRequirementsNetworkBandwidthGbps].
 type LaunchTemplateInstanceRequirementsNetworkBandwidthGbpsArgs struct {
+	_ [0]func()
+
 	Max pf.Input[float64] `pf:"max"`
 
 	Min pf.Input[float64] `pf:"min"`
@@ -1004,15 +1188,19 @@ type LaunchTemplateInstanceRequirementsNetworkBandwidthGbpsOutput pf.Output[Laun
 func (LaunchTemplateInstanceRequirementsNetworkBandwidthGbpsOutput) InputOf(LaunchTemplateInstanceRequirementsNetworkBandwidthGbps) {
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsNetworkBandwidthGbpsOutput) Max() pf.OptionalOutput[float64] {
 	return pf.OptionalOutput[float64]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsNetworkBandwidthGbpsOutput) Min() pf.OptionalOutput[float64] {
 	return pf.OptionalOutput[float64]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 type LaunchTemplateInstanceRequirementsNetworkInterfaceCount struct {
+	_ [0]func()
+
 	Max *int `pf:"max"`
 
 	Min *int `pf:"min"`
@@ -1020,6 +1208,8 @@ type LaunchTemplateInstanceRequirementsNetworkInterfaceCount struct {
 
 // LaunchTemplateInstanceRequirementsNetworkInterfaceCountArgs is an input of [LaunchTemplateInstanceRequirementsNetworkInterfaceCount].
 type LaunchTemplateInstanceRequirementsNetworkInterfaceCountArgs struct {
+	_ [0]func()
+
 	Max pf.Input[int] `pf:"max"`
 
 	Min pf.Input[int] `pf:"min"`
@@ -1036,15 +1226,19 @@ type LaunchTemplateInstanceRequirementsNetworkInterfaceCountOutput pf.Output[Lau
 func (LaunchTemplateInstanceRequirementsNetworkInterfaceCountOutput) InputOf(LaunchTemplateInstanceRequirementsNetworkInterfaceCount) {
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsNetworkInterfaceCountOutput) Max() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsNetworkInterfaceCountOutput) Min() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 type LaunchTemplateInstanceRequirementsTotalLocalStorageGb struct {
+	_ [0]func()
+
 	Max *float64 `pf:"max"`
 
 	Min *float64 `pf:"min"`
@@ -1052,6 +1246,8 @@ type LaunchTemplateInstanceRequirementsTotalLocalStorageGb struct {
 
 // LaunchTemplateInstanceRequirementsTotalLocalStorageGbArgs is an input of [LaunchTemplateInstanceRequirementsTotalLocalStorageGb].
 type LaunchTemplateInstanceRequirementsTotalLocalStorageGbArgs struct {
+	_ [0]func()
+
 	Max pf.Input[float64] `pf:"max"`
 
 	Min pf.Input[float64] `pf:"min"`
@@ -1068,15 +1264,19 @@ type LaunchTemplateInstanceRequirementsTotalLocalStorageGbOutput pf.Output[Launc
 func (LaunchTemplateInstanceRequirementsTotalLocalStorageGbOutput) InputOf(LaunchTemplateInstanceRequirementsTotalLocalStorageGb) {
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsTotalLocalStorageGbOutput) Max() pf.OptionalOutput[float64] {
 	return pf.OptionalOutput[float64]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsTotalLocalStorageGbOutput) Min() pf.OptionalOutput[float64] {
 	return pf.OptionalOutput[float64]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 type LaunchTemplateInstanceRequirementsVcpuCount struct {
+	_ [0]func()
+
 	Max *int `pf:"max"`
 
 	Min int `pf:"min" required:"true"`
@@ -1084,6 +1284,8 @@ type LaunchTemplateInstanceRequirementsVcpuCount struct {
 
 // LaunchTemplateInstanceRequirementsVcpuCountArgs is an input of [LaunchTemplateInstanceRequirementsVcpuCount].
 type LaunchTemplateInstanceRequirementsVcpuCountArgs struct {
+	_ [0]func()
+
 	Max pf.Input[int] `pf:"max"`
 
 	// Required.
@@ -1101,20 +1303,26 @@ type LaunchTemplateInstanceRequirementsVcpuCountOutput pf.Output[LaunchTemplateI
 func (LaunchTemplateInstanceRequirementsVcpuCountOutput) InputOf(LaunchTemplateInstanceRequirementsVcpuCount) {
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsVcpuCountOutput) Max() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
+//go:noinline
 func (o LaunchTemplateInstanceRequirementsVcpuCountOutput) Min() pf.Output[int] {
 	return pf.Output[int]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 type LaunchTemplateLicenseSpecification struct {
+	_ [0]func()
+
 	LicenseConfigurationArn string `pf:"licenseConfigurationArn" required:"true"`
 }
 
 // LaunchTemplateLicenseSpecificationArgs is an input of [LaunchTemplateLicenseSpecification].
 type LaunchTemplateLicenseSpecificationArgs struct {
+	_ [0]func()
+
 	// Required.
 	LicenseConfigurationArn pf.Input[string] `pf:"licenseConfigurationArn"`
 }
@@ -1130,16 +1338,21 @@ type LaunchTemplateLicenseSpecificationOutput pf.Output[LaunchTemplateLicenseSpe
 func (LaunchTemplateLicenseSpecificationOutput) InputOf(LaunchTemplateLicenseSpecification) {
 }
 
+//go:noinline
 func (o LaunchTemplateLicenseSpecificationOutput) LicenseConfigurationArn() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "licenseConfigurationArn")}
 }
 
 type LaunchTemplateMaintenanceOptions struct {
+	_ [0]func()
+
 	AutoRecovery *string `pf:"autoRecovery"`
 }
 
 // LaunchTemplateMaintenanceOptionsArgs is an input of [LaunchTemplateMaintenanceOptions].
 type LaunchTemplateMaintenanceOptionsArgs struct {
+	_ [0]func()
+
 	AutoRecovery pf.Input[string] `pf:"autoRecovery"`
 }
 
@@ -1154,11 +1367,14 @@ type LaunchTemplateMaintenanceOptionsOutput pf.Output[LaunchTemplateMaintenanceO
 func (LaunchTemplateMaintenanceOptionsOutput) InputOf(LaunchTemplateMaintenanceOptions) {
 }
 
+//go:noinline
 func (o LaunchTemplateMaintenanceOptionsOutput) AutoRecovery() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "autoRecovery")}
 }
 
 type LaunchTemplateMetadataOptions struct {
+	_ [0]func()
+
 	HttpEndpoint *string `pf:"httpEndpoint"`
 
 	HttpProtocolIpv6 *string `pf:"httpProtocolIpv6"`
@@ -1172,6 +1388,8 @@ type LaunchTemplateMetadataOptions struct {
 
 // LaunchTemplateMetadataOptionsArgs is an input of [LaunchTemplateMetadataOptions].
 type LaunchTemplateMetadataOptionsArgs struct {
+	_ [0]func()
+
 	HttpEndpoint pf.Input[string] `pf:"httpEndpoint"`
 
 	HttpProtocolIpv6 pf.Input[string] `pf:"httpProtocolIpv6"`
@@ -1194,32 +1412,41 @@ type LaunchTemplateMetadataOptionsOutput pf.Output[LaunchTemplateMetadataOptions
 func (LaunchTemplateMetadataOptionsOutput) InputOf(LaunchTemplateMetadataOptions) {
 }
 
+//go:noinline
 func (o LaunchTemplateMetadataOptionsOutput) HttpEndpoint() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "httpEndpoint")}
 }
 
+//go:noinline
 func (o LaunchTemplateMetadataOptionsOutput) HttpProtocolIpv6() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "httpProtocolIpv6")}
 }
 
+//go:noinline
 func (o LaunchTemplateMetadataOptionsOutput) HttpPutResponseHopLimit() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "httpPutResponseHopLimit")}
 }
 
+//go:noinline
 func (o LaunchTemplateMetadataOptionsOutput) HttpTokens() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "httpTokens")}
 }
 
+//go:noinline
 func (o LaunchTemplateMetadataOptionsOutput) InstanceMetadataTags() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "instanceMetadataTags")}
 }
 
 type LaunchTemplateMonitoring struct {
+	_ [0]func()
+
 	Enabled *bool `pf:"enabled"`
 }
 
 // LaunchTemplateMonitoringArgs is an input of [LaunchTemplateMonitoring].
 type LaunchTemplateMonitoringArgs struct {
+	_ [0]func()
+
 	Enabled pf.Input[bool] `pf:"enabled"`
 }
 
@@ -1234,11 +1461,14 @@ type LaunchTemplateMonitoringOutput pf.Output[LaunchTemplateMonitoring]
 func (LaunchTemplateMonitoringOutput) InputOf(LaunchTemplateMonitoring) {
 }
 
+//go:noinline
 func (o LaunchTemplateMonitoringOutput) Enabled() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "enabled")}
 }
 
 type LaunchTemplateNetworkInterface struct {
+	_ [0]func()
+
 	AssociateCarrierIpAddress *string `pf:"associateCarrierIpAddress"`
 
 	AssociatePublicIpAddress *string `pf:"associatePublicIpAddress"`
@@ -1286,6 +1516,8 @@ type LaunchTemplateNetworkInterface struct {
 
 // LaunchTemplateNetworkInterfaceArgs is an input of [LaunchTemplateNetworkInterface].
 type LaunchTemplateNetworkInterfaceArgs struct {
+	_ [0]func()
+
 	AssociateCarrierIpAddress pf.Input[string] `pf:"associateCarrierIpAddress"`
 
 	AssociatePublicIpAddress pf.Input[string] `pf:"associatePublicIpAddress"`
@@ -1342,102 +1574,133 @@ type LaunchTemplateNetworkInterfaceOutput pf.Output[LaunchTemplateNetworkInterfa
 func (LaunchTemplateNetworkInterfaceOutput) InputOf(LaunchTemplateNetworkInterface) {
 }
 
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceOutput) AssociateCarrierIpAddress() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "associateCarrierIpAddress")}
 }
 
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceOutput) AssociatePublicIpAddress() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "associatePublicIpAddress")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceOutput) ConnectionTrackingSpecification() LaunchTemplateNetworkInterfaceConnectionTrackingSpecificationOutput {
 	return LaunchTemplateNetworkInterfaceConnectionTrackingSpecificationOutput{RawNode: raw.Field(o.RawNode, "connectionTrackingSpecification")}
 }
 
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceOutput) DeleteOnTermination() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "deleteOnTermination")}
 }
 
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceOutput) Description() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "description")}
 }
 
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceOutput) DeviceIndex() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "deviceIndex")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceOutput) EnaSrdSpecification() LaunchTemplateNetworkInterfaceEnaSrdSpecificationOutput {
 	return LaunchTemplateNetworkInterfaceEnaSrdSpecificationOutput{RawNode: raw.Field(o.RawNode, "enaSrdSpecification")}
 }
 
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceOutput) InterfaceType() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "interfaceType")}
 }
 
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceOutput) Ipv4AddressCount() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "ipv4AddressCount")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceOutput) Ipv4Addresses() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "ipv4Addresses")}
 }
 
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceOutput) Ipv4PrefixCount() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "ipv4PrefixCount")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceOutput) Ipv4Prefixes() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "ipv4Prefixes")}
 }
 
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceOutput) Ipv6AddressCount() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "ipv6AddressCount")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceOutput) Ipv6Addresses() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "ipv6Addresses")}
 }
 
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceOutput) Ipv6PrefixCount() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "ipv6PrefixCount")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceOutput) Ipv6Prefixes() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "ipv6Prefixes")}
 }
 
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceOutput) NetworkCardIndex() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "networkCardIndex")}
 }
 
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceOutput) NetworkInterfaceId() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "networkInterfaceId")}
 }
 
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceOutput) PrimaryIpv6() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "primaryIpv6")}
 }
 
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceOutput) PrivateIpAddress() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "privateIpAddress")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceOutput) SecurityGroups() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "securityGroups")}
 }
 
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceOutput) SubnetId() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "subnetId")}
 }
 
 type LaunchTemplateNetworkInterfaceConnectionTrackingSpecification struct {
+	_ [0]func()
+
 	TcpEstablishedTimeout *int `pf:"tcpEstablishedTimeout"`
 
 	UdpStreamTimeout *int `pf:"udpStreamTimeout"`
@@ -1447,6 +1710,8 @@ type LaunchTemplateNetworkInterfaceConnectionTrackingSpecification struct {
 
 // LaunchTemplateNetworkInterfaceConnectionTrackingSpecificationArgs is an input of [LaunchTemplateNetworkInterfaceConnectionTrackingSpecification].
 type LaunchTemplateNetworkInterfaceConnectionTrackingSpecificationArgs struct {
+	_ [0]func()
+
 	TcpEstablishedTimeout pf.Input[int] `pf:"tcpEstablishedTimeout"`
 
 	UdpStreamTimeout pf.Input[int] `pf:"udpStreamTimeout"`
@@ -1465,19 +1730,24 @@ type LaunchTemplateNetworkInterfaceConnectionTrackingSpecificationOutput pf.Outp
 func (LaunchTemplateNetworkInterfaceConnectionTrackingSpecificationOutput) InputOf(LaunchTemplateNetworkInterfaceConnectionTrackingSpecification) {
 }
 
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceConnectionTrackingSpecificationOutput) TcpEstablishedTimeout() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "tcpEstablishedTimeout")}
 }
 
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceConnectionTrackingSpecificationOutput) UdpStreamTimeout() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "udpStreamTimeout")}
 }
 
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceConnectionTrackingSpecificationOutput) UdpTimeout() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "udpTimeout")}
 }
 
 type LaunchTemplateNetworkInterfaceEnaSrdSpecification struct {
+	_ [0]func()
+
 	EnaSrdEnabled *bool `pf:"enaSrdEnabled"`
 
 	EnaSrdUdpSpecification *LaunchTemplateNetworkInterfaceEnaSrdSpecificationEnaSrdUdpSpecification `pf:"enaSrdUdpSpecification"`
@@ -1485,6 +1755,8 @@ type LaunchTemplateNetworkInterfaceEnaSrdSpecification struct {
 
 // LaunchTemplateNetworkInterfaceEnaSrdSpecificationArgs is an input of [LaunchTemplateNetworkInterfaceEnaSrdSpecification].
 type LaunchTemplateNetworkInterfaceEnaSrdSpecificationArgs struct {
+	_ [0]func()
+
 	EnaSrdEnabled pf.Input[bool] `pf:"enaSrdEnabled"`
 
 	EnaSrdUdpSpecification pf.Input[LaunchTemplateNetworkInterfaceEnaSrdSpecificationEnaSrdUdpSpecification] `pf:"enaSrdUdpSpecification"`
@@ -1501,21 +1773,28 @@ type LaunchTemplateNetworkInterfaceEnaSrdSpecificationOutput pf.Output[LaunchTem
 func (LaunchTemplateNetworkInterfaceEnaSrdSpecificationOutput) InputOf(LaunchTemplateNetworkInterfaceEnaSrdSpecification) {
 }
 
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceEnaSrdSpecificationOutput) EnaSrdEnabled() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "enaSrdEnabled")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceEnaSrdSpecificationOutput) EnaSrdUdpSpecification() LaunchTemplateNetworkInterfaceEnaSrdSpecificationEnaSrdUdpSpecificationOutput {
 	return LaunchTemplateNetworkInterfaceEnaSrdSpecificationEnaSrdUdpSpecificationOutput{RawNode: raw.Field(o.RawNode, "enaSrdUdpSpecification")}
 }
 
 type LaunchTemplateNetworkInterfaceEnaSrdSpecificationEnaSrdUdpSpecification struct {
+	_ [0]func()
+
 	EnaSrdUdpEnabled *bool `pf:"enaSrdUdpEnabled"`
 }
 
 // LaunchTemplateNetworkInterfaceEnaSrdSpecificationEnaSrdUdpSpecificationArgs is an input of [LaunchTemplateNetworkInterfaceEnaSrdSpecificationEnaSrdUdpSpecification].
 type LaunchTemplateNetworkInterfaceEnaSrdSpecificationEnaSrdUdpSpecificationArgs struct {
+	_ [0]func()
+
 	EnaSrdUdpEnabled pf.Input[bool] `pf:"enaSrdUdpEnabled"`
 }
 
@@ -1530,16 +1809,21 @@ type LaunchTemplateNetworkInterfaceEnaSrdSpecificationEnaSrdUdpSpecificationOutp
 func (LaunchTemplateNetworkInterfaceEnaSrdSpecificationEnaSrdUdpSpecificationOutput) InputOf(LaunchTemplateNetworkInterfaceEnaSrdSpecificationEnaSrdUdpSpecification) {
 }
 
+//go:noinline
 func (o LaunchTemplateNetworkInterfaceEnaSrdSpecificationEnaSrdUdpSpecificationOutput) EnaSrdUdpEnabled() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "enaSrdUdpEnabled")}
 }
 
 type LaunchTemplateNetworkPerformanceOptions struct {
+	_ [0]func()
+
 	BandwidthWeighting *string `pf:"bandwidthWeighting"`
 }
 
 // LaunchTemplateNetworkPerformanceOptionsArgs is an input of [LaunchTemplateNetworkPerformanceOptions].
 type LaunchTemplateNetworkPerformanceOptionsArgs struct {
+	_ [0]func()
+
 	BandwidthWeighting pf.Input[string] `pf:"bandwidthWeighting"`
 }
 
@@ -1554,11 +1838,14 @@ type LaunchTemplateNetworkPerformanceOptionsOutput pf.Output[LaunchTemplateNetwo
 func (LaunchTemplateNetworkPerformanceOptionsOutput) InputOf(LaunchTemplateNetworkPerformanceOptions) {
 }
 
+//go:noinline
 func (o LaunchTemplateNetworkPerformanceOptionsOutput) BandwidthWeighting() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "bandwidthWeighting")}
 }
 
 type LaunchTemplatePlacement struct {
+	_ [0]func()
+
 	Affinity *string `pf:"affinity"`
 
 	AvailabilityZone *string `pf:"availabilityZone"`
@@ -1580,6 +1867,8 @@ type LaunchTemplatePlacement struct {
 
 // LaunchTemplatePlacementArgs is an input of [LaunchTemplatePlacement].
 type LaunchTemplatePlacementArgs struct {
+	_ [0]func()
+
 	Affinity pf.Input[string] `pf:"affinity"`
 
 	AvailabilityZone pf.Input[string] `pf:"availabilityZone"`
@@ -1610,43 +1899,54 @@ type LaunchTemplatePlacementOutput pf.Output[LaunchTemplatePlacement]
 func (LaunchTemplatePlacementOutput) InputOf(LaunchTemplatePlacement) {
 }
 
+//go:noinline
 func (o LaunchTemplatePlacementOutput) Affinity() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "affinity")}
 }
 
+//go:noinline
 func (o LaunchTemplatePlacementOutput) AvailabilityZone() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "availabilityZone")}
 }
 
+//go:noinline
 func (o LaunchTemplatePlacementOutput) GroupId() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "groupId")}
 }
 
+//go:noinline
 func (o LaunchTemplatePlacementOutput) GroupName() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "groupName")}
 }
 
+//go:noinline
 func (o LaunchTemplatePlacementOutput) HostId() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "hostId")}
 }
 
+//go:noinline
 func (o LaunchTemplatePlacementOutput) HostResourceGroupArn() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "hostResourceGroupArn")}
 }
 
+//go:noinline
 func (o LaunchTemplatePlacementOutput) PartitionNumber() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "partitionNumber")}
 }
 
+//go:noinline
 func (o LaunchTemplatePlacementOutput) SpreadDomain() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "spreadDomain")}
 }
 
+//go:noinline
 func (o LaunchTemplatePlacementOutput) Tenancy() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "tenancy")}
 }
 
 type LaunchTemplatePrivateDnsNameOptions struct {
+	_ [0]func()
+
 	EnableResourceNameDnsARecord *bool `pf:"enableResourceNameDnsARecord"`
 
 	EnableResourceNameDnsAaaaRecord *bool `pf:"enableResourceNameDnsAaaaRecord"`
@@ -1656,6 +1956,8 @@ type LaunchTemplatePrivateDnsNameOptions struct {
 
 // LaunchTemplatePrivateDnsNameOptionsArgs is an input of [LaunchTemplatePrivateDnsNameOptions].
 type LaunchTemplatePrivateDnsNameOptionsArgs struct {
+	_ [0]func()
+
 	EnableResourceNameDnsARecord pf.Input[bool] `pf:"enableResourceNameDnsARecord"`
 
 	EnableResourceNameDnsAaaaRecord pf.Input[bool] `pf:"enableResourceNameDnsAaaaRecord"`
@@ -1674,19 +1976,24 @@ type LaunchTemplatePrivateDnsNameOptionsOutput pf.Output[LaunchTemplatePrivateDn
 func (LaunchTemplatePrivateDnsNameOptionsOutput) InputOf(LaunchTemplatePrivateDnsNameOptions) {
 }
 
+//go:noinline
 func (o LaunchTemplatePrivateDnsNameOptionsOutput) EnableResourceNameDnsARecord() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "enableResourceNameDnsARecord")}
 }
 
+//go:noinline
 func (o LaunchTemplatePrivateDnsNameOptionsOutput) EnableResourceNameDnsAaaaRecord() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "enableResourceNameDnsAaaaRecord")}
 }
 
+//go:noinline
 func (o LaunchTemplatePrivateDnsNameOptionsOutput) HostnameType() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "hostnameType")}
 }
 
 type LaunchTemplateSecondaryInterface struct {
+	_ [0]func()
+
 	DeleteOnTermination *bool `pf:"deleteOnTermination"`
 
 	DeviceIndex *int `pf:"deviceIndex"`
@@ -1704,6 +2011,8 @@ type LaunchTemplateSecondaryInterface struct {
 
 // LaunchTemplateSecondaryInterfaceArgs is an input of [LaunchTemplateSecondaryInterface].
 type LaunchTemplateSecondaryInterfaceArgs struct {
+	_ [0]func()
+
 	DeleteOnTermination pf.Input[bool] `pf:"deleteOnTermination"`
 
 	DeviceIndex pf.Input[int] `pf:"deviceIndex"`
@@ -1730,36 +2039,46 @@ type LaunchTemplateSecondaryInterfaceOutput pf.Output[LaunchTemplateSecondaryInt
 func (LaunchTemplateSecondaryInterfaceOutput) InputOf(LaunchTemplateSecondaryInterface) {
 }
 
+//go:noinline
 func (o LaunchTemplateSecondaryInterfaceOutput) DeleteOnTermination() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "deleteOnTermination")}
 }
 
+//go:noinline
 func (o LaunchTemplateSecondaryInterfaceOutput) DeviceIndex() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "deviceIndex")}
 }
 
+//go:noinline
 func (o LaunchTemplateSecondaryInterfaceOutput) InterfaceType() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "interfaceType")}
 }
 
+//go:noinline
 func (o LaunchTemplateSecondaryInterfaceOutput) NetworkCardIndex() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "networkCardIndex")}
 }
 
+//go:noinline
 func (o LaunchTemplateSecondaryInterfaceOutput) PrivateIpAddressCount() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "privateIpAddressCount")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateSecondaryInterfaceOutput) PrivateIpAddresses() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "privateIpAddresses")}
 }
 
+//go:noinline
 func (o LaunchTemplateSecondaryInterfaceOutput) SecondarySubnetId() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "secondarySubnetId")}
 }
 
 type LaunchTemplateTagSpecification struct {
+	_ [0]func()
+
 	ResourceType *string `pf:"resourceType"`
 
 	Tags map[string]string `pf:"tags"`
@@ -1767,6 +2086,8 @@ type LaunchTemplateTagSpecification struct {
 
 // LaunchTemplateTagSpecificationArgs is an input of [LaunchTemplateTagSpecification].
 type LaunchTemplateTagSpecificationArgs struct {
+	_ [0]func()
+
 	ResourceType pf.Input[string] `pf:"resourceType"`
 
 	Tags pf.Input[map[string]string] `pf:"tags"`
@@ -1783,17 +2104,22 @@ type LaunchTemplateTagSpecificationOutput pf.Output[LaunchTemplateTagSpecificati
 func (LaunchTemplateTagSpecificationOutput) InputOf(LaunchTemplateTagSpecification) {
 }
 
+//go:noinline
 func (o LaunchTemplateTagSpecificationOutput) ResourceType() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "resourceType")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o LaunchTemplateTagSpecificationOutput) Tags() pf.MapOutput[string, pf.OptionalOutput[string]] {
 	return pf.MapOutput[string, pf.OptionalOutput[string]]{RawNode: raw.Field(o.RawNode, "tags")}
 }
 
 // The kinds of instance that the fleet can launch, each described in full. Give this or `launchTemplateConfigs`, not both.
 type SpotFleetRequestLaunchSpecification struct {
+	_ [0]func()
+
 	// The id of the machine image to boot.
 	Ami string `pf:"ami" required:"true"`
 
@@ -1857,6 +2183,8 @@ type SpotFleetRequestLaunchSpecification struct {
 
 // SpotFleetRequestLaunchSpecificationArgs is an input of [SpotFleetRequestLaunchSpecification].
 type SpotFleetRequestLaunchSpecificationArgs struct {
+	_ [0]func()
+
 	// The id of the machine image to boot.
 	//
 	// Required.
@@ -1934,16 +2262,22 @@ func (SpotFleetRequestLaunchSpecificationOutput) InputOf(SpotFleetRequestLaunchS
 }
 
 // The id of the machine image to boot.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationOutput) Ami() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "ami")}
 }
 
 // Whether each instance gets a public IPv4 address.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationOutput) AssociatePublicIpAddress() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "associatePublicIpAddress")}
 }
 
 // The Availability Zone to launch in.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationOutput) AvailabilityZone() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "availabilityZone")}
 }
@@ -1951,11 +2285,15 @@ func (o SpotFleetRequestLaunchSpecificationOutput) AvailabilityZone() pf.Optiona
 // EBS volumes to attach besides the root volume.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationOutput) EbsBlockDevices() pf.ListOutput[SpotFleetRequestLaunchSpecificationEbsBlockDevice, SpotFleetRequestLaunchSpecificationEbsBlockDeviceOutput] {
 	return pf.ListOutput[SpotFleetRequestLaunchSpecificationEbsBlockDevice, SpotFleetRequestLaunchSpecificationEbsBlockDeviceOutput]{RawNode: raw.Field(o.RawNode, "ebsBlockDevices")}
 }
 
 // Whether instances get dedicated bandwidth to EBS.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationOutput) EbsOptimized() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "ebsOptimized")}
 }
@@ -1963,41 +2301,57 @@ func (o SpotFleetRequestLaunchSpecificationOutput) EbsOptimized() pf.OptionalOut
 // Instance store volumes to attach. Their data is lost when the instance stops.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationOutput) EphemeralBlockDevices() pf.ListOutput[SpotFleetRequestLaunchSpecificationEphemeralBlockDevice, SpotFleetRequestLaunchSpecificationEphemeralBlockDeviceOutput] {
 	return pf.ListOutput[SpotFleetRequestLaunchSpecificationEphemeralBlockDevice, SpotFleetRequestLaunchSpecificationEphemeralBlockDeviceOutput]{RawNode: raw.Field(o.RawNode, "ephemeralBlockDevices")}
 }
 
 // The name of the instance profile that gives instances their IAM role.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationOutput) IamInstanceProfile() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "iamInstanceProfile")}
 }
 
 // The ARN of the instance profile, as another way to name it.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationOutput) IamInstanceProfileArn() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "iamInstanceProfileArn")}
 }
 
 // The instance type, such as `m5.large`.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationOutput) InstanceType() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "instanceType")}
 }
 
 // The name of the key pair for logging in.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationOutput) KeyName() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "keyName")}
 }
 
 // Whether CloudWatch gets metrics every minute instead of every five.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationOutput) Monitoring() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "monitoring")}
 }
 
 // The name of the placement group to launch in.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationOutput) PlacementGroup() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "placementGroup")}
 }
 
 // `default` shares hardware with other AWS accounts, and `dedicated` does not.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationOutput) PlacementTenancy() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "placementTenancy")}
 }
@@ -2005,16 +2359,22 @@ func (o SpotFleetRequestLaunchSpecificationOutput) PlacementTenancy() pf.Optiona
 // Settings for the volume that instances boot from.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationOutput) RootBlockDevices() pf.ListOutput[SpotFleetRequestLaunchSpecificationRootBlockDevice, SpotFleetRequestLaunchSpecificationRootBlockDeviceOutput] {
 	return pf.ListOutput[SpotFleetRequestLaunchSpecificationRootBlockDevice, SpotFleetRequestLaunchSpecificationRootBlockDeviceOutput]{RawNode: raw.Field(o.RawNode, "rootBlockDevices")}
 }
 
 // The price limit for this specification, in place of the fleet's.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationOutput) SpotPrice() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "spotPrice")}
 }
 
 // The id of the subnet to launch in.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationOutput) SubnetId() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "subnetId")}
 }
@@ -2022,11 +2382,15 @@ func (o SpotFleetRequestLaunchSpecificationOutput) SubnetId() pf.OptionalOutput[
 // Tags for the instances.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationOutput) Tags() pf.MapOutput[string, pf.OptionalOutput[string]] {
 	return pf.MapOutput[string, pf.OptionalOutput[string]]{RawNode: raw.Field(o.RawNode, "tags")}
 }
 
 // A script or other data that instances read when they first boot.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationOutput) UserData() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "userData")}
 }
@@ -2034,17 +2398,23 @@ func (o SpotFleetRequestLaunchSpecificationOutput) UserData() pf.OptionalOutput[
 // The ids of the instances' security groups.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationOutput) VpcSecurityGroupIds() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "vpcSecurityGroupIds")}
 }
 
 // How many units of the target capacity one instance counts for, as text such as `"4"`.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationOutput) WeightedCapacity() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "weightedCapacity")}
 }
 
 // EBS volumes to attach besides the root volume.
 type SpotFleetRequestLaunchSpecificationEbsBlockDevice struct {
+	_ [0]func()
+
 	// Whether the volume is deleted with its instance. On by default.
 	DeleteOnTermination *bool `pf:"deleteOnTermination"`
 
@@ -2075,6 +2445,8 @@ type SpotFleetRequestLaunchSpecificationEbsBlockDevice struct {
 
 // SpotFleetRequestLaunchSpecificationEbsBlockDeviceArgs is an input of [SpotFleetRequestLaunchSpecificationEbsBlockDevice].
 type SpotFleetRequestLaunchSpecificationEbsBlockDeviceArgs struct {
+	_ [0]func()
+
 	// Whether the volume is deleted with its instance. On by default.
 	DeleteOnTermination pf.Input[bool] `pf:"deleteOnTermination"`
 
@@ -2117,52 +2489,72 @@ func (SpotFleetRequestLaunchSpecificationEbsBlockDeviceOutput) InputOf(SpotFleet
 }
 
 // Whether the volume is deleted with its instance. On by default.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationEbsBlockDeviceOutput) DeleteOnTermination() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "deleteOnTermination")}
 }
 
 // The device that the instance sees, such as `/dev/sdf`.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationEbsBlockDeviceOutput) DeviceName() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "deviceName")}
 }
 
 // Whether the volume is encrypted.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationEbsBlockDeviceOutput) Encrypted() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "encrypted")}
 }
 
 // The I/O operations per second to provision, for `io1`, `io2` and `gp3` volumes.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationEbsBlockDeviceOutput) Iops() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "iops")}
 }
 
 // The KMS key that encrypts the volume.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationEbsBlockDeviceOutput) KmsKeyId() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "kmsKeyId")}
 }
 
 // The id of the snapshot that the volume starts from.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationEbsBlockDeviceOutput) SnapshotId() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "snapshotId")}
 }
 
 // The throughput to provision, in MiB/s, for `gp3` volumes.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationEbsBlockDeviceOutput) Throughput() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "throughput")}
 }
 
 // The volume's size in GiB.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationEbsBlockDeviceOutput) VolumeSize() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "volumeSize")}
 }
 
 // The EBS volume type, such as `gp3`.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationEbsBlockDeviceOutput) VolumeType() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "volumeType")}
 }
 
 // Instance store volumes to attach. Their data is lost when the instance stops.
 type SpotFleetRequestLaunchSpecificationEphemeralBlockDevice struct {
+	_ [0]func()
+
 	// The device that the instance sees, such as `/dev/sdf`.
 	DeviceName string `pf:"deviceName" required:"true"`
 
@@ -2172,6 +2564,8 @@ type SpotFleetRequestLaunchSpecificationEphemeralBlockDevice struct {
 
 // SpotFleetRequestLaunchSpecificationEphemeralBlockDeviceArgs is an input of [SpotFleetRequestLaunchSpecificationEphemeralBlockDevice].
 type SpotFleetRequestLaunchSpecificationEphemeralBlockDeviceArgs struct {
+	_ [0]func()
+
 	// The device that the instance sees, such as `/dev/sdf`.
 	//
 	// Required.
@@ -2195,17 +2589,23 @@ func (SpotFleetRequestLaunchSpecificationEphemeralBlockDeviceOutput) InputOf(Spo
 }
 
 // The device that the instance sees, such as `/dev/sdf`.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationEphemeralBlockDeviceOutput) DeviceName() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "deviceName")}
 }
 
 // Which instance store volume this is, counted from `ephemeral0`.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationEphemeralBlockDeviceOutput) VirtualName() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "virtualName")}
 }
 
 // Settings for the volume that instances boot from.
 type SpotFleetRequestLaunchSpecificationRootBlockDevice struct {
+	_ [0]func()
+
 	// Whether the volume is deleted with its instance. On by default.
 	DeleteOnTermination *bool `pf:"deleteOnTermination"`
 
@@ -2230,6 +2630,8 @@ type SpotFleetRequestLaunchSpecificationRootBlockDevice struct {
 
 // SpotFleetRequestLaunchSpecificationRootBlockDeviceArgs is an input of [SpotFleetRequestLaunchSpecificationRootBlockDevice].
 type SpotFleetRequestLaunchSpecificationRootBlockDeviceArgs struct {
+	_ [0]func()
+
 	// Whether the volume is deleted with its instance. On by default.
 	DeleteOnTermination pf.Input[bool] `pf:"deleteOnTermination"`
 
@@ -2264,42 +2666,58 @@ func (SpotFleetRequestLaunchSpecificationRootBlockDeviceOutput) InputOf(SpotFlee
 }
 
 // Whether the volume is deleted with its instance. On by default.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationRootBlockDeviceOutput) DeleteOnTermination() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "deleteOnTermination")}
 }
 
 // Whether the volume is encrypted.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationRootBlockDeviceOutput) Encrypted() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "encrypted")}
 }
 
 // The I/O operations per second to provision, for `io1`, `io2` and `gp3` volumes.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationRootBlockDeviceOutput) Iops() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "iops")}
 }
 
 // The KMS key that encrypts the volume.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationRootBlockDeviceOutput) KmsKeyId() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "kmsKeyId")}
 }
 
 // The throughput to provision, in MiB/s, for `gp3` volumes.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationRootBlockDeviceOutput) Throughput() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "throughput")}
 }
 
 // The volume's size in GiB.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationRootBlockDeviceOutput) VolumeSize() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "volumeSize")}
 }
 
 // The EBS volume type, such as `gp3`.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchSpecificationRootBlockDeviceOutput) VolumeType() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "volumeType")}
 }
 
 // Launch templates that the fleet launches from, with variations on each. Give this or `launchSpecifications`, not both.
 type SpotFleetRequestLaunchTemplateConfig struct {
+	_ [0]func()
+
 	// The launch template to use.
 	LaunchTemplateSpecification SpotFleetRequestLaunchTemplateConfigLaunchTemplateSpecification `pf:"launchTemplateSpecification" required:"true"`
 
@@ -2309,6 +2727,8 @@ type SpotFleetRequestLaunchTemplateConfig struct {
 
 // SpotFleetRequestLaunchTemplateConfigArgs is an input of [SpotFleetRequestLaunchTemplateConfig].
 type SpotFleetRequestLaunchTemplateConfigArgs struct {
+	_ [0]func()
+
 	// The launch template to use.
 	//
 	// Required.
@@ -2330,6 +2750,8 @@ func (SpotFleetRequestLaunchTemplateConfigOutput) InputOf(SpotFleetRequestLaunch
 }
 
 // The launch template to use.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOutput) LaunchTemplateSpecification() SpotFleetRequestLaunchTemplateConfigLaunchTemplateSpecificationOutput {
 	return SpotFleetRequestLaunchTemplateConfigLaunchTemplateSpecificationOutput{RawNode: raw.Field(o.RawNode, "launchTemplateSpecification")}
 }
@@ -2337,12 +2759,16 @@ func (o SpotFleetRequestLaunchTemplateConfigOutput) LaunchTemplateSpecification(
 // Variations on the template. Each is one more choice for the fleet.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOutput) Overrides() pf.ListOutput[SpotFleetRequestLaunchTemplateConfigOverride, SpotFleetRequestLaunchTemplateConfigOverrideOutput] {
 	return pf.ListOutput[SpotFleetRequestLaunchTemplateConfigOverride, SpotFleetRequestLaunchTemplateConfigOverrideOutput]{RawNode: raw.Field(o.RawNode, "overrides")}
 }
 
 // The launch template to use.
 type SpotFleetRequestLaunchTemplateConfigLaunchTemplateSpecification struct {
+	_ [0]func()
+
 	// The template's id. Give this or `name`.
 	Id *string `pf:"id"`
 
@@ -2355,6 +2781,8 @@ type SpotFleetRequestLaunchTemplateConfigLaunchTemplateSpecification struct {
 
 // SpotFleetRequestLaunchTemplateConfigLaunchTemplateSpecificationArgs is an input of [SpotFleetRequestLaunchTemplateConfigLaunchTemplateSpecification].
 type SpotFleetRequestLaunchTemplateConfigLaunchTemplateSpecificationArgs struct {
+	_ [0]func()
+
 	// The template's id. Give this or `name`.
 	Id pf.Input[string] `pf:"id"`
 
@@ -2377,22 +2805,30 @@ func (SpotFleetRequestLaunchTemplateConfigLaunchTemplateSpecificationOutput) Inp
 }
 
 // The template's id. Give this or `name`.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigLaunchTemplateSpecificationOutput) Id() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "id")}
 }
 
 // The template's name. Give this or `id`.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigLaunchTemplateSpecificationOutput) Name() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "name")}
 }
 
 // The number of the template's version, as text. It defaults to the template's default version.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigLaunchTemplateSpecificationOutput) Version() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "version")}
 }
 
 // Variations on the template. Each is one more choice for the fleet.
 type SpotFleetRequestLaunchTemplateConfigOverride struct {
+	_ [0]func()
+
 	// The Availability Zone to launch in.
 	AvailabilityZone *string `pf:"availabilityZone"`
 
@@ -2417,6 +2853,8 @@ type SpotFleetRequestLaunchTemplateConfigOverride struct {
 
 // SpotFleetRequestLaunchTemplateConfigOverrideArgs is an input of [SpotFleetRequestLaunchTemplateConfigOverride].
 type SpotFleetRequestLaunchTemplateConfigOverrideArgs struct {
+	_ [0]func()
+
 	// The Availability Zone to launch in.
 	AvailabilityZone pf.Input[string] `pf:"availabilityZone"`
 
@@ -2451,6 +2889,8 @@ func (SpotFleetRequestLaunchTemplateConfigOverrideOutput) InputOf(SpotFleetReque
 }
 
 // The Availability Zone to launch in.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideOutput) AvailabilityZone() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "availabilityZone")}
 }
@@ -2458,37 +2898,51 @@ func (o SpotFleetRequestLaunchTemplateConfigOverrideOutput) AvailabilityZone() p
 // What an instance type must offer. The fleet can use every type that qualifies.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideOutput) InstanceRequirements() SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput {
 	return SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput{RawNode: raw.Field(o.RawNode, "instanceRequirements")}
 }
 
 // The instance type to use in place of the template's. Give this or `instanceRequirements`.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideOutput) InstanceType() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "instanceType")}
 }
 
 // The rank of this choice under a prioritized strategy. Lower numbers go first, and a choice without one goes last.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideOutput) Priority() pf.OptionalOutput[float64] {
 	return pf.OptionalOutput[float64]{RawNode: raw.Field(o.RawNode, "priority")}
 }
 
 // The price limit for this choice, in place of the fleet's.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideOutput) SpotPrice() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "spotPrice")}
 }
 
 // The id of the subnet to launch in.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideOutput) SubnetId() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "subnetId")}
 }
 
 // How many units of the target capacity one instance counts for.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideOutput) WeightedCapacity() pf.OptionalOutput[float64] {
 	return pf.OptionalOutput[float64]{RawNode: raw.Field(o.RawNode, "weightedCapacity")}
 }
 
 // What an instance type must offer. The fleet can use every type that qualifies.
 type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirements struct {
+	_ [0]func()
+
 	// Limits on the number of accelerators.
 	AcceleratorCount *SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCount `pf:"acceleratorCount"`
 
@@ -2561,6 +3015,8 @@ type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirements struct {
 
 // SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsArgs is an input of [SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirements].
 type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsArgs struct {
+	_ [0]func()
+
 	// Limits on the number of accelerators.
 	AcceleratorCount pf.Input[SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCount] `pf:"acceleratorCount"`
 
@@ -2645,6 +3101,8 @@ func (SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) In
 // Limits on the number of accelerators.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) AcceleratorCount() SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCountOutput {
 	return SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCountOutput{RawNode: raw.Field(o.RawNode, "acceleratorCount")}
 }
@@ -2652,6 +3110,8 @@ func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) 
 // The accepted makers of accelerators, such as `nvidia`.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) AcceleratorManufacturers() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "acceleratorManufacturers")}
 }
@@ -2659,6 +3119,8 @@ func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) 
 // The accepted accelerator models, such as `t4`.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) AcceleratorNames() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "acceleratorNames")}
 }
@@ -2666,6 +3128,8 @@ func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) 
 // Limits on the memory of all accelerators together, in MiB.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) AcceleratorTotalMemoryMib() SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMibOutput {
 	return SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMibOutput{RawNode: raw.Field(o.RawNode, "acceleratorTotalMemoryMib")}
 }
@@ -2673,6 +3137,8 @@ func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) 
 // The accepted kinds of accelerator, such as `gpu` or `fpga`.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) AcceleratorTypes() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "acceleratorTypes")}
 }
@@ -2680,11 +3146,15 @@ func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) 
 // The only instance types to consider. `*` is a wildcard, as in `m5.*`.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) AllowedInstanceTypes() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "allowedInstanceTypes")}
 }
 
 // Whether bare metal types are `included`, `excluded` or `required`.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) BareMetal() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "bareMetal")}
 }
@@ -2692,11 +3162,15 @@ func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) 
 // Limits on the baseline bandwidth to EBS, in Mbit/s.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) BaselineEbsBandwidthMbps() SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsBaselineEbsBandwidthMbpsOutput {
 	return SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsBaselineEbsBandwidthMbpsOutput{RawNode: raw.Field(o.RawNode, "baselineEbsBandwidthMbps")}
 }
 
 // Whether burstable types, the T family, are `included`, `excluded` or `required`.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) BurstablePerformance() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "burstablePerformance")}
 }
@@ -2704,6 +3178,8 @@ func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) 
 // The accepted makers of processors, such as `intel`, `amd` or `amazon-web-services`.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) CpuManufacturers() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "cpuManufacturers")}
 }
@@ -2711,6 +3187,8 @@ func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) 
 // Instance types never to use. `*` is a wildcard.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) ExcludedInstanceTypes() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "excludedInstanceTypes")}
 }
@@ -2718,11 +3196,15 @@ func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) 
 // The accepted generations: `current`, `previous` or both.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) InstanceGenerations() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "instanceGenerations")}
 }
 
 // Whether types with instance store volumes are `included`, `excluded` or `required`.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) LocalStorage() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "localStorage")}
 }
@@ -2730,6 +3212,8 @@ func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) 
 // The accepted kinds of instance store: `ssd`, `hdd` or both.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) LocalStorageTypes() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "localStorageTypes")}
 }
@@ -2737,6 +3221,8 @@ func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) 
 // Limits on the memory per vCPU, in GiB.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) MemoryGibPerVcpu() SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibPerVcpuOutput {
 	return SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibPerVcpuOutput{RawNode: raw.Field(o.RawNode, "memoryGibPerVcpu")}
 }
@@ -2744,6 +3230,8 @@ func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) 
 // Limits on the memory, in MiB.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) MemoryMib() SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryMibOutput {
 	return SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryMibOutput{RawNode: raw.Field(o.RawNode, "memoryMib")}
 }
@@ -2751,6 +3239,8 @@ func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) 
 // Limits on the network bandwidth, in Gbit/s.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) NetworkBandwidthGbps() SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkBandwidthGbpsOutput {
 	return SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkBandwidthGbpsOutput{RawNode: raw.Field(o.RawNode, "networkBandwidthGbps")}
 }
@@ -2758,21 +3248,29 @@ func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) 
 // Limits on the number of network interfaces.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) NetworkInterfaceCount() SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkInterfaceCountOutput {
 	return SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkInterfaceCountOutput{RawNode: raw.Field(o.RawNode, "networkInterfaceCount")}
 }
 
 // Leaves out types whose On-Demand price is more than this percentage above that of the cheapest qualifying type.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) OnDemandMaxPricePercentageOverLowestPrice() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "onDemandMaxPricePercentageOverLowestPrice")}
 }
 
 // Whether types must be able to hibernate.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) RequireHibernateSupport() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "requireHibernateSupport")}
 }
 
 // Leaves out types whose Spot price is more than this percentage above that of the cheapest qualifying type.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) SpotMaxPricePercentageOverLowestPrice() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "spotMaxPricePercentageOverLowestPrice")}
 }
@@ -2780,6 +3278,8 @@ func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) 
 // Limits on the size of all instance store volumes together, in GB.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) TotalLocalStorageGb() SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGbOutput {
 	return SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGbOutput{RawNode: raw.Field(o.RawNode, "totalLocalStorageGb")}
 }
@@ -2787,12 +3287,16 @@ func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) 
 // Limits on the number of vCPUs.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsOutput) VcpuCount() SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsVcpuCountOutput {
 	return SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsVcpuCountOutput{RawNode: raw.Field(o.RawNode, "vcpuCount")}
 }
 
 // Limits on the number of accelerators.
 type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCount struct {
+	_ [0]func()
+
 	// The upper limit on the number of accelerators.
 	Max *int `pf:"max"`
 
@@ -2802,6 +3306,8 @@ type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAccelerator
 
 // SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCountArgs is an input of [SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCount].
 type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCountArgs struct {
+	_ [0]func()
+
 	// The upper limit on the number of accelerators.
 	Max pf.Input[int] `pf:"max"`
 
@@ -2821,17 +3327,23 @@ func (SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAccelerato
 }
 
 // The upper limit on the number of accelerators.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCountOutput) Max() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
 // The lower limit on the number of accelerators.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCountOutput) Min() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 // Limits on the memory of all accelerators together, in MiB.
 type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMib struct {
+	_ [0]func()
+
 	// The upper limit on the memory of all accelerators together, in MiB.
 	Max *int `pf:"max"`
 
@@ -2841,6 +3353,8 @@ type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAccelerator
 
 // SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMibArgs is an input of [SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMib].
 type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMibArgs struct {
+	_ [0]func()
+
 	// The upper limit on the memory of all accelerators together, in MiB.
 	Max pf.Input[int] `pf:"max"`
 
@@ -2860,17 +3374,23 @@ func (SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAccelerato
 }
 
 // The upper limit on the memory of all accelerators together, in MiB.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMibOutput) Max() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
 // The lower limit on the memory of all accelerators together, in MiB.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMibOutput) Min() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 // Limits on the baseline bandwidth to EBS, in Mbit/s.
 type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsBaselineEbsBandwidthMbps struct {
+	_ [0]func()
+
 	// The upper limit on the baseline bandwidth to EBS, in Mbit/s.
 	Max *int `pf:"max"`
 
@@ -2880,6 +3400,8 @@ type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsBaselineEbs
 
 // SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsBaselineEbsBandwidthMbpsArgs is an input of [SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsBaselineEbsBandwidthMbps].
 type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsBaselineEbsBandwidthMbpsArgs struct {
+	_ [0]func()
+
 	// The upper limit on the baseline bandwidth to EBS, in Mbit/s.
 	Max pf.Input[int] `pf:"max"`
 
@@ -2899,17 +3421,23 @@ func (SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsBaselineEb
 }
 
 // The upper limit on the baseline bandwidth to EBS, in Mbit/s.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsBaselineEbsBandwidthMbpsOutput) Max() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
 // The lower limit on the baseline bandwidth to EBS, in Mbit/s.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsBaselineEbsBandwidthMbpsOutput) Min() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 // Limits on the memory per vCPU, in GiB.
 type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibPerVcpu struct {
+	_ [0]func()
+
 	// The upper limit on the memory per vCPU, in GiB.
 	Max *float64 `pf:"max"`
 
@@ -2919,6 +3447,8 @@ type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibPe
 
 // SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibPerVcpuArgs is an input of [SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibPerVcpu].
 type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibPerVcpuArgs struct {
+	_ [0]func()
+
 	// The upper limit on the memory per vCPU, in GiB.
 	Max pf.Input[float64] `pf:"max"`
 
@@ -2938,17 +3468,23 @@ func (SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibP
 }
 
 // The upper limit on the memory per vCPU, in GiB.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibPerVcpuOutput) Max() pf.OptionalOutput[float64] {
 	return pf.OptionalOutput[float64]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
 // The lower limit on the memory per vCPU, in GiB.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibPerVcpuOutput) Min() pf.OptionalOutput[float64] {
 	return pf.OptionalOutput[float64]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 // Limits on the memory, in MiB.
 type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryMib struct {
+	_ [0]func()
+
 	// The upper limit on the memory, in MiB.
 	Max *int `pf:"max"`
 
@@ -2958,6 +3494,8 @@ type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryMib s
 
 // SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryMibArgs is an input of [SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryMib].
 type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryMibArgs struct {
+	_ [0]func()
+
 	// The upper limit on the memory, in MiB.
 	Max pf.Input[int] `pf:"max"`
 
@@ -2977,17 +3515,23 @@ func (SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryMibO
 }
 
 // The upper limit on the memory, in MiB.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryMibOutput) Max() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
 // The lower limit on the memory, in MiB.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsMemoryMibOutput) Min() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 // Limits on the network bandwidth, in Gbit/s.
 type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkBandwidthGbps struct {
+	_ [0]func()
+
 	// The upper limit on the network bandwidth, in Gbit/s.
 	Max *float64 `pf:"max"`
 
@@ -2997,6 +3541,8 @@ type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkBand
 
 // SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkBandwidthGbpsArgs is an input of [SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkBandwidthGbps].
 type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkBandwidthGbpsArgs struct {
+	_ [0]func()
+
 	// The upper limit on the network bandwidth, in Gbit/s.
 	Max pf.Input[float64] `pf:"max"`
 
@@ -3016,17 +3562,23 @@ func (SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkBan
 }
 
 // The upper limit on the network bandwidth, in Gbit/s.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkBandwidthGbpsOutput) Max() pf.OptionalOutput[float64] {
 	return pf.OptionalOutput[float64]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
 // The lower limit on the network bandwidth, in Gbit/s.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkBandwidthGbpsOutput) Min() pf.OptionalOutput[float64] {
 	return pf.OptionalOutput[float64]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 // Limits on the number of network interfaces.
 type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkInterfaceCount struct {
+	_ [0]func()
+
 	// The upper limit on the number of network interfaces.
 	Max *int `pf:"max"`
 
@@ -3036,6 +3588,8 @@ type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkInte
 
 // SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkInterfaceCountArgs is an input of [SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkInterfaceCount].
 type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkInterfaceCountArgs struct {
+	_ [0]func()
+
 	// The upper limit on the number of network interfaces.
 	Max pf.Input[int] `pf:"max"`
 
@@ -3055,17 +3609,23 @@ func (SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkInt
 }
 
 // The upper limit on the number of network interfaces.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkInterfaceCountOutput) Max() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
 // The lower limit on the number of network interfaces.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsNetworkInterfaceCountOutput) Min() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 // Limits on the size of all instance store volumes together, in GB.
 type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGb struct {
+	_ [0]func()
+
 	// The upper limit on the size of all instance store volumes together, in GB.
 	Max *float64 `pf:"max"`
 
@@ -3075,6 +3635,8 @@ type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalS
 
 // SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGbArgs is an input of [SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGb].
 type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGbArgs struct {
+	_ [0]func()
+
 	// The upper limit on the size of all instance store volumes together, in GB.
 	Max pf.Input[float64] `pf:"max"`
 
@@ -3094,17 +3656,23 @@ func (SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsTotalLocal
 }
 
 // The upper limit on the size of all instance store volumes together, in GB.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGbOutput) Max() pf.OptionalOutput[float64] {
 	return pf.OptionalOutput[float64]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
 // The lower limit on the size of all instance store volumes together, in GB.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGbOutput) Min() pf.OptionalOutput[float64] {
 	return pf.OptionalOutput[float64]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 // Limits on the number of vCPUs.
 type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsVcpuCount struct {
+	_ [0]func()
+
 	// The upper limit on the number of vCPUs.
 	Max *int `pf:"max"`
 
@@ -3114,6 +3682,8 @@ type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsVcpuCount s
 
 // SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsVcpuCountArgs is an input of [SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsVcpuCount].
 type SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsVcpuCountArgs struct {
+	_ [0]func()
+
 	// The upper limit on the number of vCPUs.
 	Max pf.Input[int] `pf:"max"`
 
@@ -3133,23 +3703,31 @@ func (SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsVcpuCountO
 }
 
 // The upper limit on the number of vCPUs.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsVcpuCountOutput) Max() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
 // The lower limit on the number of vCPUs.
+//
+//go:noinline
 func (o SpotFleetRequestLaunchTemplateConfigOverrideInstanceRequirementsVcpuCountOutput) Min() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 // How the fleet reacts to signs that an instance will be interrupted.
 type SpotFleetRequestSpotMaintenanceStrategies struct {
+	_ [0]func()
+
 	// What to do when EC2 reports that an instance is at a raised risk of interruption.
 	CapacityRebalance *SpotFleetRequestSpotMaintenanceStrategiesCapacityRebalance `pf:"capacityRebalance"`
 }
 
 // SpotFleetRequestSpotMaintenanceStrategiesArgs is an input of [SpotFleetRequestSpotMaintenanceStrategies].
 type SpotFleetRequestSpotMaintenanceStrategiesArgs struct {
+	_ [0]func()
+
 	// What to do when EC2 reports that an instance is at a raised risk of interruption.
 	CapacityRebalance pf.Input[SpotFleetRequestSpotMaintenanceStrategiesCapacityRebalance] `pf:"capacityRebalance"`
 }
@@ -3168,18 +3746,24 @@ func (SpotFleetRequestSpotMaintenanceStrategiesOutput) InputOf(SpotFleetRequestS
 // What to do when EC2 reports that an instance is at a raised risk of interruption.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestSpotMaintenanceStrategiesOutput) CapacityRebalance() SpotFleetRequestSpotMaintenanceStrategiesCapacityRebalanceOutput {
 	return SpotFleetRequestSpotMaintenanceStrategiesCapacityRebalanceOutput{RawNode: raw.Field(o.RawNode, "capacityRebalance")}
 }
 
 // What to do when EC2 reports that an instance is at a raised risk of interruption.
 type SpotFleetRequestSpotMaintenanceStrategiesCapacityRebalance struct {
+	_ [0]func()
+
 	// `launch` starts a replacement and leaves the instance at risk running.
 	ReplacementStrategy *string `pf:"replacementStrategy"`
 }
 
 // SpotFleetRequestSpotMaintenanceStrategiesCapacityRebalanceArgs is an input of [SpotFleetRequestSpotMaintenanceStrategiesCapacityRebalance].
 type SpotFleetRequestSpotMaintenanceStrategiesCapacityRebalanceArgs struct {
+	_ [0]func()
+
 	// `launch` starts a replacement and leaves the instance at risk running.
 	ReplacementStrategy pf.Input[string] `pf:"replacementStrategy"`
 }
@@ -3196,12 +3780,16 @@ func (SpotFleetRequestSpotMaintenanceStrategiesCapacityRebalanceOutput) InputOf(
 }
 
 // `launch` starts a replacement and leaves the instance at risk running.
+//
+//go:noinline
 func (o SpotFleetRequestSpotMaintenanceStrategiesCapacityRebalanceOutput) ReplacementStrategy() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "replacementStrategy")}
 }
 
 // How long the provider waits for each operation.
 type SpotFleetRequestTimeouts struct {
+	_ [0]func()
+
 	// The time allowed for creating the fleet, such as `20m`.
 	Create *string `pf:"create"`
 
@@ -3214,6 +3802,8 @@ type SpotFleetRequestTimeouts struct {
 
 // SpotFleetRequestTimeoutsArgs is an input of [SpotFleetRequestTimeouts].
 type SpotFleetRequestTimeoutsArgs struct {
+	_ [0]func()
+
 	// The time allowed for creating the fleet, such as `20m`.
 	Create pf.Input[string] `pf:"create"`
 
@@ -3236,21 +3826,29 @@ func (SpotFleetRequestTimeoutsOutput) InputOf(SpotFleetRequestTimeouts) {
 }
 
 // The time allowed for creating the fleet, such as `20m`.
+//
+//go:noinline
 func (o SpotFleetRequestTimeoutsOutput) Create() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "create")}
 }
 
 // The time allowed for deleting the fleet, such as `20m`.
+//
+//go:noinline
 func (o SpotFleetRequestTimeoutsOutput) Delete() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "delete")}
 }
 
 // The time allowed for updating the fleet, such as `20m`.
+//
+//go:noinline
 func (o SpotFleetRequestTimeoutsOutput) Update() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "update")}
 }
 
 type GetSubnetsResult struct {
+	_ [0]func()
+
 	Filters []GetSubnetsFilter `pf:"filters"`
 
 	Id string `pf:"id" required:"true"`
@@ -3272,32 +3870,42 @@ func (GetSubnetsResultOutput) InputOf(GetSubnetsResult) {
 }
 
 // May be absent.
+//
+//go:noinline
 func (o GetSubnetsResultOutput) Filters() pf.ListOutput[GetSubnetsFilter, GetSubnetsFilterOutput] {
 	return pf.ListOutput[GetSubnetsFilter, GetSubnetsFilterOutput]{RawNode: raw.Field(o.RawNode, "filters")}
 }
 
+//go:noinline
 func (o GetSubnetsResultOutput) Id() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "id")}
 }
 
+//go:noinline
 func (o GetSubnetsResultOutput) Ids() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "ids")}
 }
 
+//go:noinline
 func (o GetSubnetsResultOutput) Region() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "region")}
 }
 
+//go:noinline
 func (o GetSubnetsResultOutput) Tags() pf.MapOutput[string, pf.OptionalOutput[string]] {
 	return pf.MapOutput[string, pf.OptionalOutput[string]]{RawNode: raw.Field(o.RawNode, "tags")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o GetSubnetsResultOutput) Timeouts() GetSubnetsTimeoutsOutput {
 	return GetSubnetsTimeoutsOutput{RawNode: raw.Field(o.RawNode, "timeouts")}
 }
 
 type GetVpcResult struct {
+	_ [0]func()
+
 	Arn string `pf:"arn" required:"true"`
 
 	CidrBlock string `pf:"cidrBlock" required:"true"`
@@ -3344,80 +3952,101 @@ type GetVpcResultOutput pf.Output[GetVpcResult]
 func (GetVpcResultOutput) InputOf(GetVpcResult) {
 }
 
+//go:noinline
 func (o GetVpcResultOutput) Arn() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "arn")}
 }
 
+//go:noinline
 func (o GetVpcResultOutput) CidrBlock() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "cidrBlock")}
 }
 
+//go:noinline
 func (o GetVpcResultOutput) CidrBlockAssociations() pf.ListOutput[GetVpcCidrBlockAssociation, GetVpcCidrBlockAssociationOutput] {
 	return pf.ListOutput[GetVpcCidrBlockAssociation, GetVpcCidrBlockAssociationOutput]{RawNode: raw.Field(o.RawNode, "cidrBlockAssociations")}
 }
 
+//go:noinline
 func (o GetVpcResultOutput) Default() pf.Output[bool] {
 	return pf.Output[bool]{RawNode: raw.Field(o.RawNode, "default")}
 }
 
+//go:noinline
 func (o GetVpcResultOutput) DhcpOptionsId() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "dhcpOptionsId")}
 }
 
+//go:noinline
 func (o GetVpcResultOutput) EnableDnsHostnames() pf.Output[bool] {
 	return pf.Output[bool]{RawNode: raw.Field(o.RawNode, "enableDnsHostnames")}
 }
 
+//go:noinline
 func (o GetVpcResultOutput) EnableDnsSupport() pf.Output[bool] {
 	return pf.Output[bool]{RawNode: raw.Field(o.RawNode, "enableDnsSupport")}
 }
 
+//go:noinline
 func (o GetVpcResultOutput) EnableNetworkAddressUsageMetrics() pf.Output[bool] {
 	return pf.Output[bool]{RawNode: raw.Field(o.RawNode, "enableNetworkAddressUsageMetrics")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o GetVpcResultOutput) Filters() pf.ListOutput[GetVpcFilter, GetVpcFilterOutput] {
 	return pf.ListOutput[GetVpcFilter, GetVpcFilterOutput]{RawNode: raw.Field(o.RawNode, "filters")}
 }
 
+//go:noinline
 func (o GetVpcResultOutput) Id() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "id")}
 }
 
+//go:noinline
 func (o GetVpcResultOutput) InstanceTenancy() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "instanceTenancy")}
 }
 
+//go:noinline
 func (o GetVpcResultOutput) Ipv6AssociationId() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "ipv6AssociationId")}
 }
 
+//go:noinline
 func (o GetVpcResultOutput) Ipv6CidrBlock() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "ipv6CidrBlock")}
 }
 
+//go:noinline
 func (o GetVpcResultOutput) MainRouteTableId() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "mainRouteTableId")}
 }
 
+//go:noinline
 func (o GetVpcResultOutput) OwnerId() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "ownerId")}
 }
 
+//go:noinline
 func (o GetVpcResultOutput) Region() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "region")}
 }
 
+//go:noinline
 func (o GetVpcResultOutput) State() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "state")}
 }
 
+//go:noinline
 func (o GetVpcResultOutput) Tags() pf.MapOutput[string, pf.OptionalOutput[string]] {
 	return pf.MapOutput[string, pf.OptionalOutput[string]]{RawNode: raw.Field(o.RawNode, "tags")}
 }
 
 // May be absent.
+//
+//go:noinline
 func (o GetVpcResultOutput) Timeouts() GetVpcTimeoutsOutput {
 	return GetVpcTimeoutsOutput{RawNode: raw.Field(o.RawNode, "timeouts")}
 }

@@ -53,6 +53,8 @@ func (r *InstanceProfile) UniqueId() pf.Output[string] {
 
 // InstanceProfileArgs holds the inputs of [NewInstanceProfile].
 type InstanceProfileArgs struct {
+	_ [0]func()
+
 	Name pf.Input[string] `pf:"name"`
 
 	NamePrefix pf.Input[string] `pf:"namePrefix"`

@@ -81,6 +81,8 @@ func (r *Role) UniqueId() pf.Output[string] {
 
 // RoleArgs holds the inputs of [NewRole].
 type RoleArgs struct {
+	_ [0]func()
+
 	// Required.
 	AssumeRolePolicy pf.Input[string] `pf:"assumeRolePolicy"`
 

@@ -8,6 +8,8 @@ import (
 )
 
 type RoleInlinePolicy struct {
+	_ [0]func()
+
 	Name *string `pf:"name"`
 
 	Policy *string `pf:"policy"`
@@ -15,6 +17,8 @@ type RoleInlinePolicy struct {
 
 // RoleInlinePolicyArgs is an input of [RoleInlinePolicy].
 type RoleInlinePolicyArgs struct {
+	_ [0]func()
+
 	Name pf.Input[string] `pf:"name"`
 
 	Policy pf.Input[string] `pf:"policy"`
@@ -31,10 +35,12 @@ type RoleInlinePolicyOutput pf.Output[RoleInlinePolicy]
 func (RoleInlinePolicyOutput) InputOf(RoleInlinePolicy) {
 }
 
+//go:noinline
 func (o RoleInlinePolicyOutput) Name() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "name")}
 }
 
+//go:noinline
 func (o RoleInlinePolicyOutput) Policy() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "policy")}
 }

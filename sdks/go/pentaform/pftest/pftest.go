@@ -47,6 +47,14 @@ type Mocks struct {
 	Function func(Call) (any, error)
 }
 
+// Options set up a run. The zero value has no mocks and no settings.
+type Options struct {
+	Mocks Mocks
+
+	// Config holds the stack's settings as text, a structured one as JSON.
+	Config map[string]string
+}
+
 // Resource is a resource that a run made. Parent and Dependencies are URNs.
 type Resource struct {
 	URN, Token, Name, ID, Parent string
@@ -83,15 +91,15 @@ func (r *Result) Resource(name string) Resource {
 // A process has one session at a time, so parallel tests take turns.
 var turn sync.Mutex
 
-// Run runs a program as `pentaform up` would on an empty stack with these settings.
+// Run runs a program as `pentaform up` would on an empty stack.
 // Call it in the project's folder or below. PENTAFORM_BIN names the pentaform
 // binary if that is not on PATH.
-func Run(program func(*pf.Context) error, mocks Mocks, config map[string]string) (*Result, error) {
+func Run(program func(*pf.Context) error, options Options) (*Result, error) {
 	turn.Lock()
 	defer turn.Unlock()
 
 	engine := exec.Command(cmp.Or(os.Getenv("PENTAFORM_BIN"), "pentaform"), "mock")
-	for key, value := range config {
+	for key, value := range options.Config {
 		engine.Args = append(engine.Args, "--config="+key+"="+value)
 	}
 	engine.Stderr = os.Stderr
@@ -109,7 +117,7 @@ func Run(program func(*pf.Context) error, mocks Mocks, config map[string]string)
 	if err != nil {
 		return nil, errNoReport
 	}
-	session, err := wire.Connect(strings.TrimSpace(address), mocks.answer)
+	session, err := wire.Connect(strings.TrimSpace(address), options.Mocks.answer)
 	if err != nil {
 		return nil, errors.Join(err, engine.Process.Kill())
 	}

@@ -1,5 +1,7 @@
 // Package raw is the untyped base that generated SDKs are built on. Programs have
 // no need of it, and it changes with the generator.
+//
+// What an SDK calls from thousands of places is not inlined, which keeps it quick to compile.
 package raw
 
 import (
@@ -11,6 +13,8 @@ import (
 type ComponentResource struct{ wire.RawResource }
 
 // URN is the name by which the engine knows the resource.
+//
+//go:noinline
 func (r ComponentResource) URN() pf.Output[string] {
 	return pf.Output[string]{RawNode: wire.Identity("urn", r)}
 }
@@ -19,6 +23,8 @@ func (r ComponentResource) URN() pf.Output[string] {
 type CustomResource struct{ ComponentResource }
 
 // ID is the provider's id of the resource.
+//
+//go:noinline
 func (r CustomResource) ID() pf.Output[string] {
 	return pf.Output[string]{RawNode: wire.Identity("id", r)}
 }
@@ -35,6 +41,8 @@ func NewComponentResource(_ *pf.Context, token, name string, args any, options [
 }
 
 // NewCustomResource declares a resource.
+//
+//go:noinline
 func NewCustomResource(ctx *pf.Context, token, name string, args any, options []pf.ResourceOption) CustomResource {
 	return CustomResource{NewComponentResource(ctx, token, name, args, options)}
 }
@@ -45,6 +53,8 @@ func NewProviderResource(ctx *pf.Context, token, name string, args any, options 
 }
 
 // LookUp reads an existing resource without managing it. The state may be nil.
+//
+//go:noinline
 func LookUp(_ *pf.Context, token, name string, id, state any, options []pf.ResourceOption) CustomResource {
 	if id == nil {
 		wire.Fail("the id to look up %q by is nil", name)
@@ -58,8 +68,7 @@ func draft(token, name string, args any, options []pf.ResourceOption) wire.Draft
 	return wire.Draft{Token: token, Name: name, Inputs: wire.Fields(args), Options: wire.Merge(wire.Message{}, options)}
 }
 
-// Property is an output of a resource. Like [Field] it is not inlined, which keeps
-// the thousands of getters of an SDK quick to compile.
+// Property is an output of a resource.
 //
 //go:noinline
 func Property(resource wire.Resource, name string) wire.RawNode {
@@ -79,6 +88,8 @@ func Setting(pkg, key string) wire.RawNode {
 }
 
 // Invoke calls a function. The args are a struct or a map.
+//
+//go:noinline
 func Invoke(_ *pf.Context, token string, args any, options []pf.InvokeOption) wire.RawNode {
 	return invoke(token, wire.Fields(args), options)
 }
@@ -97,6 +108,8 @@ func invoke(token string, args wire.Message, options []pf.InvokeOption) wire.Raw
 
 // Wait blocks until a function has answered, and stores the answer in what result
 // points to, unless that is nil.
+//
+//go:noinline
 func Wait(call wire.RawNode, result any) error {
 	value, err := wire.Wait(call)
 	if err != nil || result == nil {

@@ -46,6 +46,8 @@ func (r *AutoScalingGroup) Status() AutoScalingGroupStatusOutput {
 
 // AutoScalingGroupArgs holds the inputs of [NewAutoScalingGroup].
 type AutoScalingGroupArgs struct {
+	_ [0]func()
+
 	// The object's name, namespace, labels and annotations.
 	//
 	// Required.

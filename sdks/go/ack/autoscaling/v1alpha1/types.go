@@ -9,6 +9,8 @@ import (
 
 // The group that the controller should keep in AWS.
 type AutoScalingGroupSpec struct {
+	_ [0]func()
+
 	// How instances are spread over zones.
 	AvailabilityZoneDistribution *AutoScalingGroupSpecAvailabilityZoneDistribution `pf:"availabilityZoneDistribution"`
 
@@ -117,6 +119,8 @@ type AutoScalingGroupSpec struct {
 
 // AutoScalingGroupSpecArgs is an input of [AutoScalingGroupSpec].
 type AutoScalingGroupSpecArgs struct {
+	_ [0]func()
+
 	// How instances are spread over zones.
 	AvailabilityZoneDistribution pf.Input[AutoScalingGroupSpecAvailabilityZoneDistribution] `pf:"availabilityZoneDistribution"`
 
@@ -243,6 +247,8 @@ func (AutoScalingGroupSpecOutput) InputOf(AutoScalingGroupSpec) {
 // How instances are spread over zones.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) AvailabilityZoneDistribution() AutoScalingGroupSpecAvailabilityZoneDistributionOutput {
 	return AutoScalingGroupSpecAvailabilityZoneDistributionOutput{RawNode: raw.Field(o.RawNode, "availabilityZoneDistribution")}
 }
@@ -250,6 +256,8 @@ func (o AutoScalingGroupSpecOutput) AvailabilityZoneDistribution() AutoScalingGr
 // What happens while a zone is in trouble.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) AvailabilityZoneImpairmentPolicy() AutoScalingGroupSpecAvailabilityZoneImpairmentPolicyOutput {
 	return AutoScalingGroupSpecAvailabilityZoneImpairmentPolicyOutput{RawNode: raw.Field(o.RawNode, "availabilityZoneImpairmentPolicy")}
 }
@@ -257,11 +265,15 @@ func (o AutoScalingGroupSpecOutput) AvailabilityZoneImpairmentPolicy() AutoScali
 // Zones to launch in. Without `vpcZoneIdentifier`, each zone's default subnet is used.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) AvailabilityZones() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "availabilityZones")}
 }
 
 // Whether a Spot instance is replaced ahead of time when AWS expects to reclaim it.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) CapacityRebalance() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "capacityRebalance")}
 }
@@ -269,41 +281,57 @@ func (o AutoScalingGroupSpecOutput) CapacityRebalance() pf.OptionalOutput[bool] 
 // How the group uses reserved capacity.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) CapacityReservationSpecification() AutoScalingGroupSpecCapacityReservationSpecificationOutput {
 	return AutoScalingGroupSpecCapacityReservationSpecificationOutput{RawNode: raw.Field(o.RawNode, "capacityReservationSpecification")}
 }
 
 // Seconds that simple scaling policies pause after each scaling activity.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) DefaultCooldown() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "defaultCooldown")}
 }
 
 // Seconds that a new instance gets to settle before its metrics count. -1 clears an earlier value.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) DefaultInstanceWarmup() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "defaultInstanceWarmup")}
 }
 
 // The size to start at and hold, from `minSize` to `maxSize`. AWS takes `minSize` if it is left out.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) DesiredCapacity() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "desiredCapacity")}
 }
 
 // What `desiredCapacity` counts when types are picked by their traits: `units` (instances, the usual), `vcpu` or `memory-mib`.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) DesiredCapacityType() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "desiredCapacityType")}
 }
 
 // Seconds after an instance enters service in which failed checks are ignored. AWS takes 0 if it is left out.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) HealthCheckGracePeriod() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "healthCheckGracePeriod")}
 }
 
 // Checks to run, joined by commas: `EC2` (always on), `EBS`, `ELB` and `VPC_LATTICE`.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) HealthCheckType() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "healthCheckType")}
 }
 
 // An existing instance whose settings become a new launch configuration.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) InstanceID() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "instanceID")}
 }
@@ -311,6 +339,8 @@ func (o AutoScalingGroupSpecOutput) InstanceID() pf.OptionalOutput[string] {
 // When an instance is kept for inspection, still billed, in place of being terminated.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) InstanceLifecyclePolicy() AutoScalingGroupSpecInstanceLifecyclePolicyOutput {
 	return AutoScalingGroupSpecInstanceLifecyclePolicyOutput{RawNode: raw.Field(o.RawNode, "instanceLifecyclePolicy")}
 }
@@ -318,6 +348,8 @@ func (o AutoScalingGroupSpecOutput) InstanceLifecyclePolicy() AutoScalingGroupSp
 // How far capacity may stray while instances are being replaced.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) InstanceMaintenancePolicy() AutoScalingGroupSpecInstanceMaintenancePolicyOutput {
 	return AutoScalingGroupSpecInstanceMaintenancePolicyOutput{RawNode: raw.Field(o.RawNode, "instanceMaintenancePolicy")}
 }
@@ -325,11 +357,15 @@ func (o AutoScalingGroupSpecOutput) InstanceMaintenancePolicy() AutoScalingGroup
 // An ACK object that supplies `instanceID`.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) InstanceRef() AutoScalingGroupSpecInstanceRefOutput {
 	return AutoScalingGroupSpecInstanceRefOutput{RawNode: raw.Field(o.RawNode, "instanceRef")}
 }
 
 // The launch configuration for new instances. One of this, `instanceID`, `launchTemplate` and `mixedInstancesPolicy` is needed.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) LaunchConfigurationName() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "launchConfigurationName")}
 }
@@ -337,6 +373,8 @@ func (o AutoScalingGroupSpecOutput) LaunchConfigurationName() pf.OptionalOutput[
 // The launch template for new instances. One of this, `mixedInstancesPolicy`, `launchConfigurationName` and `instanceID` is needed.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) LaunchTemplate() AutoScalingGroupSpecLaunchTemplateOutput {
 	return AutoScalingGroupSpecLaunchTemplateOutput{RawNode: raw.Field(o.RawNode, "launchTemplate")}
 }
@@ -344,6 +382,8 @@ func (o AutoScalingGroupSpecOutput) LaunchTemplate() AutoScalingGroupSpecLaunchT
 // Hooks that pause instances as they start or stop. They are in place before the first launch.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) LifecycleHookSpecificationList() pf.ListOutput[AutoScalingGroupSpecLifecycleHookSpecificationList, AutoScalingGroupSpecLifecycleHookSpecificationListOutput] {
 	return pf.ListOutput[AutoScalingGroupSpecLifecycleHookSpecificationList, AutoScalingGroupSpecLifecycleHookSpecificationListOutput]{RawNode: raw.Field(o.RawNode, "lifecycleHookSpecificationList")}
 }
@@ -351,21 +391,29 @@ func (o AutoScalingGroupSpecOutput) LifecycleHookSpecificationList() pf.ListOutp
 // Classic load balancers to attach. Newer kinds go in `targetGroupARNs`.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) LoadBalancerNames() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "loadBalancerNames")}
 }
 
 // Seconds after which an instance is replaced: at least 86400, or 0 for never.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) MaxInstanceLifetime() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "maxInstanceLifetime")}
 }
 
 // The most capacity that the group may have. Weighted instances can overshoot it by up to the largest weight.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) MaxSize() pf.Output[int] {
 	return pf.Output[int]{RawNode: raw.Field(o.RawNode, "maxSize")}
 }
 
 // The least capacity that the group may have.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) MinSize() pf.Output[int] {
 	return pf.Output[int]{RawNode: raw.Field(o.RawNode, "minSize")}
 }
@@ -373,26 +421,36 @@ func (o AutoScalingGroupSpecOutput) MinSize() pf.Output[int] {
 // Combines several instance types, and On-Demand with Spot.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) MixedInstancesPolicy() AutoScalingGroupSpecMixedInstancesPolicyOutput {
 	return AutoScalingGroupSpecMixedInstancesPolicyOutput{RawNode: raw.Field(o.RawNode, "mixedInstancesPolicy")}
 }
 
 // The group's name in AWS, unique in its account and region. Use printable ASCII, with no colon. It cannot change.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) Name() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "name")}
 }
 
 // Whether new instances are spared when the group shrinks.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) NewInstancesProtectedFromScaleIn() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "newInstancesProtectedFromScaleIn")}
 }
 
 // The placement group to launch in. One of the cluster kind allows a single zone.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) PlacementGroup() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "placementGroup")}
 }
 
 // The role with which the group calls other AWS services; `AWSServiceRoleForAutoScaling` if left out.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) ServiceLinkedRoleARN() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "serviceLinkedRoleARN")}
 }
@@ -400,11 +458,15 @@ func (o AutoScalingGroupSpecOutput) ServiceLinkedRoleARN() pf.OptionalOutput[str
 // An ACK object that supplies `serviceLinkedRoleARN`.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) ServiceLinkedRoleRef() AutoScalingGroupSpecServiceLinkedRoleRefOutput {
 	return AutoScalingGroupSpecServiceLinkedRoleRefOutput{RawNode: raw.Field(o.RawNode, "serviceLinkedRoleRef")}
 }
 
 // Allows zonal shift behind load balancers that do not balance across zones.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) SkipZonalShiftValidation() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "skipZonalShiftValidation")}
 }
@@ -412,6 +474,8 @@ func (o AutoScalingGroupSpecOutput) SkipZonalShiftValidation() pf.OptionalOutput
 // Tags for the group. Its instances can inherit them, but their EBS volumes do not.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) Tags() pf.ListOutput[AutoScalingGroupSpecTag, AutoScalingGroupSpecTagOutput] {
 	return pf.ListOutput[AutoScalingGroupSpecTag, AutoScalingGroupSpecTagOutput]{RawNode: raw.Field(o.RawNode, "tags")}
 }
@@ -419,6 +483,8 @@ func (o AutoScalingGroupSpecOutput) Tags() pf.ListOutput[AutoScalingGroupSpecTag
 // Load balancer target groups that instances join.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) TargetGroupARNs() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "targetGroupARNs")}
 }
@@ -426,6 +492,8 @@ func (o AutoScalingGroupSpecOutput) TargetGroupARNs() pf.ListOutput[string, pf.O
 // ACK objects that supply `targetGroupARNs`.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) TargetGroupRefs() pf.ListOutput[AutoScalingGroupSpecTargetGroupRef, AutoScalingGroupSpecTargetGroupRefOutput] {
 	return pf.ListOutput[AutoScalingGroupSpecTargetGroupRef, AutoScalingGroupSpecTargetGroupRefOutput]{RawNode: raw.Field(o.RawNode, "targetGroupRefs")}
 }
@@ -433,6 +501,8 @@ func (o AutoScalingGroupSpecOutput) TargetGroupRefs() pf.ListOutput[AutoScalingG
 // Rules, tried in order, for which instance goes first: built-in names such as `OldestInstance`, or a Lambda function's ARN.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) TerminationPolicies() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "terminationPolicies")}
 }
@@ -440,23 +510,31 @@ func (o AutoScalingGroupSpecOutput) TerminationPolicies() pf.ListOutput[string, 
 // Load balancers and VPC Lattice target groups that send requests to the instances.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) TrafficSources() pf.ListOutput[AutoScalingGroupSpecTrafficSource, AutoScalingGroupSpecTrafficSourceOutput] {
 	return pf.ListOutput[AutoScalingGroupSpecTrafficSource, AutoScalingGroupSpecTrafficSourceOutput]{RawNode: raw.Field(o.RawNode, "trafficSources")}
 }
 
 // Subnet ids to launch in, joined by commas. With `availabilityZones`, they have to lie in those zones.
+//
+//go:noinline
 func (o AutoScalingGroupSpecOutput) VpcZoneIdentifier() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "vpcZoneIdentifier")}
 }
 
 // How instances are spread over zones.
 type AutoScalingGroupSpecAvailabilityZoneDistribution struct {
+	_ [0]func()
+
 	// After a launch fails in a zone, `balanced-only` retries there and `balanced-best-effort` tries another.
 	CapacityDistributionStrategy *string `pf:"capacityDistributionStrategy"`
 }
 
 // AutoScalingGroupSpecAvailabilityZoneDistributionArgs is an input of [AutoScalingGroupSpecAvailabilityZoneDistribution].
 type AutoScalingGroupSpecAvailabilityZoneDistributionArgs struct {
+	_ [0]func()
+
 	// After a launch fails in a zone, `balanced-only` retries there and `balanced-best-effort` tries another.
 	CapacityDistributionStrategy pf.Input[string] `pf:"capacityDistributionStrategy"`
 }
@@ -473,12 +551,16 @@ func (AutoScalingGroupSpecAvailabilityZoneDistributionOutput) InputOf(AutoScalin
 }
 
 // After a launch fails in a zone, `balanced-only` retries there and `balanced-best-effort` tries another.
+//
+//go:noinline
 func (o AutoScalingGroupSpecAvailabilityZoneDistributionOutput) CapacityDistributionStrategy() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "capacityDistributionStrategy")}
 }
 
 // What happens while a zone is in trouble.
 type AutoScalingGroupSpecAvailabilityZoneImpairmentPolicy struct {
+	_ [0]func()
+
 	// What to do with that zone's failing instances: `ReplaceUnhealthy` or `IgnoreUnhealthy`.
 	ImpairedZoneHealthCheckBehavior *string `pf:"impairedZoneHealthCheckBehavior"`
 
@@ -488,6 +570,8 @@ type AutoScalingGroupSpecAvailabilityZoneImpairmentPolicy struct {
 
 // AutoScalingGroupSpecAvailabilityZoneImpairmentPolicyArgs is an input of [AutoScalingGroupSpecAvailabilityZoneImpairmentPolicy].
 type AutoScalingGroupSpecAvailabilityZoneImpairmentPolicyArgs struct {
+	_ [0]func()
+
 	// What to do with that zone's failing instances: `ReplaceUnhealthy` or `IgnoreUnhealthy`.
 	ImpairedZoneHealthCheckBehavior pf.Input[string] `pf:"impairedZoneHealthCheckBehavior"`
 
@@ -507,17 +591,23 @@ func (AutoScalingGroupSpecAvailabilityZoneImpairmentPolicyOutput) InputOf(AutoSc
 }
 
 // What to do with that zone's failing instances: `ReplaceUnhealthy` or `IgnoreUnhealthy`.
+//
+//go:noinline
 func (o AutoScalingGroupSpecAvailabilityZoneImpairmentPolicyOutput) ImpairedZoneHealthCheckBehavior() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "impairedZoneHealthCheckBehavior")}
 }
 
 // Whether the group may be shifted away from a zone.
+//
+//go:noinline
 func (o AutoScalingGroupSpecAvailabilityZoneImpairmentPolicyOutput) ZonalShiftEnabled() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "zonalShiftEnabled")}
 }
 
 // How the group uses reserved capacity.
 type AutoScalingGroupSpecCapacityReservationSpecification struct {
+	_ [0]func()
+
 	// `capacity-reservations-only`, `capacity-reservations-first`, `none` or `default`.
 	CapacityReservationPreference *string `pf:"capacityReservationPreference"`
 
@@ -527,6 +617,8 @@ type AutoScalingGroupSpecCapacityReservationSpecification struct {
 
 // AutoScalingGroupSpecCapacityReservationSpecificationArgs is an input of [AutoScalingGroupSpecCapacityReservationSpecification].
 type AutoScalingGroupSpecCapacityReservationSpecificationArgs struct {
+	_ [0]func()
+
 	// `capacity-reservations-only`, `capacity-reservations-first`, `none` or `default`.
 	CapacityReservationPreference pf.Input[string] `pf:"capacityReservationPreference"`
 
@@ -546,6 +638,8 @@ func (AutoScalingGroupSpecCapacityReservationSpecificationOutput) InputOf(AutoSc
 }
 
 // `capacity-reservations-only`, `capacity-reservations-first`, `none` or `default`.
+//
+//go:noinline
 func (o AutoScalingGroupSpecCapacityReservationSpecificationOutput) CapacityReservationPreference() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "capacityReservationPreference")}
 }
@@ -553,12 +647,16 @@ func (o AutoScalingGroupSpecCapacityReservationSpecificationOutput) CapacityRese
 // Which reservations to draw on: by id or by resource group.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecCapacityReservationSpecificationOutput) CapacityReservationTarget() AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetOutput {
 	return AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetOutput{RawNode: raw.Field(o.RawNode, "capacityReservationTarget")}
 }
 
 // Which reservations to draw on: by id or by resource group.
 type AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTarget struct {
+	_ [0]func()
+
 	// Ids of reservations.
 	CapacityReservationIDs []string `pf:"capacityReservationIDs"`
 
@@ -571,6 +669,8 @@ type AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTarg
 
 // AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetArgs is an input of [AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTarget].
 type AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetArgs struct {
+	_ [0]func()
+
 	// Ids of reservations.
 	CapacityReservationIDs pf.Input[[]string] `pf:"capacityReservationIDs"`
 
@@ -595,6 +695,8 @@ func (AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTar
 // Ids of reservations.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetOutput) CapacityReservationIDs() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "capacityReservationIDs")}
 }
@@ -602,6 +704,8 @@ func (o AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationT
 // ACK objects that supply `capacityReservationIDs`.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetOutput) CapacityReservationRefs() pf.ListOutput[AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRef, AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRefOutput] {
 	return pf.ListOutput[AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRef, AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRefOutput]{RawNode: raw.Field(o.RawNode, "capacityReservationRefs")}
 }
@@ -609,18 +713,24 @@ func (o AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationT
 // ARNs of resource groups that hold reservations.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetOutput) CapacityReservationResourceGroupARNs() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "capacityReservationResourceGroupARNs")}
 }
 
 // ACK objects that supply `capacityReservationIDs`.
 type AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRef struct {
+	_ [0]func()
+
 	// The ACK object to read the value from.
 	From *AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRefFrom `pf:"from"`
 }
 
 // AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRefArgs is an input of [AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRef].
 type AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRefArgs struct {
+	_ [0]func()
+
 	// The ACK object to read the value from.
 	From pf.Input[AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRefFrom] `pf:"from"`
 }
@@ -639,12 +749,16 @@ func (AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTar
 // The ACK object to read the value from.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRefOutput) From() AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRefFromOutput {
 	return AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRefFromOutput{RawNode: raw.Field(o.RawNode, "from")}
 }
 
 // The ACK object to read the value from.
 type AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRefFrom struct {
+	_ [0]func()
+
 	// That object's name.
 	Name *string `pf:"name"`
 
@@ -654,6 +768,8 @@ type AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTarg
 
 // AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRefFromArgs is an input of [AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRefFrom].
 type AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRefFromArgs struct {
+	_ [0]func()
+
 	// That object's name.
 	Name pf.Input[string] `pf:"name"`
 
@@ -673,23 +789,31 @@ func (AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTar
 }
 
 // That object's name.
+//
+//go:noinline
 func (o AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRefFromOutput) Name() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "name")}
 }
 
 // That object's namespace, where it differs from this one's.
+//
+//go:noinline
 func (o AutoScalingGroupSpecCapacityReservationSpecificationCapacityReservationTargetCapacityReservationRefFromOutput) Namespace() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "namespace")}
 }
 
 // When an instance is kept for inspection, still billed, in place of being terminated.
 type AutoScalingGroupSpecInstanceLifecyclePolicy struct {
+	_ [0]func()
+
 	// The failures that keep an instance.
 	RetentionTriggers *AutoScalingGroupSpecInstanceLifecyclePolicyRetentionTriggers `pf:"retentionTriggers"`
 }
 
 // AutoScalingGroupSpecInstanceLifecyclePolicyArgs is an input of [AutoScalingGroupSpecInstanceLifecyclePolicy].
 type AutoScalingGroupSpecInstanceLifecyclePolicyArgs struct {
+	_ [0]func()
+
 	// The failures that keep an instance.
 	RetentionTriggers pf.Input[AutoScalingGroupSpecInstanceLifecyclePolicyRetentionTriggers] `pf:"retentionTriggers"`
 }
@@ -708,18 +832,24 @@ func (AutoScalingGroupSpecInstanceLifecyclePolicyOutput) InputOf(AutoScalingGrou
 // The failures that keep an instance.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecInstanceLifecyclePolicyOutput) RetentionTriggers() AutoScalingGroupSpecInstanceLifecyclePolicyRetentionTriggersOutput {
 	return AutoScalingGroupSpecInstanceLifecyclePolicyRetentionTriggersOutput{RawNode: raw.Field(o.RawNode, "retentionTriggers")}
 }
 
 // The failures that keep an instance.
 type AutoScalingGroupSpecInstanceLifecyclePolicyRetentionTriggers struct {
+	_ [0]func()
+
 	// `retain` or `terminate`, for when a termination hook is abandoned.
 	TerminateHookAbandon *string `pf:"terminateHookAbandon"`
 }
 
 // AutoScalingGroupSpecInstanceLifecyclePolicyRetentionTriggersArgs is an input of [AutoScalingGroupSpecInstanceLifecyclePolicyRetentionTriggers].
 type AutoScalingGroupSpecInstanceLifecyclePolicyRetentionTriggersArgs struct {
+	_ [0]func()
+
 	// `retain` or `terminate`, for when a termination hook is abandoned.
 	TerminateHookAbandon pf.Input[string] `pf:"terminateHookAbandon"`
 }
@@ -736,12 +866,16 @@ func (AutoScalingGroupSpecInstanceLifecyclePolicyRetentionTriggersOutput) InputO
 }
 
 // `retain` or `terminate`, for when a termination hook is abandoned.
+//
+//go:noinline
 func (o AutoScalingGroupSpecInstanceLifecyclePolicyRetentionTriggersOutput) TerminateHookAbandon() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "terminateHookAbandon")}
 }
 
 // How far capacity may stray while instances are being replaced.
 type AutoScalingGroupSpecInstanceMaintenancePolicy struct {
+	_ [0]func()
+
 	// The ceiling, as a percentage of the desired capacity.
 	MaxHealthyPercentage *int `pf:"maxHealthyPercentage"`
 
@@ -751,6 +885,8 @@ type AutoScalingGroupSpecInstanceMaintenancePolicy struct {
 
 // AutoScalingGroupSpecInstanceMaintenancePolicyArgs is an input of [AutoScalingGroupSpecInstanceMaintenancePolicy].
 type AutoScalingGroupSpecInstanceMaintenancePolicyArgs struct {
+	_ [0]func()
+
 	// The ceiling, as a percentage of the desired capacity.
 	MaxHealthyPercentage pf.Input[int] `pf:"maxHealthyPercentage"`
 
@@ -770,23 +906,31 @@ func (AutoScalingGroupSpecInstanceMaintenancePolicyOutput) InputOf(AutoScalingGr
 }
 
 // The ceiling, as a percentage of the desired capacity.
+//
+//go:noinline
 func (o AutoScalingGroupSpecInstanceMaintenancePolicyOutput) MaxHealthyPercentage() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "maxHealthyPercentage")}
 }
 
 // The floor, as a percentage of the desired capacity.
+//
+//go:noinline
 func (o AutoScalingGroupSpecInstanceMaintenancePolicyOutput) MinHealthyPercentage() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "minHealthyPercentage")}
 }
 
 // An ACK object that supplies `instanceID`.
 type AutoScalingGroupSpecInstanceRef struct {
+	_ [0]func()
+
 	// The ACK object to read the value from.
 	From *AutoScalingGroupSpecInstanceRefFrom `pf:"from"`
 }
 
 // AutoScalingGroupSpecInstanceRefArgs is an input of [AutoScalingGroupSpecInstanceRef].
 type AutoScalingGroupSpecInstanceRefArgs struct {
+	_ [0]func()
+
 	// The ACK object to read the value from.
 	From pf.Input[AutoScalingGroupSpecInstanceRefFrom] `pf:"from"`
 }
@@ -805,12 +949,16 @@ func (AutoScalingGroupSpecInstanceRefOutput) InputOf(AutoScalingGroupSpecInstanc
 // The ACK object to read the value from.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecInstanceRefOutput) From() AutoScalingGroupSpecInstanceRefFromOutput {
 	return AutoScalingGroupSpecInstanceRefFromOutput{RawNode: raw.Field(o.RawNode, "from")}
 }
 
 // The ACK object to read the value from.
 type AutoScalingGroupSpecInstanceRefFrom struct {
+	_ [0]func()
+
 	// That object's name.
 	Name *string `pf:"name"`
 
@@ -820,6 +968,8 @@ type AutoScalingGroupSpecInstanceRefFrom struct {
 
 // AutoScalingGroupSpecInstanceRefFromArgs is an input of [AutoScalingGroupSpecInstanceRefFrom].
 type AutoScalingGroupSpecInstanceRefFromArgs struct {
+	_ [0]func()
+
 	// That object's name.
 	Name pf.Input[string] `pf:"name"`
 
@@ -839,17 +989,23 @@ func (AutoScalingGroupSpecInstanceRefFromOutput) InputOf(AutoScalingGroupSpecIns
 }
 
 // That object's name.
+//
+//go:noinline
 func (o AutoScalingGroupSpecInstanceRefFromOutput) Name() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "name")}
 }
 
 // That object's namespace, where it differs from this one's.
+//
+//go:noinline
 func (o AutoScalingGroupSpecInstanceRefFromOutput) Namespace() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "namespace")}
 }
 
 // The launch template for new instances. One of this, `mixedInstancesPolicy`, `launchConfigurationName` and `instanceID` is needed.
 type AutoScalingGroupSpecLaunchTemplate struct {
+	_ [0]func()
+
 	// The template's name.
 	LaunchTemplateName *string `pf:"launchTemplateName"`
 
@@ -859,6 +1015,8 @@ type AutoScalingGroupSpecLaunchTemplate struct {
 
 // AutoScalingGroupSpecLaunchTemplateArgs is an input of [AutoScalingGroupSpecLaunchTemplate].
 type AutoScalingGroupSpecLaunchTemplateArgs struct {
+	_ [0]func()
+
 	// The template's name.
 	LaunchTemplateName pf.Input[string] `pf:"launchTemplateName"`
 
@@ -878,17 +1036,23 @@ func (AutoScalingGroupSpecLaunchTemplateOutput) InputOf(AutoScalingGroupSpecLaun
 }
 
 // The template's name.
+//
+//go:noinline
 func (o AutoScalingGroupSpecLaunchTemplateOutput) LaunchTemplateName() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "launchTemplateName")}
 }
 
 // A version number, `$Latest` or `$Default`.
+//
+//go:noinline
 func (o AutoScalingGroupSpecLaunchTemplateOutput) Version() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "version")}
 }
 
 // Hooks that pause instances as they start or stop. They are in place before the first launch.
 type AutoScalingGroupSpecLifecycleHookSpecificationList struct {
+	_ [0]func()
+
 	// The outcome when the hook times out: `CONTINUE` or `ABANDON`.
 	DefaultResult *string `pf:"defaultResult"`
 
@@ -916,6 +1080,8 @@ type AutoScalingGroupSpecLifecycleHookSpecificationList struct {
 
 // AutoScalingGroupSpecLifecycleHookSpecificationListArgs is an input of [AutoScalingGroupSpecLifecycleHookSpecificationList].
 type AutoScalingGroupSpecLifecycleHookSpecificationListArgs struct {
+	_ [0]func()
+
 	// The outcome when the hook times out: `CONTINUE` or `ABANDON`.
 	DefaultResult pf.Input[string] `pf:"defaultResult"`
 
@@ -953,36 +1119,50 @@ func (AutoScalingGroupSpecLifecycleHookSpecificationListOutput) InputOf(AutoScal
 }
 
 // The outcome when the hook times out: `CONTINUE` or `ABANDON`.
+//
+//go:noinline
 func (o AutoScalingGroupSpecLifecycleHookSpecificationListOutput) DefaultResult() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "defaultResult")}
 }
 
 // Seconds until the hook times out.
+//
+//go:noinline
 func (o AutoScalingGroupSpecLifecycleHookSpecificationListOutput) HeartbeatTimeout() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "heartbeatTimeout")}
 }
 
 // The hook's name.
+//
+//go:noinline
 func (o AutoScalingGroupSpecLifecycleHookSpecificationListOutput) LifecycleHookName() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "lifecycleHookName")}
 }
 
 // `autoscaling:EC2_INSTANCE_LAUNCHING` or `autoscaling:EC2_INSTANCE_TERMINATING`.
+//
+//go:noinline
 func (o AutoScalingGroupSpecLifecycleHookSpecificationListOutput) LifecycleTransition() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "lifecycleTransition")}
 }
 
 // Text to add to each notification.
+//
+//go:noinline
 func (o AutoScalingGroupSpecLifecycleHookSpecificationListOutput) NotificationMetadata() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "notificationMetadata")}
 }
 
 // The SNS topic or SQS queue to notify.
+//
+//go:noinline
 func (o AutoScalingGroupSpecLifecycleHookSpecificationListOutput) NotificationTargetARN() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "notificationTargetARN")}
 }
 
 // The IAM role that may publish to the target.
+//
+//go:noinline
 func (o AutoScalingGroupSpecLifecycleHookSpecificationListOutput) RoleARN() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "roleARN")}
 }
@@ -990,18 +1170,24 @@ func (o AutoScalingGroupSpecLifecycleHookSpecificationListOutput) RoleARN() pf.O
 // An ACK object that supplies `roleARN`.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecLifecycleHookSpecificationListOutput) RoleRef() AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefOutput {
 	return AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefOutput{RawNode: raw.Field(o.RawNode, "roleRef")}
 }
 
 // An ACK object that supplies `roleARN`.
 type AutoScalingGroupSpecLifecycleHookSpecificationListRoleRef struct {
+	_ [0]func()
+
 	// The ACK object to read the value from.
 	From *AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefFrom `pf:"from"`
 }
 
 // AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefArgs is an input of [AutoScalingGroupSpecLifecycleHookSpecificationListRoleRef].
 type AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefArgs struct {
+	_ [0]func()
+
 	// The ACK object to read the value from.
 	From pf.Input[AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefFrom] `pf:"from"`
 }
@@ -1020,12 +1206,16 @@ func (AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefOutput) InputOf(A
 // The ACK object to read the value from.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefOutput) From() AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefFromOutput {
 	return AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefFromOutput{RawNode: raw.Field(o.RawNode, "from")}
 }
 
 // The ACK object to read the value from.
 type AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefFrom struct {
+	_ [0]func()
+
 	// That object's name.
 	Name *string `pf:"name"`
 
@@ -1035,6 +1225,8 @@ type AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefFrom struct {
 
 // AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefFromArgs is an input of [AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefFrom].
 type AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefFromArgs struct {
+	_ [0]func()
+
 	// That object's name.
 	Name pf.Input[string] `pf:"name"`
 
@@ -1054,17 +1246,23 @@ func (AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefFromOutput) Input
 }
 
 // That object's name.
+//
+//go:noinline
 func (o AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefFromOutput) Name() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "name")}
 }
 
 // That object's namespace, where it differs from this one's.
+//
+//go:noinline
 func (o AutoScalingGroupSpecLifecycleHookSpecificationListRoleRefFromOutput) Namespace() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "namespace")}
 }
 
 // Combines several instance types, and On-Demand with Spot.
 type AutoScalingGroupSpecMixedInstancesPolicy struct {
+	_ [0]func()
+
 	// The split between On-Demand and Spot, and how each picks its types.
 	InstancesDistribution *AutoScalingGroupSpecMixedInstancesPolicyInstancesDistribution `pf:"instancesDistribution"`
 
@@ -1074,6 +1272,8 @@ type AutoScalingGroupSpecMixedInstancesPolicy struct {
 
 // AutoScalingGroupSpecMixedInstancesPolicyArgs is an input of [AutoScalingGroupSpecMixedInstancesPolicy].
 type AutoScalingGroupSpecMixedInstancesPolicyArgs struct {
+	_ [0]func()
+
 	// The split between On-Demand and Spot, and how each picks its types.
 	InstancesDistribution pf.Input[AutoScalingGroupSpecMixedInstancesPolicyInstancesDistribution] `pf:"instancesDistribution"`
 
@@ -1095,6 +1295,8 @@ func (AutoScalingGroupSpecMixedInstancesPolicyOutput) InputOf(AutoScalingGroupSp
 // The split between On-Demand and Spot, and how each picks its types.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyOutput) InstancesDistribution() AutoScalingGroupSpecMixedInstancesPolicyInstancesDistributionOutput {
 	return AutoScalingGroupSpecMixedInstancesPolicyInstancesDistributionOutput{RawNode: raw.Field(o.RawNode, "instancesDistribution")}
 }
@@ -1102,12 +1304,16 @@ func (o AutoScalingGroupSpecMixedInstancesPolicyOutput) InstancesDistribution() 
 // The base template and its variations.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyOutput) LaunchTemplate() AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOutput {
 	return AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOutput{RawNode: raw.Field(o.RawNode, "launchTemplate")}
 }
 
 // The split between On-Demand and Spot, and how each picks its types.
 type AutoScalingGroupSpecMixedInstancesPolicyInstancesDistribution struct {
+	_ [0]func()
+
 	// How On-Demand types are picked: `lowest-price` or `prioritized`.
 	OnDemandAllocationStrategy *string `pf:"onDemandAllocationStrategy"`
 
@@ -1129,6 +1335,8 @@ type AutoScalingGroupSpecMixedInstancesPolicyInstancesDistribution struct {
 
 // AutoScalingGroupSpecMixedInstancesPolicyInstancesDistributionArgs is an input of [AutoScalingGroupSpecMixedInstancesPolicyInstancesDistribution].
 type AutoScalingGroupSpecMixedInstancesPolicyInstancesDistributionArgs struct {
+	_ [0]func()
+
 	// How On-Demand types are picked: `lowest-price` or `prioritized`.
 	OnDemandAllocationStrategy pf.Input[string] `pf:"onDemandAllocationStrategy"`
 
@@ -1160,37 +1368,51 @@ func (AutoScalingGroupSpecMixedInstancesPolicyInstancesDistributionOutput) Input
 }
 
 // How On-Demand types are picked: `lowest-price` or `prioritized`.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyInstancesDistributionOutput) OnDemandAllocationStrategy() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "onDemandAllocationStrategy")}
 }
 
 // Capacity that is always On-Demand, and filled first.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyInstancesDistributionOutput) OnDemandBaseCapacity() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "onDemandBaseCapacity")}
 }
 
 // The On-Demand share of the rest, in percent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyInstancesDistributionOutput) OnDemandPercentageAboveBaseCapacity() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "onDemandPercentageAboveBaseCapacity")}
 }
 
 // How Spot pools are picked, such as `price-capacity-optimized`.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyInstancesDistributionOutput) SpotAllocationStrategy() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "spotAllocationStrategy")}
 }
 
 // With `lowest-price`, how many of the cheapest pools to spread over.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyInstancesDistributionOutput) SpotInstancePools() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "spotInstancePools")}
 }
 
 // The highest hourly price to pay for a unit of Spot capacity.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyInstancesDistributionOutput) SpotMaxPrice() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "spotMaxPrice")}
 }
 
 // The base template and its variations.
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplate struct {
+	_ [0]func()
+
 	// The template that the overrides start from.
 	LaunchTemplateSpecification *AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateLaunchTemplateSpecification `pf:"launchTemplateSpecification"`
 
@@ -1200,6 +1422,8 @@ type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplate struct {
 
 // AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateArgs is an input of [AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplate].
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateArgs struct {
+	_ [0]func()
+
 	// The template that the overrides start from.
 	LaunchTemplateSpecification pf.Input[AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateLaunchTemplateSpecification] `pf:"launchTemplateSpecification"`
 
@@ -1221,6 +1445,8 @@ func (AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOutput) InputOf(Auto
 // The template that the overrides start from.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOutput) LaunchTemplateSpecification() AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateLaunchTemplateSpecificationOutput {
 	return AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateLaunchTemplateSpecificationOutput{RawNode: raw.Field(o.RawNode, "launchTemplateSpecification")}
 }
@@ -1228,12 +1454,16 @@ func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOutput) LaunchTemp
 // The instance types to choose among, each named or described by its traits.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOutput) Overrides() pf.ListOutput[AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverride, AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideOutput] {
 	return pf.ListOutput[AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverride, AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideOutput]{RawNode: raw.Field(o.RawNode, "overrides")}
 }
 
 // The template that the overrides start from.
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateLaunchTemplateSpecification struct {
+	_ [0]func()
+
 	// The template's name.
 	LaunchTemplateName *string `pf:"launchTemplateName"`
 
@@ -1243,6 +1473,8 @@ type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateLaunchTemplateSpecifi
 
 // AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateLaunchTemplateSpecificationArgs is an input of [AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateLaunchTemplateSpecification].
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateLaunchTemplateSpecificationArgs struct {
+	_ [0]func()
+
 	// The template's name.
 	LaunchTemplateName pf.Input[string] `pf:"launchTemplateName"`
 
@@ -1262,17 +1494,23 @@ func (AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateLaunchTemplateSpecif
 }
 
 // The template's name.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateLaunchTemplateSpecificationOutput) LaunchTemplateName() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "launchTemplateName")}
 }
 
 // A version number, `$Latest` or `$Default`.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateLaunchTemplateSpecificationOutput) Version() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "version")}
 }
 
 // The instance types to choose among, each named or described by its traits.
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverride struct {
+	_ [0]func()
+
 	// An AMI to use in place of the template's.
 	ImageID *string `pf:"imageID"`
 
@@ -1291,6 +1529,8 @@ type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverride struct {
 
 // AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideArgs is an input of [AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverride].
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideArgs struct {
+	_ [0]func()
+
 	// An AMI to use in place of the template's.
 	ImageID pf.Input[string] `pf:"imageID"`
 
@@ -1319,6 +1559,8 @@ func (AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideOutput) Inpu
 }
 
 // An AMI to use in place of the template's.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideOutput) ImageID() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "imageID")}
 }
@@ -1326,11 +1568,15 @@ func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideOutput) Im
 // Picks instance types by their traits, in place of `instanceType`. AWS needs at least `vCPUCount` and `memoryMiB`.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideOutput) InstanceRequirements() AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput {
 	return AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput{RawNode: raw.Field(o.RawNode, "instanceRequirements")}
 }
 
 // An instance type, such as `m5.large`.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideOutput) InstanceType() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "instanceType")}
 }
@@ -1338,17 +1584,23 @@ func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideOutput) In
 // Another template, for this override alone.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideOutput) LaunchTemplateSpecification() AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideLaunchTemplateSpecificationOutput {
 	return AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideLaunchTemplateSpecificationOutput{RawNode: raw.Field(o.RawNode, "launchTemplateSpecification")}
 }
 
 // How many units of capacity one such instance counts for.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideOutput) WeightedCapacity() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "weightedCapacity")}
 }
 
 // Picks instance types by their traits, in place of `instanceType`. AWS needs at least `vCPUCount` and `memoryMiB`.
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirements struct {
+	_ [0]func()
+
 	// How many GPUs, FPGAs or inference chips an instance has.
 	AcceleratorCount *AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsAcceleratorCount `pf:"acceleratorCount"`
 
@@ -1427,6 +1679,8 @@ type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequi
 
 // AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsArgs is an input of [AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirements].
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsArgs struct {
+	_ [0]func()
+
 	// How many GPUs, FPGAs or inference chips an instance has.
 	AcceleratorCount pf.Input[AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsAcceleratorCount] `pf:"acceleratorCount"`
 
@@ -1517,6 +1771,8 @@ func (AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequ
 // How many GPUs, FPGAs or inference chips an instance has.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput) AcceleratorCount() AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsAcceleratorCountOutput {
 	return AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsAcceleratorCountOutput{RawNode: raw.Field(o.RawNode, "acceleratorCount")}
 }
@@ -1524,6 +1780,8 @@ func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRe
 // Accepted makers of accelerators, such as `nvidia`.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput) AcceleratorManufacturers() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "acceleratorManufacturers")}
 }
@@ -1531,6 +1789,8 @@ func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRe
 // Accepted models of accelerator, such as `a100`.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput) AcceleratorNames() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "acceleratorNames")}
 }
@@ -1538,6 +1798,8 @@ func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRe
 // The memory of all accelerators together, in MiB.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput) AcceleratorTotalMemoryMiB() AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsAcceleratorTotalMemoryMiBOutput {
 	return AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsAcceleratorTotalMemoryMiBOutput{RawNode: raw.Field(o.RawNode, "acceleratorTotalMemoryMiB")}
 }
@@ -1545,6 +1807,8 @@ func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRe
 // Accepted kinds of accelerator: `gpu`, `fpga` or `inference`.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput) AcceleratorTypes() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "acceleratorTypes")}
 }
@@ -1552,11 +1816,15 @@ func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRe
 // Only these types may match; `*` is a wildcard. Cannot go with `excludedInstanceTypes`.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput) AllowedInstanceTypes() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "allowedInstanceTypes")}
 }
 
 // Whether bare-metal types are `included`, `excluded` or `required`.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput) BareMetal() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "bareMetal")}
 }
@@ -1564,6 +1832,8 @@ func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRe
 // Sustained bandwidth to EBS, in Mbps.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput) BaselineEBSBandwidthMbps() AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselineEBSBandwidthMbpsOutput {
 	return AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselineEBSBandwidthMbpsOutput{RawNode: raw.Field(o.RawNode, "baselineEBSBandwidthMbps")}
 }
@@ -1571,11 +1841,15 @@ func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRe
 // Rules out types that are slower than a chosen family.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput) BaselinePerformanceFactors() AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsOutput {
 	return AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsOutput{RawNode: raw.Field(o.RawNode, "baselinePerformanceFactors")}
 }
 
 // Whether burstable (T) types are `included`, `excluded` or `required`.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput) BurstablePerformance() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "burstablePerformance")}
 }
@@ -1583,6 +1857,8 @@ func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRe
 // Accepted makers of processors, such as `intel` or `amd`.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput) CpuManufacturers() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "cpuManufacturers")}
 }
@@ -1590,6 +1866,8 @@ func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRe
 // These types never match; `*` is a wildcard. Cannot go with `allowedInstanceTypes`.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput) ExcludedInstanceTypes() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "excludedInstanceTypes")}
 }
@@ -1597,11 +1875,15 @@ func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRe
 // Accepted generations: `current`, `previous` or both.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput) InstanceGenerations() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "instanceGenerations")}
 }
 
 // Whether types with instance-store disks are `included`, `excluded` or `required`.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput) LocalStorage() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "localStorage")}
 }
@@ -1609,11 +1891,15 @@ func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRe
 // Accepted kinds of instance-store disk: `hdd`, `ssd` or both.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput) LocalStorageTypes() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "localStorageTypes")}
 }
 
 // Drops types whose Spot price is above this percentage of the cheapest match's On-Demand price.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput) MaxSpotPriceAsPercentageOfOptimalOnDemandPrice() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "maxSpotPriceAsPercentageOfOptimalOnDemandPrice")}
 }
@@ -1621,6 +1907,8 @@ func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRe
 // Memory for each vCPU, in GiB.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput) MemoryGiBPerVCPU() AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsMemoryGiBPerVCPUOutput {
 	return AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsMemoryGiBPerVCPUOutput{RawNode: raw.Field(o.RawNode, "memoryGiBPerVCPU")}
 }
@@ -1628,6 +1916,8 @@ func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRe
 // An instance's memory, in MiB.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput) MemoryMiB() AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsMemoryMiBOutput {
 	return AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsMemoryMiBOutput{RawNode: raw.Field(o.RawNode, "memoryMiB")}
 }
@@ -1635,6 +1925,8 @@ func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRe
 // Rated network bandwidth, in Gbps. An instance may at times get less.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput) NetworkBandwidthGbps() AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkBandwidthGbpsOutput {
 	return AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkBandwidthGbpsOutput{RawNode: raw.Field(o.RawNode, "networkBandwidthGbps")}
 }
@@ -1642,21 +1934,29 @@ func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRe
 // How many network interfaces an instance can have.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput) NetworkInterfaceCount() AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkInterfaceCountOutput {
 	return AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkInterfaceCountOutput{RawNode: raw.Field(o.RawNode, "networkInterfaceCount")}
 }
 
 // Drops types whose On-Demand price exceeds the cheapest match's by more than this percentage.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput) OnDemandMaxPricePercentageOverLowestPrice() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "onDemandMaxPricePercentageOverLowestPrice")}
 }
 
 // Whether only types that can hibernate match.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput) RequireHibernateSupport() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "requireHibernateSupport")}
 }
 
 // Drops types whose Spot price exceeds the cheapest match's by more than this percentage.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput) SpotMaxPricePercentageOverLowestPrice() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "spotMaxPricePercentageOverLowestPrice")}
 }
@@ -1664,6 +1964,8 @@ func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRe
 // The size of all instance-store disks together, in GB.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput) TotalLocalStorageGB() AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsTotalLocalStorageGBOutput {
 	return AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsTotalLocalStorageGBOutput{RawNode: raw.Field(o.RawNode, "totalLocalStorageGB")}
 }
@@ -1671,12 +1973,16 @@ func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRe
 // How many vCPUs an instance has.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutput) VCPUCount() AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsVCPUCountOutput {
 	return AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsVCPUCountOutput{RawNode: raw.Field(o.RawNode, "vCPUCount")}
 }
 
 // How many GPUs, FPGAs or inference chips an instance has.
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsAcceleratorCount struct {
+	_ [0]func()
+
 	// The upper bound; none if left out.
 	Max *int `pf:"max"`
 
@@ -1686,6 +1992,8 @@ type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequi
 
 // AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsAcceleratorCountArgs is an input of [AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsAcceleratorCount].
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsAcceleratorCountArgs struct {
+	_ [0]func()
+
 	// The upper bound; none if left out.
 	Max pf.Input[int] `pf:"max"`
 
@@ -1705,17 +2013,23 @@ func (AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequ
 }
 
 // The upper bound; none if left out.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsAcceleratorCountOutput) Max() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
 // The lower bound; none if left out.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsAcceleratorCountOutput) Min() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 // The memory of all accelerators together, in MiB.
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsAcceleratorTotalMemoryMiB struct {
+	_ [0]func()
+
 	// The upper bound; none if left out.
 	Max *int `pf:"max"`
 
@@ -1725,6 +2039,8 @@ type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequi
 
 // AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsAcceleratorTotalMemoryMiBArgs is an input of [AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsAcceleratorTotalMemoryMiB].
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsAcceleratorTotalMemoryMiBArgs struct {
+	_ [0]func()
+
 	// The upper bound; none if left out.
 	Max pf.Input[int] `pf:"max"`
 
@@ -1744,17 +2060,23 @@ func (AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequ
 }
 
 // The upper bound; none if left out.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsAcceleratorTotalMemoryMiBOutput) Max() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
 // The lower bound; none if left out.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsAcceleratorTotalMemoryMiBOutput) Min() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 // Sustained bandwidth to EBS, in Mbps.
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselineEBSBandwidthMbps struct {
+	_ [0]func()
+
 	// The upper bound; none if left out.
 	Max *int `pf:"max"`
 
@@ -1764,6 +2086,8 @@ type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequi
 
 // AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselineEBSBandwidthMbpsArgs is an input of [AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselineEBSBandwidthMbps].
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselineEBSBandwidthMbpsArgs struct {
+	_ [0]func()
+
 	// The upper bound; none if left out.
 	Max pf.Input[int] `pf:"max"`
 
@@ -1783,23 +2107,31 @@ func (AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequ
 }
 
 // The upper bound; none if left out.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselineEBSBandwidthMbpsOutput) Max() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
 // The lower bound; none if left out.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselineEBSBandwidthMbpsOutput) Min() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 // Rules out types that are slower than a chosen family.
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactors struct {
+	_ [0]func()
+
 	// The floor for processor speed.
 	Cpu *AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpu `pf:"cpu"`
 }
 
 // AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsArgs is an input of [AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactors].
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsArgs struct {
+	_ [0]func()
+
 	// The floor for processor speed.
 	Cpu pf.Input[AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpu] `pf:"cpu"`
 }
@@ -1818,18 +2150,24 @@ func (AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequ
 // The floor for processor speed.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsOutput) Cpu() AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpuOutput {
 	return AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpuOutput{RawNode: raw.Field(o.RawNode, "cpu")}
 }
 
 // The floor for processor speed.
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpu struct {
+	_ [0]func()
+
 	// The one family that sets the floor.
 	References []AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpuReference `pf:"references"`
 }
 
 // AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpuArgs is an input of [AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpu].
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpuArgs struct {
+	_ [0]func()
+
 	// The one family that sets the floor.
 	References pf.Input[[]AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpuReference] `pf:"references"`
 }
@@ -1848,18 +2186,24 @@ func (AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequ
 // The one family that sets the floor.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpuOutput) References() pf.ListOutput[AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpuReference, AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpuReferenceOutput] {
 	return pf.ListOutput[AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpuReference, AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpuReferenceOutput]{RawNode: raw.Field(o.RawNode, "references")}
 }
 
 // The one family that sets the floor.
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpuReference struct {
+	_ [0]func()
+
 	// An instance family, such as `c6i`.
 	InstanceFamily *string `pf:"instanceFamily"`
 }
 
 // AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpuReferenceArgs is an input of [AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpuReference].
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpuReferenceArgs struct {
+	_ [0]func()
+
 	// An instance family, such as `c6i`.
 	InstanceFamily pf.Input[string] `pf:"instanceFamily"`
 }
@@ -1876,12 +2220,16 @@ func (AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequ
 }
 
 // An instance family, such as `c6i`.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsBaselinePerformanceFactorsCpuReferenceOutput) InstanceFamily() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "instanceFamily")}
 }
 
 // Memory for each vCPU, in GiB.
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsMemoryGiBPerVCPU struct {
+	_ [0]func()
+
 	// The upper bound; none if left out.
 	Max *float64 `pf:"max"`
 
@@ -1891,6 +2239,8 @@ type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequi
 
 // AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsMemoryGiBPerVCPUArgs is an input of [AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsMemoryGiBPerVCPU].
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsMemoryGiBPerVCPUArgs struct {
+	_ [0]func()
+
 	// The upper bound; none if left out.
 	Max pf.Input[float64] `pf:"max"`
 
@@ -1910,17 +2260,23 @@ func (AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequ
 }
 
 // The upper bound; none if left out.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsMemoryGiBPerVCPUOutput) Max() pf.OptionalOutput[float64] {
 	return pf.OptionalOutput[float64]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
 // The lower bound; none if left out.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsMemoryGiBPerVCPUOutput) Min() pf.OptionalOutput[float64] {
 	return pf.OptionalOutput[float64]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 // An instance's memory, in MiB.
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsMemoryMiB struct {
+	_ [0]func()
+
 	// The upper bound; none if left out.
 	Max *int `pf:"max"`
 
@@ -1930,6 +2286,8 @@ type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequi
 
 // AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsMemoryMiBArgs is an input of [AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsMemoryMiB].
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsMemoryMiBArgs struct {
+	_ [0]func()
+
 	// The upper bound; none if left out.
 	Max pf.Input[int] `pf:"max"`
 
@@ -1949,17 +2307,23 @@ func (AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequ
 }
 
 // The upper bound; none if left out.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsMemoryMiBOutput) Max() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
 // The lower bound; none if left out.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsMemoryMiBOutput) Min() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 // Rated network bandwidth, in Gbps. An instance may at times get less.
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkBandwidthGbps struct {
+	_ [0]func()
+
 	// The upper bound; none if left out.
 	Max *float64 `pf:"max"`
 
@@ -1969,6 +2333,8 @@ type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequi
 
 // AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkBandwidthGbpsArgs is an input of [AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkBandwidthGbps].
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkBandwidthGbpsArgs struct {
+	_ [0]func()
+
 	// The upper bound; none if left out.
 	Max pf.Input[float64] `pf:"max"`
 
@@ -1988,17 +2354,23 @@ func (AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequ
 }
 
 // The upper bound; none if left out.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkBandwidthGbpsOutput) Max() pf.OptionalOutput[float64] {
 	return pf.OptionalOutput[float64]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
 // The lower bound; none if left out.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkBandwidthGbpsOutput) Min() pf.OptionalOutput[float64] {
 	return pf.OptionalOutput[float64]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 // How many network interfaces an instance can have.
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkInterfaceCount struct {
+	_ [0]func()
+
 	// The upper bound; none if left out.
 	Max *int `pf:"max"`
 
@@ -2008,6 +2380,8 @@ type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequi
 
 // AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkInterfaceCountArgs is an input of [AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkInterfaceCount].
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkInterfaceCountArgs struct {
+	_ [0]func()
+
 	// The upper bound; none if left out.
 	Max pf.Input[int] `pf:"max"`
 
@@ -2027,17 +2401,23 @@ func (AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequ
 }
 
 // The upper bound; none if left out.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkInterfaceCountOutput) Max() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
 // The lower bound; none if left out.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsNetworkInterfaceCountOutput) Min() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 // The size of all instance-store disks together, in GB.
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsTotalLocalStorageGB struct {
+	_ [0]func()
+
 	// The upper bound; none if left out.
 	Max *float64 `pf:"max"`
 
@@ -2047,6 +2427,8 @@ type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequi
 
 // AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsTotalLocalStorageGBArgs is an input of [AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsTotalLocalStorageGB].
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsTotalLocalStorageGBArgs struct {
+	_ [0]func()
+
 	// The upper bound; none if left out.
 	Max pf.Input[float64] `pf:"max"`
 
@@ -2066,17 +2448,23 @@ func (AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequ
 }
 
 // The upper bound; none if left out.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsTotalLocalStorageGBOutput) Max() pf.OptionalOutput[float64] {
 	return pf.OptionalOutput[float64]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
 // The lower bound; none if left out.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsTotalLocalStorageGBOutput) Min() pf.OptionalOutput[float64] {
 	return pf.OptionalOutput[float64]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 // How many vCPUs an instance has.
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsVCPUCount struct {
+	_ [0]func()
+
 	// The upper bound; none if left out.
 	Max *int `pf:"max"`
 
@@ -2086,6 +2474,8 @@ type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequi
 
 // AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsVCPUCountArgs is an input of [AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsVCPUCount].
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsVCPUCountArgs struct {
+	_ [0]func()
+
 	// The upper bound; none if left out.
 	Max pf.Input[int] `pf:"max"`
 
@@ -2105,17 +2495,23 @@ func (AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequ
 }
 
 // The upper bound; none if left out.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsVCPUCountOutput) Max() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "max")}
 }
 
 // The lower bound; none if left out.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsVCPUCountOutput) Min() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "min")}
 }
 
 // Another template, for this override alone.
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideLaunchTemplateSpecification struct {
+	_ [0]func()
+
 	// The template's name.
 	LaunchTemplateName *string `pf:"launchTemplateName"`
 
@@ -2125,6 +2521,8 @@ type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideLaunchTemplat
 
 // AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideLaunchTemplateSpecificationArgs is an input of [AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideLaunchTemplateSpecification].
 type AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideLaunchTemplateSpecificationArgs struct {
+	_ [0]func()
+
 	// The template's name.
 	LaunchTemplateName pf.Input[string] `pf:"launchTemplateName"`
 
@@ -2144,23 +2542,31 @@ func (AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideLaunchTempla
 }
 
 // The template's name.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideLaunchTemplateSpecificationOutput) LaunchTemplateName() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "launchTemplateName")}
 }
 
 // A version number, `$Latest` or `$Default`.
+//
+//go:noinline
 func (o AutoScalingGroupSpecMixedInstancesPolicyLaunchTemplateOverrideLaunchTemplateSpecificationOutput) Version() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "version")}
 }
 
 // An ACK object that supplies `serviceLinkedRoleARN`.
 type AutoScalingGroupSpecServiceLinkedRoleRef struct {
+	_ [0]func()
+
 	// The ACK object to read the value from.
 	From *AutoScalingGroupSpecServiceLinkedRoleRefFrom `pf:"from"`
 }
 
 // AutoScalingGroupSpecServiceLinkedRoleRefArgs is an input of [AutoScalingGroupSpecServiceLinkedRoleRef].
 type AutoScalingGroupSpecServiceLinkedRoleRefArgs struct {
+	_ [0]func()
+
 	// The ACK object to read the value from.
 	From pf.Input[AutoScalingGroupSpecServiceLinkedRoleRefFrom] `pf:"from"`
 }
@@ -2179,12 +2585,16 @@ func (AutoScalingGroupSpecServiceLinkedRoleRefOutput) InputOf(AutoScalingGroupSp
 // The ACK object to read the value from.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecServiceLinkedRoleRefOutput) From() AutoScalingGroupSpecServiceLinkedRoleRefFromOutput {
 	return AutoScalingGroupSpecServiceLinkedRoleRefFromOutput{RawNode: raw.Field(o.RawNode, "from")}
 }
 
 // The ACK object to read the value from.
 type AutoScalingGroupSpecServiceLinkedRoleRefFrom struct {
+	_ [0]func()
+
 	// That object's name.
 	Name *string `pf:"name"`
 
@@ -2194,6 +2604,8 @@ type AutoScalingGroupSpecServiceLinkedRoleRefFrom struct {
 
 // AutoScalingGroupSpecServiceLinkedRoleRefFromArgs is an input of [AutoScalingGroupSpecServiceLinkedRoleRefFrom].
 type AutoScalingGroupSpecServiceLinkedRoleRefFromArgs struct {
+	_ [0]func()
+
 	// That object's name.
 	Name pf.Input[string] `pf:"name"`
 
@@ -2213,17 +2625,23 @@ func (AutoScalingGroupSpecServiceLinkedRoleRefFromOutput) InputOf(AutoScalingGro
 }
 
 // That object's name.
+//
+//go:noinline
 func (o AutoScalingGroupSpecServiceLinkedRoleRefFromOutput) Name() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "name")}
 }
 
 // That object's namespace, where it differs from this one's.
+//
+//go:noinline
 func (o AutoScalingGroupSpecServiceLinkedRoleRefFromOutput) Namespace() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "namespace")}
 }
 
 // Tags for the group. Its instances can inherit them, but their EBS volumes do not.
 type AutoScalingGroupSpecTag struct {
+	_ [0]func()
+
 	// The tag's key.
 	Key *string `pf:"key"`
 
@@ -2233,6 +2651,8 @@ type AutoScalingGroupSpecTag struct {
 
 // AutoScalingGroupSpecTagArgs is an input of [AutoScalingGroupSpecTag].
 type AutoScalingGroupSpecTagArgs struct {
+	_ [0]func()
+
 	// The tag's key.
 	Key pf.Input[string] `pf:"key"`
 
@@ -2252,23 +2672,31 @@ func (AutoScalingGroupSpecTagOutput) InputOf(AutoScalingGroupSpecTag) {
 }
 
 // The tag's key.
+//
+//go:noinline
 func (o AutoScalingGroupSpecTagOutput) Key() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "key")}
 }
 
 // The tag's value.
+//
+//go:noinline
 func (o AutoScalingGroupSpecTagOutput) Value() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "value")}
 }
 
 // ACK objects that supply `targetGroupARNs`.
 type AutoScalingGroupSpecTargetGroupRef struct {
+	_ [0]func()
+
 	// The ACK object to read the value from.
 	From *AutoScalingGroupSpecTargetGroupRefFrom `pf:"from"`
 }
 
 // AutoScalingGroupSpecTargetGroupRefArgs is an input of [AutoScalingGroupSpecTargetGroupRef].
 type AutoScalingGroupSpecTargetGroupRefArgs struct {
+	_ [0]func()
+
 	// The ACK object to read the value from.
 	From pf.Input[AutoScalingGroupSpecTargetGroupRefFrom] `pf:"from"`
 }
@@ -2287,12 +2715,16 @@ func (AutoScalingGroupSpecTargetGroupRefOutput) InputOf(AutoScalingGroupSpecTarg
 // The ACK object to read the value from.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupSpecTargetGroupRefOutput) From() AutoScalingGroupSpecTargetGroupRefFromOutput {
 	return AutoScalingGroupSpecTargetGroupRefFromOutput{RawNode: raw.Field(o.RawNode, "from")}
 }
 
 // The ACK object to read the value from.
 type AutoScalingGroupSpecTargetGroupRefFrom struct {
+	_ [0]func()
+
 	// That object's name.
 	Name *string `pf:"name"`
 
@@ -2302,6 +2734,8 @@ type AutoScalingGroupSpecTargetGroupRefFrom struct {
 
 // AutoScalingGroupSpecTargetGroupRefFromArgs is an input of [AutoScalingGroupSpecTargetGroupRefFrom].
 type AutoScalingGroupSpecTargetGroupRefFromArgs struct {
+	_ [0]func()
+
 	// That object's name.
 	Name pf.Input[string] `pf:"name"`
 
@@ -2321,17 +2755,23 @@ func (AutoScalingGroupSpecTargetGroupRefFromOutput) InputOf(AutoScalingGroupSpec
 }
 
 // That object's name.
+//
+//go:noinline
 func (o AutoScalingGroupSpecTargetGroupRefFromOutput) Name() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "name")}
 }
 
 // That object's namespace, where it differs from this one's.
+//
+//go:noinline
 func (o AutoScalingGroupSpecTargetGroupRefFromOutput) Namespace() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "namespace")}
 }
 
 // Load balancers and VPC Lattice target groups that send requests to the instances.
 type AutoScalingGroupSpecTrafficSource struct {
+	_ [0]func()
+
 	// The source's ARN, or a Classic load balancer's name.
 	Identifier *string `pf:"identifier"`
 
@@ -2341,6 +2781,8 @@ type AutoScalingGroupSpecTrafficSource struct {
 
 // AutoScalingGroupSpecTrafficSourceArgs is an input of [AutoScalingGroupSpecTrafficSource].
 type AutoScalingGroupSpecTrafficSourceArgs struct {
+	_ [0]func()
+
 	// The source's ARN, or a Classic load balancer's name.
 	Identifier pf.Input[string] `pf:"identifier"`
 
@@ -2360,17 +2802,23 @@ func (AutoScalingGroupSpecTrafficSourceOutput) InputOf(AutoScalingGroupSpecTraff
 }
 
 // The source's ARN, or a Classic load balancer's name.
+//
+//go:noinline
 func (o AutoScalingGroupSpecTrafficSourceOutput) Identifier() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "identifier")}
 }
 
 // `elb`, `elbv2` or `vpc-lattice`.
+//
+//go:noinline
 func (o AutoScalingGroupSpecTrafficSourceOutput) Type() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "type")}
 }
 
 // What the controller last saw in AWS.
 type AutoScalingGroupStatus struct {
+	_ [0]func()
+
 	// Where the group lives in AWS.
 	AckResourceMetadata *AutoScalingGroupStatusAckResourceMetadata `pf:"ackResourceMetadata"`
 
@@ -2409,6 +2857,8 @@ func (AutoScalingGroupStatusOutput) InputOf(AutoScalingGroupStatus) {
 // Where the group lives in AWS.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupStatusOutput) AckResourceMetadata() AutoScalingGroupStatusAckResourceMetadataOutput {
 	return AutoScalingGroupStatusAckResourceMetadataOutput{RawNode: raw.Field(o.RawNode, "ackResourceMetadata")}
 }
@@ -2416,11 +2866,15 @@ func (o AutoScalingGroupStatusOutput) AckResourceMetadata() AutoScalingGroupStat
 // The controller's verdicts, such as `ACK.ResourceSynced` and `ACK.Terminal`.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupStatusOutput) Conditions() pf.ListOutput[AutoScalingGroupStatusCondition, AutoScalingGroupStatusConditionOutput] {
 	return pf.ListOutput[AutoScalingGroupStatusCondition, AutoScalingGroupStatusConditionOutput]{RawNode: raw.Field(o.RawNode, "conditions")}
 }
 
 // When AWS created the group.
+//
+//go:noinline
 func (o AutoScalingGroupStatusOutput) CreatedTime() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "createdTime")}
 }
@@ -2428,16 +2882,22 @@ func (o AutoScalingGroupStatusOutput) CreatedTime() pf.OptionalOutput[string] {
 // What the group reports to CloudWatch.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupStatusOutput) EnabledMetrics() pf.ListOutput[AutoScalingGroupStatusEnabledMetric, AutoScalingGroupStatusEnabledMetricOutput] {
 	return pf.ListOutput[AutoScalingGroupStatusEnabledMetric, AutoScalingGroupStatusEnabledMetricOutput]{RawNode: raw.Field(o.RawNode, "enabledMetrics")}
 }
 
 // The size that predictive scaling forecasts, where it is on.
+//
+//go:noinline
 func (o AutoScalingGroupStatusOutput) PredictedCapacity() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "predictedCapacity")}
 }
 
 // Set only while AWS is deleting the group.
+//
+//go:noinline
 func (o AutoScalingGroupStatusOutput) Status() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "status")}
 }
@@ -2445,6 +2905,8 @@ func (o AutoScalingGroupStatusOutput) Status() pf.OptionalOutput[string] {
 // Scaling processes that are paused.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupStatusOutput) SuspendedProcesses() pf.ListOutput[AutoScalingGroupStatusSuspendedProcess, AutoScalingGroupStatusSuspendedProcessOutput] {
 	return pf.ListOutput[AutoScalingGroupStatusSuspendedProcess, AutoScalingGroupStatusSuspendedProcessOutput]{RawNode: raw.Field(o.RawNode, "suspendedProcesses")}
 }
@@ -2452,17 +2914,23 @@ func (o AutoScalingGroupStatusOutput) SuspendedProcesses() pf.ListOutput[AutoSca
 // The settings of the group's pool of prepared instances.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupStatusOutput) WarmPoolConfiguration() AutoScalingGroupStatusWarmPoolConfigurationOutput {
 	return AutoScalingGroupStatusWarmPoolConfigurationOutput{RawNode: raw.Field(o.RawNode, "warmPoolConfiguration")}
 }
 
 // How many instances the pool holds now.
+//
+//go:noinline
 func (o AutoScalingGroupStatusOutput) WarmPoolSize() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "warmPoolSize")}
 }
 
 // Where the group lives in AWS.
 type AutoScalingGroupStatusAckResourceMetadata struct {
+	_ [0]func()
+
 	// The group's ARN, once the controller has created or adopted it.
 	Arn *string `pf:"arn"`
 
@@ -2484,27 +2952,37 @@ func (AutoScalingGroupStatusAckResourceMetadataOutput) InputOf(AutoScalingGroupS
 }
 
 // The group's ARN, once the controller has created or adopted it.
+//
+//go:noinline
 func (o AutoScalingGroupStatusAckResourceMetadataOutput) Arn() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "arn")}
 }
 
 // The account that the group belongs to.
+//
+//go:noinline
 func (o AutoScalingGroupStatusAckResourceMetadataOutput) OwnerAccountID() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "ownerAccountID")}
 }
 
 // Its partition, such as `aws` or `aws-cn`.
+//
+//go:noinline
 func (o AutoScalingGroupStatusAckResourceMetadataOutput) Partition() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "partition")}
 }
 
 // Its region.
+//
+//go:noinline
 func (o AutoScalingGroupStatusAckResourceMetadataOutput) Region() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "region")}
 }
 
 // The controller's verdicts, such as `ACK.ResourceSynced` and `ACK.Terminal`.
 type AutoScalingGroupStatusCondition struct {
+	_ [0]func()
+
 	// When `status` last changed.
 	LastTransitionTime *string `pf:"lastTransitionTime"`
 
@@ -2529,32 +3007,44 @@ func (AutoScalingGroupStatusConditionOutput) InputOf(AutoScalingGroupStatusCondi
 }
 
 // When `status` last changed.
+//
+//go:noinline
 func (o AutoScalingGroupStatusConditionOutput) LastTransitionTime() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "lastTransitionTime")}
 }
 
 // An explanation for people.
+//
+//go:noinline
 func (o AutoScalingGroupStatusConditionOutput) Message() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "message")}
 }
 
 // A short code for the cause.
+//
+//go:noinline
 func (o AutoScalingGroupStatusConditionOutput) Reason() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "reason")}
 }
 
 // `True`, `False` or `Unknown`.
+//
+//go:noinline
 func (o AutoScalingGroupStatusConditionOutput) Status() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "status")}
 }
 
 // Which condition this is.
+//
+//go:noinline
 func (o AutoScalingGroupStatusConditionOutput) Type() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "type")}
 }
 
 // What the group reports to CloudWatch.
 type AutoScalingGroupStatusEnabledMetric struct {
+	_ [0]func()
+
 	// How often it is reported, such as `1Minute`.
 	Granularity *string `pf:"granularity"`
 
@@ -2570,17 +3060,23 @@ func (AutoScalingGroupStatusEnabledMetricOutput) InputOf(AutoScalingGroupStatusE
 }
 
 // How often it is reported, such as `1Minute`.
+//
+//go:noinline
 func (o AutoScalingGroupStatusEnabledMetricOutput) Granularity() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "granularity")}
 }
 
 // The metric's name.
+//
+//go:noinline
 func (o AutoScalingGroupStatusEnabledMetricOutput) Metric() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "metric")}
 }
 
 // Scaling processes that are paused.
 type AutoScalingGroupStatusSuspendedProcess struct {
+	_ [0]func()
+
 	// Which process, such as `Launch` or `HealthCheck`.
 	ProcessName *string `pf:"processName"`
 
@@ -2596,17 +3092,23 @@ func (AutoScalingGroupStatusSuspendedProcessOutput) InputOf(AutoScalingGroupStat
 }
 
 // Which process, such as `Launch` or `HealthCheck`.
+//
+//go:noinline
 func (o AutoScalingGroupStatusSuspendedProcessOutput) ProcessName() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "processName")}
 }
 
 // Why it was paused.
+//
+//go:noinline
 func (o AutoScalingGroupStatusSuspendedProcessOutput) SuspensionReason() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "suspensionReason")}
 }
 
 // The settings of the group's pool of prepared instances.
 type AutoScalingGroupStatusWarmPoolConfiguration struct {
+	_ [0]func()
+
 	// What becomes of instances that the group no longer needs.
 	InstanceReusePolicy *AutoScalingGroupStatusWarmPoolConfigurationInstanceReusePolicy `pf:"instanceReusePolicy"`
 
@@ -2633,32 +3135,44 @@ func (AutoScalingGroupStatusWarmPoolConfigurationOutput) InputOf(AutoScalingGrou
 // What becomes of instances that the group no longer needs.
 //
 // May be absent.
+//
+//go:noinline
 func (o AutoScalingGroupStatusWarmPoolConfigurationOutput) InstanceReusePolicy() AutoScalingGroupStatusWarmPoolConfigurationInstanceReusePolicyOutput {
 	return AutoScalingGroupStatusWarmPoolConfigurationInstanceReusePolicyOutput{RawNode: raw.Field(o.RawNode, "instanceReusePolicy")}
 }
 
 // The cap on the group and the pool together.
+//
+//go:noinline
 func (o AutoScalingGroupStatusWarmPoolConfigurationOutput) MaxGroupPreparedCapacity() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "maxGroupPreparedCapacity")}
 }
 
 // The fewest instances that the pool keeps.
+//
+//go:noinline
 func (o AutoScalingGroupStatusWarmPoolConfigurationOutput) MinSize() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "minSize")}
 }
 
 // How pooled instances wait: `Stopped`, `Running` or `Hibernated`.
+//
+//go:noinline
 func (o AutoScalingGroupStatusWarmPoolConfigurationOutput) PoolState() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "poolState")}
 }
 
 // `PendingDelete` while the pool is being removed.
+//
+//go:noinline
 func (o AutoScalingGroupStatusWarmPoolConfigurationOutput) Status() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "status")}
 }
 
 // What becomes of instances that the group no longer needs.
 type AutoScalingGroupStatusWarmPoolConfigurationInstanceReusePolicy struct {
+	_ [0]func()
+
 	// Whether they return to the pool.
 	ReuseOnScaleIn *bool `pf:"reuseOnScaleIn"`
 }
@@ -2671,6 +3185,8 @@ func (AutoScalingGroupStatusWarmPoolConfigurationInstanceReusePolicyOutput) Inpu
 }
 
 // Whether they return to the pool.
+//
+//go:noinline
 func (o AutoScalingGroupStatusWarmPoolConfigurationInstanceReusePolicyOutput) ReuseOnScaleIn() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "reuseOnScaleIn")}
 }

@@ -46,6 +46,8 @@ func (r *SpotFleetRequest) Status() SpotFleetRequestStatusTypeOutput {
 
 // SpotFleetRequestArgs holds the inputs of [NewSpotFleetRequest].
 type SpotFleetRequestArgs struct {
+	_ [0]func()
+
 	// The object's name, namespace, labels and annotations.
 	//
 	// Required.

@@ -9,6 +9,8 @@ import (
 
 // The fleet that the controller should request.
 type SpotFleetRequestSpec struct {
+	_ [0]func()
+
 	// How capacity is spread over Spot pools, such as `lowestPrice` or `diversified`.
 	AllocationStrategy *string `pf:"allocationStrategy"`
 
@@ -72,6 +74,8 @@ type SpotFleetRequestSpec struct {
 
 // SpotFleetRequestSpecArgs is an input of [SpotFleetRequestSpec].
 type SpotFleetRequestSpecArgs struct {
+	_ [0]func()
+
 	// How capacity is spread over Spot pools, such as `lowestPrice` or `diversified`.
 	AllocationStrategy pf.Input[string] `pf:"allocationStrategy"`
 
@@ -153,46 +157,64 @@ func (SpotFleetRequestSpecOutput) InputOf(SpotFleetRequestSpec) {
 }
 
 // How capacity is spread over Spot pools, such as `lowestPrice` or `diversified`.
+//
+//go:noinline
 func (o SpotFleetRequestSpecOutput) AllocationStrategy() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "allocationStrategy")}
 }
 
 // The token that keeps a repeated request from making a second fleet. The controller sets it.
+//
+//go:noinline
 func (o SpotFleetRequestSpecOutput) ClientToken() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "clientToken")}
 }
 
 // Whether lowering `targetCapacity` ends running instances: `Default` does, `NoTermination` does not.
+//
+//go:noinline
 func (o SpotFleetRequestSpecOutput) ExcessCapacityTerminationPolicy() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "excessCapacityTerminationPolicy")}
 }
 
 // `maintain` replaces interrupted instances; `request` launches them once.
+//
+//go:noinline
 func (o SpotFleetRequestSpecOutput) FleetType() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "fleetType")}
 }
 
 // The ARN of the role with which the fleet launches and terminates instances.
+//
+//go:noinline
 func (o SpotFleetRequestSpecOutput) IamFleetRole() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "iamFleetRole")}
 }
 
 // The request's id in AWS. The controller sets it.
+//
+//go:noinline
 func (o SpotFleetRequestSpecOutput) Id() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "id")}
 }
 
 // What an interrupted instance does: `terminate`, `stop` or `hibernate`.
+//
+//go:noinline
 func (o SpotFleetRequestSpecOutput) InstanceInterruptionBehaviour() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "instanceInterruptionBehaviour")}
 }
 
 // With `lowestPrice`, how many of the cheapest pools to spread over.
+//
+//go:noinline
 func (o SpotFleetRequestSpecOutput) InstancePoolsToUseCount() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "instancePoolsToUseCount")}
 }
 
 // The kinds of instance that the fleet may launch.
+//
+//go:noinline
 func (o SpotFleetRequestSpecOutput) LaunchSpecification() pf.ListOutput[SpotFleetRequestSpecLaunchSpecification, SpotFleetRequestSpecLaunchSpecificationOutput] {
 	return pf.ListOutput[SpotFleetRequestSpecLaunchSpecification, SpotFleetRequestSpecLaunchSpecificationOutput]{RawNode: raw.Field(o.RawNode, "launchSpecification")}
 }
@@ -200,31 +222,43 @@ func (o SpotFleetRequestSpecOutput) LaunchSpecification() pf.ListOutput[SpotFlee
 // Names of Classic load balancers that instances join.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestSpecOutput) LoadBalancers() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "loadBalancers")}
 }
 
 // The Secret, in the same namespace, with the AWS credentials and region.
+//
+//go:noinline
 func (o SpotFleetRequestSpecOutput) ProviderRef() SpotFleetRequestSpecProviderRefOutput {
 	return SpotFleetRequestSpecProviderRefOutput{RawNode: raw.Field(o.RawNode, "providerRef")}
 }
 
 // Whether instances that fail their health checks are replaced.
+//
+//go:noinline
 func (o SpotFleetRequestSpecOutput) ReplaceUnhealthyInstances() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "replaceUnhealthyInstances")}
 }
 
 // The highest hourly price to pay for a unit; the On-Demand price if left out.
+//
+//go:noinline
 func (o SpotFleetRequestSpecOutput) SpotPrice() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "spotPrice")}
 }
 
 // How the request stands, such as `active`. The controller sets it.
+//
+//go:noinline
 func (o SpotFleetRequestSpecOutput) SpotRequestState() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "spotRequestState")}
 }
 
 // How many units to run: instances, unless they have weights.
+//
+//go:noinline
 func (o SpotFleetRequestSpecOutput) TargetCapacity() pf.Output[int] {
 	return pf.Output[int]{RawNode: raw.Field(o.RawNode, "targetCapacity")}
 }
@@ -232,32 +266,44 @@ func (o SpotFleetRequestSpecOutput) TargetCapacity() pf.Output[int] {
 // Load balancer target groups that instances join.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestSpecOutput) TargetGroupArns() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "targetGroupArns")}
 }
 
 // Whether running instances end when the request expires.
+//
+//go:noinline
 func (o SpotFleetRequestSpecOutput) TerminateInstancesWithExpiration() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "terminateInstancesWithExpiration")}
 }
 
 // When the request starts, in RFC 3339 form; at once if left out.
+//
+//go:noinline
 func (o SpotFleetRequestSpecOutput) ValidFrom() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "validFrom")}
 }
 
 // When the request expires, in RFC 3339 form.
+//
+//go:noinline
 func (o SpotFleetRequestSpecOutput) ValidUntil() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "validUntil")}
 }
 
 // Whether the controller waits until the capacity is running.
+//
+//go:noinline
 func (o SpotFleetRequestSpecOutput) WaitForFulfillment() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "waitForFulfillment")}
 }
 
 // The kinds of instance that the fleet may launch.
 type SpotFleetRequestSpecLaunchSpecification struct {
+	_ [0]func()
+
 	// The id of the image to boot.
 	Ami string `pf:"ami" required:"true"`
 
@@ -321,6 +367,8 @@ type SpotFleetRequestSpecLaunchSpecification struct {
 
 // SpotFleetRequestSpecLaunchSpecificationArgs is an input of [SpotFleetRequestSpecLaunchSpecification].
 type SpotFleetRequestSpecLaunchSpecificationArgs struct {
+	_ [0]func()
+
 	// The id of the image to boot.
 	//
 	// Required.
@@ -398,16 +446,22 @@ func (SpotFleetRequestSpecLaunchSpecificationOutput) InputOf(SpotFleetRequestSpe
 }
 
 // The id of the image to boot.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationOutput) Ami() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "ami")}
 }
 
 // Whether an instance gets a public IP address.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationOutput) AssociatePublicIPAddress() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "associatePublicIPAddress")}
 }
 
 // The zone to launch in.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationOutput) AvailabilityZone() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "availabilityZone")}
 }
@@ -415,11 +469,15 @@ func (o SpotFleetRequestSpecLaunchSpecificationOutput) AvailabilityZone() pf.Opt
 // EBS volumes to attach besides the root.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationOutput) EbsBlockDevice() pf.ListOutput[SpotFleetRequestSpecLaunchSpecificationEbsBlockDevice, SpotFleetRequestSpecLaunchSpecificationEbsBlockDeviceOutput] {
 	return pf.ListOutput[SpotFleetRequestSpecLaunchSpecificationEbsBlockDevice, SpotFleetRequestSpecLaunchSpecificationEbsBlockDeviceOutput]{RawNode: raw.Field(o.RawNode, "ebsBlockDevice")}
 }
 
 // Whether an instance has dedicated bandwidth to EBS.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationOutput) EbsOptimized() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "ebsOptimized")}
 }
@@ -427,41 +485,57 @@ func (o SpotFleetRequestSpecLaunchSpecificationOutput) EbsOptimized() pf.Optiona
 // Instance-store disks to attach.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationOutput) EphemeralBlockDevice() pf.ListOutput[SpotFleetRequestSpecLaunchSpecificationEphemeralBlockDevice, SpotFleetRequestSpecLaunchSpecificationEphemeralBlockDeviceOutput] {
 	return pf.ListOutput[SpotFleetRequestSpecLaunchSpecificationEphemeralBlockDevice, SpotFleetRequestSpecLaunchSpecificationEphemeralBlockDeviceOutput]{RawNode: raw.Field(o.RawNode, "ephemeralBlockDevice")}
 }
 
 // An instance profile, by name.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationOutput) IamInstanceProfile() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "iamInstanceProfile")}
 }
 
 // An instance profile, by ARN.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationOutput) IamInstanceProfileArn() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "iamInstanceProfileArn")}
 }
 
 // An instance type, such as `m5.large`.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationOutput) InstanceType() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "instanceType")}
 }
 
 // The key pair that may log in.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationOutput) KeyName() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "keyName")}
 }
 
 // Whether CloudWatch gets metrics every minute.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationOutput) Monitoring() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "monitoring")}
 }
 
 // The placement group to launch in.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationOutput) PlacementGroup() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "placementGroup")}
 }
 
 // `default` for shared hardware, or `dedicated`.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationOutput) PlacementTenancy() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "placementTenancy")}
 }
@@ -469,16 +543,22 @@ func (o SpotFleetRequestSpecLaunchSpecificationOutput) PlacementTenancy() pf.Opt
 // Settings for the volume that an instance boots from.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationOutput) RootBlockDevice() pf.ListOutput[SpotFleetRequestSpecLaunchSpecificationRootBlockDevice, SpotFleetRequestSpecLaunchSpecificationRootBlockDeviceOutput] {
 	return pf.ListOutput[SpotFleetRequestSpecLaunchSpecificationRootBlockDevice, SpotFleetRequestSpecLaunchSpecificationRootBlockDeviceOutput]{RawNode: raw.Field(o.RawNode, "rootBlockDevice")}
 }
 
 // The highest hourly price for a unit of this kind, in place of the fleet's.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationOutput) SpotPrice() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "spotPrice")}
 }
 
 // The subnet to launch in.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationOutput) SubnetID() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "subnetID")}
 }
@@ -486,11 +566,15 @@ func (o SpotFleetRequestSpecLaunchSpecificationOutput) SubnetID() pf.OptionalOut
 // Tags for the instances.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationOutput) Tags() pf.MapOutput[string, pf.OptionalOutput[string]] {
 	return pf.MapOutput[string, pf.OptionalOutput[string]]{RawNode: raw.Field(o.RawNode, "tags")}
 }
 
 // A script or cloud-init file for an instance's first boot.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationOutput) UserData() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "userData")}
 }
@@ -498,17 +582,23 @@ func (o SpotFleetRequestSpecLaunchSpecificationOutput) UserData() pf.OptionalOut
 // Ids of the instances' security groups.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationOutput) VpcSecurityGroupIDS() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "vpcSecurityGroupIDS")}
 }
 
 // How many units of `targetCapacity` one such instance counts for.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationOutput) WeightedCapacity() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "weightedCapacity")}
 }
 
 // EBS volumes to attach besides the root.
 type SpotFleetRequestSpecLaunchSpecificationEbsBlockDevice struct {
+	_ [0]func()
+
 	// Whether the volume goes when its instance does.
 	DeleteOnTermination *bool `pf:"deleteOnTermination"`
 
@@ -533,6 +623,8 @@ type SpotFleetRequestSpecLaunchSpecificationEbsBlockDevice struct {
 
 // SpotFleetRequestSpecLaunchSpecificationEbsBlockDeviceArgs is an input of [SpotFleetRequestSpecLaunchSpecificationEbsBlockDevice].
 type SpotFleetRequestSpecLaunchSpecificationEbsBlockDeviceArgs struct {
+	_ [0]func()
+
 	// Whether the volume goes when its instance does.
 	DeleteOnTermination pf.Input[bool] `pf:"deleteOnTermination"`
 
@@ -569,42 +661,58 @@ func (SpotFleetRequestSpecLaunchSpecificationEbsBlockDeviceOutput) InputOf(SpotF
 }
 
 // Whether the volume goes when its instance does.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationEbsBlockDeviceOutput) DeleteOnTermination() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "deleteOnTermination")}
 }
 
 // Where it is attached, such as `/dev/sdf`.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationEbsBlockDeviceOutput) DeviceName() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "deviceName")}
 }
 
 // Whether it is encrypted at rest.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationEbsBlockDeviceOutput) Encrypted() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "encrypted")}
 }
 
 // Provisioned I/O operations a second.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationEbsBlockDeviceOutput) Iops() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "iops")}
 }
 
 // A snapshot to fill it from.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationEbsBlockDeviceOutput) SnapshotID() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "snapshotID")}
 }
 
 // The volume's size, in GiB.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationEbsBlockDeviceOutput) VolumeSize() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "volumeSize")}
 }
 
 // The kind of volume, such as `gp2` or `io1`.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationEbsBlockDeviceOutput) VolumeType() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "volumeType")}
 }
 
 // Instance-store disks to attach.
 type SpotFleetRequestSpecLaunchSpecificationEphemeralBlockDevice struct {
+	_ [0]func()
+
 	// Where it is attached, such as `/dev/sdb`.
 	DeviceName string `pf:"deviceName" required:"true"`
 
@@ -614,6 +722,8 @@ type SpotFleetRequestSpecLaunchSpecificationEphemeralBlockDevice struct {
 
 // SpotFleetRequestSpecLaunchSpecificationEphemeralBlockDeviceArgs is an input of [SpotFleetRequestSpecLaunchSpecificationEphemeralBlockDevice].
 type SpotFleetRequestSpecLaunchSpecificationEphemeralBlockDeviceArgs struct {
+	_ [0]func()
+
 	// Where it is attached, such as `/dev/sdb`.
 	//
 	// Required.
@@ -637,17 +747,23 @@ func (SpotFleetRequestSpecLaunchSpecificationEphemeralBlockDeviceOutput) InputOf
 }
 
 // Where it is attached, such as `/dev/sdb`.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationEphemeralBlockDeviceOutput) DeviceName() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "deviceName")}
 }
 
 // Which disk, such as `ephemeral0`.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationEphemeralBlockDeviceOutput) VirtualName() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "virtualName")}
 }
 
 // Settings for the volume that an instance boots from.
 type SpotFleetRequestSpecLaunchSpecificationRootBlockDevice struct {
+	_ [0]func()
+
 	// Whether the volume goes when its instance does.
 	DeleteOnTermination *bool `pf:"deleteOnTermination"`
 
@@ -663,6 +779,8 @@ type SpotFleetRequestSpecLaunchSpecificationRootBlockDevice struct {
 
 // SpotFleetRequestSpecLaunchSpecificationRootBlockDeviceArgs is an input of [SpotFleetRequestSpecLaunchSpecificationRootBlockDevice].
 type SpotFleetRequestSpecLaunchSpecificationRootBlockDeviceArgs struct {
+	_ [0]func()
+
 	// Whether the volume goes when its instance does.
 	DeleteOnTermination pf.Input[bool] `pf:"deleteOnTermination"`
 
@@ -688,33 +806,45 @@ func (SpotFleetRequestSpecLaunchSpecificationRootBlockDeviceOutput) InputOf(Spot
 }
 
 // Whether the volume goes when its instance does.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationRootBlockDeviceOutput) DeleteOnTermination() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "deleteOnTermination")}
 }
 
 // Provisioned I/O operations a second.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationRootBlockDeviceOutput) Iops() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "iops")}
 }
 
 // The volume's size, in GiB.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationRootBlockDeviceOutput) VolumeSize() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "volumeSize")}
 }
 
 // The kind of volume, such as `gp2` or `io1`.
+//
+//go:noinline
 func (o SpotFleetRequestSpecLaunchSpecificationRootBlockDeviceOutput) VolumeType() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "volumeType")}
 }
 
 // The Secret, in the same namespace, with the AWS credentials and region.
 type SpotFleetRequestSpecProviderRef struct {
+	_ [0]func()
+
 	// The Secret's name.
 	Name *string `pf:"name"`
 }
 
 // SpotFleetRequestSpecProviderRefArgs is an input of [SpotFleetRequestSpecProviderRef].
 type SpotFleetRequestSpecProviderRefArgs struct {
+	_ [0]func()
+
 	// The Secret's name.
 	Name pf.Input[string] `pf:"name"`
 }
@@ -731,12 +861,16 @@ func (SpotFleetRequestSpecProviderRefOutput) InputOf(SpotFleetRequestSpecProvide
 }
 
 // The Secret's name.
+//
+//go:noinline
 func (o SpotFleetRequestSpecProviderRefOutput) Name() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "name")}
 }
 
 // What the controller last saw in AWS.
 type SpotFleetRequestStatus struct {
+	_ [0]func()
+
 	// The `metadata.generation` that this status answers.
 	ObservedGeneration *int `pf:"observedGeneration"`
 
@@ -755,6 +889,8 @@ func (SpotFleetRequestStatusTypeOutput) InputOf(SpotFleetRequestStatus) {
 }
 
 // The `metadata.generation` that this status answers.
+//
+//go:noinline
 func (o SpotFleetRequestStatusTypeOutput) ObservedGeneration() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "observedGeneration")}
 }
@@ -762,6 +898,8 @@ func (o SpotFleetRequestStatusTypeOutput) ObservedGeneration() pf.OptionalOutput
 // The request as AWS has it, with computed fields such as `id` filled in.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestStatusTypeOutput) Output() SpotFleetRequestStatusOutputOutput {
 	return SpotFleetRequestStatusOutputOutput{RawNode: raw.Field(o.RawNode, "output")}
 }
@@ -769,12 +907,16 @@ func (o SpotFleetRequestStatusTypeOutput) Output() SpotFleetRequestStatusOutputO
 // The header of the controller's Terraform state.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestStatusTypeOutput) State() SpotFleetRequestStatusStateOutput {
 	return SpotFleetRequestStatusStateOutput{RawNode: raw.Field(o.RawNode, "state")}
 }
 
 // The request as AWS has it, with computed fields such as `id` filled in.
 type SpotFleetRequestStatusOutput struct {
+	_ [0]func()
+
 	// How capacity is spread over Spot pools, such as `lowestPrice` or `diversified`.
 	AllocationStrategy *string `pf:"allocationStrategy"`
 
@@ -844,46 +986,64 @@ func (SpotFleetRequestStatusOutputOutput) InputOf(SpotFleetRequestStatusOutput) 
 }
 
 // How capacity is spread over Spot pools, such as `lowestPrice` or `diversified`.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputOutput) AllocationStrategy() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "allocationStrategy")}
 }
 
 // The token that keeps a repeated request from making a second fleet. The controller sets it.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputOutput) ClientToken() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "clientToken")}
 }
 
 // Whether lowering `targetCapacity` ends running instances: `Default` does, `NoTermination` does not.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputOutput) ExcessCapacityTerminationPolicy() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "excessCapacityTerminationPolicy")}
 }
 
 // `maintain` replaces interrupted instances; `request` launches them once.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputOutput) FleetType() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "fleetType")}
 }
 
 // The ARN of the role with which the fleet launches and terminates instances.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputOutput) IamFleetRole() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "iamFleetRole")}
 }
 
 // The request's id in AWS. The controller sets it.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputOutput) Id() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "id")}
 }
 
 // What an interrupted instance does: `terminate`, `stop` or `hibernate`.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputOutput) InstanceInterruptionBehaviour() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "instanceInterruptionBehaviour")}
 }
 
 // With `lowestPrice`, how many of the cheapest pools to spread over.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputOutput) InstancePoolsToUseCount() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "instancePoolsToUseCount")}
 }
 
 // The kinds of instance that the fleet may launch.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputOutput) LaunchSpecification() pf.ListOutput[SpotFleetRequestStatusOutputLaunchSpecification, SpotFleetRequestStatusOutputLaunchSpecificationOutput] {
 	return pf.ListOutput[SpotFleetRequestStatusOutputLaunchSpecification, SpotFleetRequestStatusOutputLaunchSpecificationOutput]{RawNode: raw.Field(o.RawNode, "launchSpecification")}
 }
@@ -891,31 +1051,43 @@ func (o SpotFleetRequestStatusOutputOutput) LaunchSpecification() pf.ListOutput[
 // Names of Classic load balancers that instances join.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputOutput) LoadBalancers() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "loadBalancers")}
 }
 
 // The Secret, in the same namespace, with the AWS credentials and region.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputOutput) ProviderRef() SpotFleetRequestStatusOutputProviderRefOutput {
 	return SpotFleetRequestStatusOutputProviderRefOutput{RawNode: raw.Field(o.RawNode, "providerRef")}
 }
 
 // Whether instances that fail their health checks are replaced.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputOutput) ReplaceUnhealthyInstances() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "replaceUnhealthyInstances")}
 }
 
 // The highest hourly price to pay for a unit; the On-Demand price if left out.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputOutput) SpotPrice() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "spotPrice")}
 }
 
 // How the request stands, such as `active`. The controller sets it.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputOutput) SpotRequestState() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "spotRequestState")}
 }
 
 // How many units to run: instances, unless they have weights.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputOutput) TargetCapacity() pf.Output[int] {
 	return pf.Output[int]{RawNode: raw.Field(o.RawNode, "targetCapacity")}
 }
@@ -923,32 +1095,44 @@ func (o SpotFleetRequestStatusOutputOutput) TargetCapacity() pf.Output[int] {
 // Load balancer target groups that instances join.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputOutput) TargetGroupArns() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "targetGroupArns")}
 }
 
 // Whether running instances end when the request expires.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputOutput) TerminateInstancesWithExpiration() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "terminateInstancesWithExpiration")}
 }
 
 // When the request starts, in RFC 3339 form; at once if left out.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputOutput) ValidFrom() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "validFrom")}
 }
 
 // When the request expires, in RFC 3339 form.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputOutput) ValidUntil() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "validUntil")}
 }
 
 // Whether the controller waits until the capacity is running.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputOutput) WaitForFulfillment() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "waitForFulfillment")}
 }
 
 // The kinds of instance that the fleet may launch.
 type SpotFleetRequestStatusOutputLaunchSpecification struct {
+	_ [0]func()
+
 	// The id of the image to boot.
 	Ami string `pf:"ami" required:"true"`
 
@@ -1018,16 +1202,22 @@ func (SpotFleetRequestStatusOutputLaunchSpecificationOutput) InputOf(SpotFleetRe
 }
 
 // The id of the image to boot.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationOutput) Ami() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "ami")}
 }
 
 // Whether an instance gets a public IP address.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationOutput) AssociatePublicIPAddress() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "associatePublicIPAddress")}
 }
 
 // The zone to launch in.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationOutput) AvailabilityZone() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "availabilityZone")}
 }
@@ -1035,11 +1225,15 @@ func (o SpotFleetRequestStatusOutputLaunchSpecificationOutput) AvailabilityZone(
 // EBS volumes to attach besides the root.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationOutput) EbsBlockDevice() pf.ListOutput[SpotFleetRequestStatusOutputLaunchSpecificationEbsBlockDevice, SpotFleetRequestStatusOutputLaunchSpecificationEbsBlockDeviceOutput] {
 	return pf.ListOutput[SpotFleetRequestStatusOutputLaunchSpecificationEbsBlockDevice, SpotFleetRequestStatusOutputLaunchSpecificationEbsBlockDeviceOutput]{RawNode: raw.Field(o.RawNode, "ebsBlockDevice")}
 }
 
 // Whether an instance has dedicated bandwidth to EBS.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationOutput) EbsOptimized() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "ebsOptimized")}
 }
@@ -1047,41 +1241,57 @@ func (o SpotFleetRequestStatusOutputLaunchSpecificationOutput) EbsOptimized() pf
 // Instance-store disks to attach.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationOutput) EphemeralBlockDevice() pf.ListOutput[SpotFleetRequestStatusOutputLaunchSpecificationEphemeralBlockDevice, SpotFleetRequestStatusOutputLaunchSpecificationEphemeralBlockDeviceOutput] {
 	return pf.ListOutput[SpotFleetRequestStatusOutputLaunchSpecificationEphemeralBlockDevice, SpotFleetRequestStatusOutputLaunchSpecificationEphemeralBlockDeviceOutput]{RawNode: raw.Field(o.RawNode, "ephemeralBlockDevice")}
 }
 
 // An instance profile, by name.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationOutput) IamInstanceProfile() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "iamInstanceProfile")}
 }
 
 // An instance profile, by ARN.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationOutput) IamInstanceProfileArn() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "iamInstanceProfileArn")}
 }
 
 // An instance type, such as `m5.large`.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationOutput) InstanceType() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "instanceType")}
 }
 
 // The key pair that may log in.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationOutput) KeyName() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "keyName")}
 }
 
 // Whether CloudWatch gets metrics every minute.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationOutput) Monitoring() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "monitoring")}
 }
 
 // The placement group to launch in.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationOutput) PlacementGroup() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "placementGroup")}
 }
 
 // `default` for shared hardware, or `dedicated`.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationOutput) PlacementTenancy() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "placementTenancy")}
 }
@@ -1089,16 +1299,22 @@ func (o SpotFleetRequestStatusOutputLaunchSpecificationOutput) PlacementTenancy(
 // Settings for the volume that an instance boots from.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationOutput) RootBlockDevice() pf.ListOutput[SpotFleetRequestStatusOutputLaunchSpecificationRootBlockDevice, SpotFleetRequestStatusOutputLaunchSpecificationRootBlockDeviceOutput] {
 	return pf.ListOutput[SpotFleetRequestStatusOutputLaunchSpecificationRootBlockDevice, SpotFleetRequestStatusOutputLaunchSpecificationRootBlockDeviceOutput]{RawNode: raw.Field(o.RawNode, "rootBlockDevice")}
 }
 
 // The highest hourly price for a unit of this kind, in place of the fleet's.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationOutput) SpotPrice() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "spotPrice")}
 }
 
 // The subnet to launch in.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationOutput) SubnetID() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "subnetID")}
 }
@@ -1106,11 +1322,15 @@ func (o SpotFleetRequestStatusOutputLaunchSpecificationOutput) SubnetID() pf.Opt
 // Tags for the instances.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationOutput) Tags() pf.MapOutput[string, pf.OptionalOutput[string]] {
 	return pf.MapOutput[string, pf.OptionalOutput[string]]{RawNode: raw.Field(o.RawNode, "tags")}
 }
 
 // A script or cloud-init file for an instance's first boot.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationOutput) UserData() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "userData")}
 }
@@ -1118,17 +1338,23 @@ func (o SpotFleetRequestStatusOutputLaunchSpecificationOutput) UserData() pf.Opt
 // Ids of the instances' security groups.
 //
 // May be absent.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationOutput) VpcSecurityGroupIDS() pf.ListOutput[string, pf.Output[string]] {
 	return pf.ListOutput[string, pf.Output[string]]{RawNode: raw.Field(o.RawNode, "vpcSecurityGroupIDS")}
 }
 
 // How many units of `targetCapacity` one such instance counts for.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationOutput) WeightedCapacity() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "weightedCapacity")}
 }
 
 // EBS volumes to attach besides the root.
 type SpotFleetRequestStatusOutputLaunchSpecificationEbsBlockDevice struct {
+	_ [0]func()
+
 	// Whether the volume goes when its instance does.
 	DeleteOnTermination *bool `pf:"deleteOnTermination"`
 
@@ -1159,42 +1385,58 @@ func (SpotFleetRequestStatusOutputLaunchSpecificationEbsBlockDeviceOutput) Input
 }
 
 // Whether the volume goes when its instance does.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationEbsBlockDeviceOutput) DeleteOnTermination() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "deleteOnTermination")}
 }
 
 // Where it is attached, such as `/dev/sdf`.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationEbsBlockDeviceOutput) DeviceName() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "deviceName")}
 }
 
 // Whether it is encrypted at rest.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationEbsBlockDeviceOutput) Encrypted() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "encrypted")}
 }
 
 // Provisioned I/O operations a second.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationEbsBlockDeviceOutput) Iops() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "iops")}
 }
 
 // A snapshot to fill it from.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationEbsBlockDeviceOutput) SnapshotID() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "snapshotID")}
 }
 
 // The volume's size, in GiB.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationEbsBlockDeviceOutput) VolumeSize() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "volumeSize")}
 }
 
 // The kind of volume, such as `gp2` or `io1`.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationEbsBlockDeviceOutput) VolumeType() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "volumeType")}
 }
 
 // Instance-store disks to attach.
 type SpotFleetRequestStatusOutputLaunchSpecificationEphemeralBlockDevice struct {
+	_ [0]func()
+
 	// Where it is attached, such as `/dev/sdb`.
 	DeviceName string `pf:"deviceName" required:"true"`
 
@@ -1210,17 +1452,23 @@ func (SpotFleetRequestStatusOutputLaunchSpecificationEphemeralBlockDeviceOutput)
 }
 
 // Where it is attached, such as `/dev/sdb`.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationEphemeralBlockDeviceOutput) DeviceName() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "deviceName")}
 }
 
 // Which disk, such as `ephemeral0`.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationEphemeralBlockDeviceOutput) VirtualName() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "virtualName")}
 }
 
 // Settings for the volume that an instance boots from.
 type SpotFleetRequestStatusOutputLaunchSpecificationRootBlockDevice struct {
+	_ [0]func()
+
 	// Whether the volume goes when its instance does.
 	DeleteOnTermination *bool `pf:"deleteOnTermination"`
 
@@ -1242,27 +1490,37 @@ func (SpotFleetRequestStatusOutputLaunchSpecificationRootBlockDeviceOutput) Inpu
 }
 
 // Whether the volume goes when its instance does.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationRootBlockDeviceOutput) DeleteOnTermination() pf.OptionalOutput[bool] {
 	return pf.OptionalOutput[bool]{RawNode: raw.Field(o.RawNode, "deleteOnTermination")}
 }
 
 // Provisioned I/O operations a second.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationRootBlockDeviceOutput) Iops() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "iops")}
 }
 
 // The volume's size, in GiB.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationRootBlockDeviceOutput) VolumeSize() pf.OptionalOutput[int] {
 	return pf.OptionalOutput[int]{RawNode: raw.Field(o.RawNode, "volumeSize")}
 }
 
 // The kind of volume, such as `gp2` or `io1`.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputLaunchSpecificationRootBlockDeviceOutput) VolumeType() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "volumeType")}
 }
 
 // The Secret, in the same namespace, with the AWS credentials and region.
 type SpotFleetRequestStatusOutputProviderRef struct {
+	_ [0]func()
+
 	// The Secret's name.
 	Name *string `pf:"name"`
 }
@@ -1275,12 +1533,16 @@ func (SpotFleetRequestStatusOutputProviderRefOutput) InputOf(SpotFleetRequestSta
 }
 
 // The Secret's name.
+//
+//go:noinline
 func (o SpotFleetRequestStatusOutputProviderRefOutput) Name() pf.OptionalOutput[string] {
 	return pf.OptionalOutput[string]{RawNode: raw.Field(o.RawNode, "name")}
 }
 
 // The header of the controller's Terraform state.
 type SpotFleetRequestStatusState struct {
+	_ [0]func()
+
 	// The id that the state got when it was first made.
 	Lineage string `pf:"lineage" required:"true"`
 
@@ -1302,21 +1564,29 @@ func (SpotFleetRequestStatusStateOutput) InputOf(SpotFleetRequestStatusState) {
 }
 
 // The id that the state got when it was first made.
+//
+//go:noinline
 func (o SpotFleetRequestStatusStateOutput) Lineage() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "lineage")}
 }
 
 // Counts the writes to the state.
+//
+//go:noinline
 func (o SpotFleetRequestStatusStateOutput) Serial() pf.Output[int] {
 	return pf.Output[int]{RawNode: raw.Field(o.RawNode, "serial")}
 }
 
 // The Terraform release that wrote it.
+//
+//go:noinline
 func (o SpotFleetRequestStatusStateOutput) TerraformVersion() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "terraform_version")}
 }
 
 // The version of its format.
+//
+//go:noinline
 func (o SpotFleetRequestStatusStateOutput) Version() pf.Output[string] {
 	return pf.Output[string]{RawNode: raw.Field(o.RawNode, "version")}
 }

@@ -3,6 +3,7 @@ package wire
 import (
 	"fmt"
 	"path"
+	"reflect"
 	"runtime"
 	"strings"
 )
@@ -72,14 +73,24 @@ func userFrames(visit func(runtime.Frame) bool) {
 	// The first frame is runtime.Callers, in GOROOT/src/runtime.
 	frame, more := frames.Next()
 	standardLibrary := path.Dir(path.Dir(frame.File)) + "/"
+	isGenerated := false
 	for more {
 		frame, more = frames.Next()
-		if frame.Function == "pentaform.local/pentaform/internal/wire.Guarded" {
+		inCore, isCore := strings.CutPrefix(frame.Function, corePath)
+		isCore = isCore && strings.IndexAny(inCore, "./") == 0
+		if isCore && inCore == "/internal/wire.Guarded" {
 			return
 		}
-		isOurs := strings.HasPrefix(frame.Function, "pentaform.local/")
-		if !isOurs && !strings.HasPrefix(frame.File, standardLibrary) && !visit(frame) {
+		// Under -trimpath, no file is in GOROOT.
+		isStandard := strings.HasPrefix(frame.File, standardLibrary) || strings.HasPrefix(frame.Function, "runtime.")
+		if !isCore && !isGenerated && !isStandard && !visit(frame) {
 			return
 		}
+		// An SDK may have any module path. It is known by calling a function of raw, not a method.
+		inRaw, isRaw := strings.CutPrefix(inCore, "/raw.")
+		isGenerated = isCore && isRaw && !strings.Contains(inRaw, ".")
 	}
 }
+
+// corePath is the core's module path, which `pentaform generate` can set.
+var corePath = strings.TrimSuffix(reflect.TypeFor[Location]().PkgPath(), "/internal/wire")

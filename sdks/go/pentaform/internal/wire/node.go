@@ -7,23 +7,17 @@ import (
 	"sync/atomic"
 )
 
-// RawNode is the number of a node. Every output type embeds one. It has a single
-// method, as the compiler copies each method to every type that embeds it.
-type RawNode struct {
-	// NotJSON is where encoding/json stops.
-	NotJSON notJSON
-
-	id int
-}
+// RawNode is the number of a node. Every output type has one in an exported field,
+// where fmt and encoding/json come upon its methods.
+type RawNode struct{ id int }
 
 // Format writes the marker that the engine refuses, whatever the verb.
 func (RawNode) Format(out fmt.State, _ rune) {
 	_, _ = io.WriteString(out, "<pentaform.Output: use format or json>")
 }
 
-type notJSON struct{}
-
-func (notJSON) MarshalJSON() ([]byte, error) {
+// MarshalJSON fails.
+func (RawNode) MarshalJSON() ([]byte, error) {
 	return nil, errors.New("an output has no value yet: use pentaform.JSON")
 }
 
@@ -62,6 +56,13 @@ func Unary(op string, of any) RawNode {
 // Get sends the node for a property, an entry or an element.
 func Get(of, key any) RawNode {
 	return Node("get", Message{"of": Encode(of), "key": Encode(key), "at": Caller()})
+}
+
+// Element is [Get] for a list. It is not inlined, as an SDK has hundreds of list types.
+//
+//go:noinline
+func Element(list RawNode, position int) RawNode {
+	return Get(list, position)
 }
 
 type callback struct {

@@ -7,8 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net"
-	"strings"
+	"os"
 	"sync"
 	"sync/atomic"
 )
@@ -31,7 +30,7 @@ type Hello struct {
 type Session struct {
 	Hello Hello
 
-	conn  net.Conn
+	conn  *os.File
 	calls chan Message
 	// ended is closed when the engine has no more to say; ending is then set.
 	ended  chan struct{}
@@ -58,13 +57,9 @@ func Current() *Session {
 
 // Connect opens the ambient session. Under test, mock answers in a provider's place.
 func Connect(address string, mock func(request Message) Message) (*Session, error) {
-	path, isUnix := strings.CutPrefix(address, "unix:")
-	if !isUnix {
-		return nil, fmt.Errorf("the engine is at %q, but this SDK knows only unix:PATH", address)
-	}
-	conn, err := net.Dial("unix", path)
+	conn, err := dial(address)
 	if err != nil {
-		return nil, fmt.Errorf("cannot reach the engine: %w", err)
+		return nil, fmt.Errorf("cannot reach the engine at %s: %w", address, err)
 	}
 	s := &Session{
 		conn:       conn,
