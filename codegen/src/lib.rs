@@ -15,6 +15,8 @@ pub mod doc;
 pub mod docs;
 mod error;
 pub mod examples;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod go;
 mod language;
 pub mod layout;

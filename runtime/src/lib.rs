@@ -9,6 +9,8 @@ mod encoding;
 mod engine;
 mod error;
 pub mod foreign;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod mask;
 mod path;
 mod pattern;

@@ -5,6 +5,8 @@
 
 mod assets;
 mod export;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod lifecycle;
 mod locate;
 mod package;

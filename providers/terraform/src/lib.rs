@@ -6,6 +6,8 @@
 mod cache;
 mod cty;
 mod edge;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod install;
 mod integers;
 mod lifecycle;
