@@ -13,7 +13,6 @@ use super::install;
 use crate::args::{self, Global};
 use crate::project::manifest::{FORMAT, MANIFEST, Manifest, NO_YAML_LIBRARIES};
 use crate::project::{self, PRIVATE, ProgramLanguage, Project, SDKS, files};
-use crate::toolchain::write_if_changed;
 
 const HOST: &str = "\n[packages.host]\nsource = \"host\"\n";
 
@@ -122,7 +121,7 @@ impl Scaffold {
             );
         }
         for (path, text) in &self.files {
-            write_if_changed(&dir.join(path), text)?;
+            files::update(&dir.join(path), text)?;
         }
         add_lines(&dir.join(".gitignore"), &self.ignored)
     }
@@ -165,5 +164,5 @@ fn add_lines(path: &Path, lines: &str) -> Result<()> {
             text.extend([line, end]);
         }
     }
-    write_if_changed(path, &text)
+    files::update(path, &text)
 }

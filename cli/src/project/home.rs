@@ -15,14 +15,15 @@ pub fn config_dir() -> Result<PathBuf> {
     folder("config", "XDG_CONFIG_HOME", ".config")
 }
 
+/// The path that an environment variable holds. An empty one counts as unset.
+pub fn path_in(variable: &str) -> Option<PathBuf> {
+    let value = env::var_os(variable).filter(|value| !value.is_empty());
+    value.map(PathBuf::from)
+}
+
 fn folder(in_ours: &str, xdg_variable: &str, in_home: &str) -> Result<PathBuf> {
-    let variable = |name| {
-        env::var_os(name)
-            .filter(|value| !value.is_empty())
-            .map(PathBuf::from)
-    };
-    let shared = || variable(xdg_variable).or_else(|| Some(env::home_dir()?.join(in_home)));
-    let folder = (variable("PENTAFORM_HOME").map(|home| home.join(in_ours)))
+    let shared = || path_in(xdg_variable).or_else(|| Some(env::home_dir()?.join(in_home)));
+    let folder = (path_in("PENTAFORM_HOME").map(|home| home.join(in_ours)))
         .or_else(|| Some(shared()?.join("pentaform")))
         .context("cannot tell where the home folder is; set PENTAFORM_HOME")?;
     Ok(std::path::absolute(folder)?)

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::manifest::{Entry, MANIFEST, Manifest};
 use super::origin::{Origin, without_version};
-use super::{ProgramLanguage, files};
+use super::{ProgramLanguage, SDKS, files};
 use crate::toolchain::Library;
 
 /// Adds the packages of the libraries of `manifest` to its own. Gives every library that it uses,
@@ -148,7 +148,14 @@ impl Walk<'_> {
             manifest.language,
             self.language
         );
-        Ok((manifest, folder.canonicalize()?))
+        let (folder, sdks) = (folder.canonicalize()?, self.dir.join(SDKS).canonicalize());
+        ensure!(
+            !sdks.is_ok_and(|sdks| folder.starts_with(sdks)),
+            "{} is in the project's {SDKS}/, whose files Pentaform replaces; keep the library in \
+             another folder, and name that",
+            path.display()
+        );
+        Ok((manifest, folder))
     }
 }
 

@@ -35,7 +35,7 @@ pub use language::ProgramLanguage;
 pub use lock::LOCK;
 use lock::{Lock, Pin};
 use manifest::{MANIFEST, Manifest};
-pub use paths::{Move, current_dir, find};
+pub use paths::{Move, current_dir, find, relative};
 pub use resolve::package_names;
 use sdks::Regenerate;
 pub use sdks::SDKS;
@@ -109,9 +109,7 @@ impl Project {
         let _busy = live::busy("Building the program");
         let built = toolchain::for_language(language).build(&workspace);
         let mut command = built.context("cannot build the program")?;
-        if command.get_current_dir().is_none() {
-            command.current_dir(&self.dir);
-        }
+        command.current_dir(&self.dir);
         Ok(Program::Command(command))
     }
 

@@ -43,14 +43,17 @@ impl Move<'_> {
             let above = start.parent().filter(|_| step == Component::ParentDir);
             start = above.unwrap_or(start);
         }
-        let target = start.join(PathBuf::from_iter(rest));
-        let shared = (target.iter().zip(self.to)).take_while(|(a, b)| a == b);
-        let shared = shared.count();
-        let up = self.to.iter().skip(shared).map(|_| "..".as_ref());
-        let moved = PathBuf::from_iter(up.chain(target.iter().skip(shared)));
-        match moved.as_os_str().is_empty() {
-            true => ".".into(),
-            false => moved,
-        }
+        relative(&start.join(PathBuf::from_iter(rest)), self.to)
+    }
+}
+
+/// The way to `target` from a folder. Both are absolute, and the folder has no link in it.
+pub fn relative(target: &Path, from: &Path) -> PathBuf {
+    let shared = target.iter().zip(from).take_while(|(a, b)| a == b).count();
+    let up = from.iter().skip(shared).map(|_| "..".as_ref());
+    let way = PathBuf::from_iter(up.chain(target.iter().skip(shared)));
+    match way.as_os_str().is_empty() {
+        true => ".".into(),
+        false => way,
     }
 }

@@ -10,11 +10,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Project, files};
 use crate::display::live;
+use crate::toolchain::CORE;
 
 /// The folder of a project that holds its SDKs.
 pub const SDKS: &str = "sdks";
 const STAMP: &str = ".pentaform-stamp";
-const CORE: &str = "pentaform";
 
 /// What a language's SDKs were generated from, and the folders that this gave.
 #[derive(Default, Serialize, Deserialize)]
@@ -34,9 +34,7 @@ pub enum Regenerate {
 pub fn update(project: &Project, language: Language, when: Regenerate) -> Result<Vec<String>> {
     let out = project.dir.join(SDKS);
     let folder = out.join(language.name());
-    let earlier: Stamp = (fs::read(folder.join(STAMP)).ok())
-        .and_then(|bytes| serde_json::from_slice(&bytes).ok())
-        .unwrap_or_default();
+    let earlier: Stamp = files::recall(&folder.join(STAMP)).unwrap_or_default();
     let inputs = inputs(project)?;
     let is_present = |name: &String| folder.join(name).join(MANIFEST).exists();
     let is_fresh = earlier.inputs == inputs && earlier.folders.iter().all(is_present);
@@ -49,7 +47,7 @@ pub fn update(project: &Project, language: Language, when: Regenerate) -> Result
             folders.into_iter().filter(is_present),
         )?;
         let stamp = Stamp { inputs, folders };
-        files::replace(&folder.join(STAMP), &serde_json::to_string(&stamp)?)?;
+        files::record(&folder.join(STAMP), &stamp)?;
         folders = stamp.folders;
     }
     folders.retain(|name| name != CORE);

@@ -1,25 +1,30 @@
-//! Turns a project's program into a command, with a file per language.
+//! Turns a project's program into a command, with a folder per language.
 
 mod csharp;
 mod go;
+mod links;
 mod python;
 mod rust;
+mod tools;
 mod typescript;
 
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::{env, fs};
+use std::path::PathBuf;
+use std::process::Command;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, ensure};
 use pentaform_codegen::Language;
+
+use self::tools::{find_tool, run_build};
+
+/// The core's folder among the SDKs, and its name in every package manager.
+pub const CORE: &str = "pentaform";
 
 /// A project whose SDKs are up to date.
 pub struct Workspace {
     /// The project's folder, absolute.
     pub dir: PathBuf,
     pub name: String,
-    /// `sdks/<lang>` in `dir`. The core is its folder `pentaform`.
+    /// `sdks/<lang>` in `dir`. It holds the core too.
     pub sdks: PathBuf,
     /// The folders of the generated SDKs in `sdks`, those of dependencies included.
     pub packages: Vec<String>,
@@ -32,6 +37,24 @@ pub struct Workspace {
     pub is_library: bool,
 }
 
+impl Workspace {
+    /// Those of the packages, and the core's.
+    fn sdk_folders(&self) -> impl Iterator<Item = &str> {
+        self.packages.iter().map(String::as_str).chain([CORE])
+    }
+
+    /// The file that a program which is not compiled starts in.
+    fn entry(&self, name: &str) -> Result<PathBuf> {
+        let entry = self.dir.join(name);
+        ensure!(
+            entry.is_file(),
+            "there is no {}; the program starts there",
+            entry.display()
+        );
+        Ok(entry)
+    }
+}
+
 #[derive(Clone)]
 pub struct Library {
     /// As its project file has it.
@@ -40,12 +63,16 @@ pub struct Library {
     pub dir: PathBuf,
 }
 
+impl Library {
+    fn unusable(&self) -> String {
+        format!("cannot use the library `{}`", self.name)
+    }
+}
+
 pub trait Toolchain {
     /// Makes the project's own tools see every SDK. It runs before each build, so it is cheap
     /// when there is nothing to do.
-    fn link(&self, _workspace: &Workspace) -> Result<()> {
-        Ok(())
-    }
+    fn link(&self, workspace: &Workspace) -> Result<()>;
 
     /// Fetches the user's own dependencies, where a build does not. It runs after `link` in `new`,
     /// `add` and `install`.
@@ -53,7 +80,7 @@ pub trait Toolchain {
         Ok(())
     }
 
-    /// Builds the program if needed, and gives the command that runs it.
+    /// Builds the program if needed, and gives the command that runs it in the project's folder.
     fn build(&self, workspace: &Workspace) -> Result<Command>;
 }
 
@@ -67,50 +94,3 @@ pub fn for_language(language: Language) -> &'static dyn Toolchain {
     }
 }
 
-/// The first of `names` that is a program on PATH. `needed` is what the user has to install.
-fn find_tool(names: &[&str], needed: &str) -> Result<PathBuf> {
-    let path = env::var_os("PATH").unwrap_or_default();
-    let is_program = |file: &PathBuf| {
-        (file.metadata()).is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
-    };
-    let found = (names.iter())
-        .flat_map(|name| env::split_paths(&path).map(move |folder| folder.join(name)))
-        .find(is_program);
-    let Some(found) = found else {
-        let names = names.join("` or `");
-        bail!("cannot find `{names}` on PATH; install {needed}");
-    };
-    Ok(std::path::absolute(found)?)
-}
-
-/// Runs a step of a build and gives its standard output. Only a failure shows what it printed.
-fn run_build(command: &mut Command) -> Result<String> {
-    let program = Path::new(command.get_program());
-    let tool = program
-        .file_name()
-        .unwrap_or_default()
-        .display()
-        .to_string();
-    let output = (command.stdin(Stdio::null()).output())
-        .with_context(|| format!("cannot start `{tool}`"))?;
-    let stdout = String::from_utf8_lossy(&output.stdout);
-    if !output.status.success() {
-        let printed = format!("{stdout}{}", String::from_utf8_lossy(&output.stderr));
-        bail!(
-            "`{tool}` failed ({}):\n{}",
-            output.status,
-            printed.trim_end()
-        );
-    }
-    Ok(stdout.into_owned())
-}
-
-/// Leaves an equal file alone, so that build tools do not take it for a change.
-pub fn write_if_changed(path: &Path, text: &str) -> Result<()> {
-    if fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes()) {
-        return Ok(());
-    }
-    (path.parent().map_or(Ok(()), fs::create_dir_all))
-        .and_then(|()| fs::write(path, text))
-        .with_context(|| format!("cannot write {}", path.display()))
-}

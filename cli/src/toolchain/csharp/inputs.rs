@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use super::{children, children_of_kind};
+use super::children_of_kind;
+use crate::toolchain::links::children;
 
 /// Files that steer a build from any folder above a project.
 const INHERITED: [&str; 7] = [
@@ -51,8 +52,8 @@ pub fn survey(inputs: &[PathBuf]) -> Vec<Seen> {
     let (mut folders, mut files): (Vec<_>, Vec<_>) =
         inputs.iter().cloned().partition(|input| input.is_dir());
     while let Some(folder) = folders.pop() {
-        for path in children(&folder) {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
+        for (name, path) in children(&folder) {
+            let name = name.to_string_lossy();
             let extension = name.rsplit_once('.').unwrap_or_default().1;
             if matches!(extension, "cs" | "csproj" | "props" | "targets" | "resx") {
                 files.push(path);

@@ -1,17 +1,16 @@
 //! Writes `Pentaform.props`, through which a project file gets the core, the SDKs and the libraries.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::os::unix::fs::symlink;
-use std::path::{Path, PathBuf};
+use std::ffi::OsStr;
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use pentaform_codegen::templates::Templates;
 use serde_json::json;
 
-use super::{children, children_of_kind, project_file};
+use super::{children_of_kind, project_file};
 use crate::project::{SDKS, files};
-use crate::toolchain::{Library, Workspace, write_if_changed};
+use crate::toolchain::{Library, Workspace, links};
 
 const PROPS: &str = "sdks/csharp/Pentaform.props";
 
@@ -31,11 +30,11 @@ pub fn link(workspace: &Workspace) -> Result<()> {
             "libraries": libraries,
             "is_library": workspace.is_library && dir == workspace.dir,
         });
-        write_if_changed(&dir.join(PROPS), &templates.render("props", &context)?)
+        files::update(&dir.join(PROPS), &templates.render("props", &context)?)
     };
     let mirrors = workspace.sdks.join(LIBRARIES);
     let mut references = Vec::new();
-    let mut unused = BTreeSet::from_iter(children(&mirrors));
+    let mut mirrored = BTreeSet::new();
     for library in &workspace.libraries {
         // A packed library has no source. NuGet gives it to the program.
         if children_of_kind(&library.dir, "nuspec").next().is_some()
@@ -45,12 +44,13 @@ pub fn link(workspace: &Workspace) -> Result<()> {
         }
         let folder = mirrors.join(&library.name);
         let project = mirror(library, &folder)
-            .with_context(|| format!("cannot use the library `{}`", library.name))?;
+            .with_context(|| library.unusable())?;
         write_props(&folder, "../../../../", &references)?;
         references.push(format!("{LIBRARIES}/{}/{project}", library.name));
-        unused.remove(&folder);
+        mirrored.insert(OsStr::new(&library.name));
     }
-    unused.into_iter().try_for_each(fs::remove_dir_all)?;
+    links::retain(&mirrors, |name| mirrored.contains(name))
+        .with_context(|| format!("cannot tidy {}", mirrors.display()))?;
     write_props(&workspace.dir, "", &references)?;
     add_import(&project_file(&workspace.dir)?)
 }
@@ -66,18 +66,9 @@ fn mirror(library: &Library, folder: &Path) -> Result<String> {
         "{} does not import {PROPS}; run `pentaform install` in its folder",
         project.display()
     );
-    let is_shared = |path: &PathBuf| !UNSHARED.iter().any(|name| path.ends_with(name));
-    let mut missing = BTreeSet::from_iter(children(&library.dir).filter(is_shared));
-    for link in children(folder) {
-        if link.read_link().is_ok_and(|to| !missing.remove(&to)) {
-            fs::remove_file(link)?;
-        }
-    }
-    fs::create_dir_all(folder)?;
-    for file in missing {
-        let link = folder.join(file.file_name().unwrap_or_default());
-        symlink(file, &link).with_context(|| format!("cannot make {}", link.display()))?;
-    }
+    links::mirror(&library.dir, folder, |name| {
+        UNSHARED.iter().any(|it| name == *it)
+    })?;
     let name = project.file_name().unwrap_or_default().to_string_lossy();
     Ok(name.chars().map(inert).collect())
 }
@@ -101,7 +92,7 @@ fn add_import(project: &Path) -> Result<()> {
     };
     let newline = files::line_end(&text);
     let (body, close) = text.split_at(end);
-    write_if_changed(project, &format!("{body}  {import}{newline}{close}"))
+    files::update(project, &format!("{body}  {import}{newline}{close}"))
 }
 
 fn has_import(project: &str) -> bool {

@@ -12,7 +12,8 @@ use anyhow::{Result, bail};
 use pentaform_codegen::text::GENERATED;
 use serde::{Deserialize, Serialize};
 
-use super::{Toolchain, Workspace, find_tool, run_build, write_if_changed};
+use super::{Toolchain, Workspace, find_tool, links, run_build};
+use crate::project::files;
 
 /// Keeps `dotnet` from sending telemetry, looking for updates and decorating its output.
 const QUIET: [(&str, &str); 6] = [
@@ -55,28 +56,26 @@ impl Toolchain for CSharp {
         let dotnet = find_tool(&["dotnet"], "the .NET SDK, version 8 or later")?;
         let project = project_file(&workspace.dir)?;
         let record = workspace.build_dir.join("csharp.json");
-        let earlier = fs::read(&record).ok();
-        let earlier = earlier.and_then(|bytes| serde_json::from_slice::<Built>(&bytes).ok());
         let is_fresh = |it: &Built| {
             (&it.project, &it.dotnet) == (&project, &dotnet)
                 && it.program.exists()
                 && it.files == inputs::survey(&it.inputs)
         };
-        let built = match earlier.filter(is_fresh) {
+        let built = match files::recall(&record).filter(is_fresh) {
             Some(built) => built,
             None => {
-                write_if_changed(&record, "")?;
+                files::update(&record, "")?;
                 let started = SystemTime::now();
                 let built = compile(&dotnet, project, workspace)?;
                 // A file that was saved during the build may not be in it.
                 if built.files.iter().all(|(_, _, changed)| *changed < started) {
-                    write_if_changed(&record, &serde_json::to_string(&built)?)?;
+                    files::record(&record, &built)?;
                 }
                 built
             }
         };
         let mut command = Command::new(dotnet);
-        command.arg(built.program).current_dir(&workspace.dir);
+        command.arg(built.program);
         Ok(command)
     }
 }
@@ -86,8 +85,8 @@ fn compile(dotnet: &Path, project: PathBuf, workspace: &Workspace) -> Result<Bui
     let scratch = |name| workspace.build_dir.join(name);
     let recorder = scratch("record.targets");
     let targets = format!("<!-- {GENERATED} -->\n{}", inputs::RECORDER);
-    write_if_changed(&recorder, &targets)?;
-    write_if_changed(&scratch("inputs.txt"), "")?;
+    files::update(&recorder, &targets)?;
+    files::update(&scratch("inputs.txt"), "")?;
     // One process, so that projects add to the list in turn and the program comes last.
     let mut build = Command::new(dotnet);
     build.arg("build").arg(&project);
@@ -123,12 +122,7 @@ fn project_file(dir: &Path) -> Result<PathBuf> {
     }
 }
 
-/// Nothing, for what is not a readable folder.
-fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.map(|entry| entry.path())
-}
-
 fn children_of_kind(folder: &Path, extension: &str) -> impl Iterator<Item = PathBuf> {
-    children(folder).filter(move |path| path.extension().is_some_and(|it| it == extension))
+    let children = links::children(folder).into_values();
+    children.filter(move |path| path.extension().is_some_and(|it| it == extension))
 }

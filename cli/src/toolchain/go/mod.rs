@@ -7,7 +7,6 @@ mod tool;
 mod vendor;
 mod work;
 
-use std::fs;
 use std::process::Command;
 
 use anyhow::{Result, bail};
@@ -16,17 +15,18 @@ use self::manifest::Manifest;
 use self::modules::Module;
 use self::tool::Tool;
 use self::work::Work;
-use super::{Toolchain, Workspace, run_build, write_if_changed};
+use super::{Toolchain, Workspace, run_build};
+use crate::project::files;
 
 /// In the build folder: the module paths of the libraries in `go.mod` that we put there.
-const LINKED_LIBRARIES: &str = "go-libraries";
+const LINKED_LIBRARIES: &str = "go-libraries.json";
 
 pub struct Go;
 
 impl Toolchain for Go {
     fn link(&self, workspace: &Workspace) -> Result<()> {
         let file = workspace.dir.join("go.mod");
-        let Ok(before) = fs::read(&file) else {
+        let Some(before) = files::read(&file)? else {
             let (dir, name) = (workspace.dir.display(), &workspace.name);
             bail!("{dir} has no go.mod; make one with `go mod init {name}`");
         };
@@ -48,7 +48,7 @@ impl Toolchain for Go {
             Some(work) => (work.dir(), "work vendor -e"),
             None => (workspace.dir.as_path(), "mod vendor -e"),
         };
-        let is_changed = fs::read(&file)? != before;
+        let is_changed = files::read_existing(&file)? != before;
         if vendor::is_stale(root, is_changed, &[sdks, libraries].concat()) {
             run_build(&mut go.command(command))?;
         }
@@ -85,17 +85,17 @@ fn edit_manifest(
     libraries: &[Module],
 ) -> Result<bool> {
     let record = workspace.build_dir.join(LINKED_LIBRARIES);
-    let linked = fs::read_to_string(&record).unwrap_or_default();
+    let linked: Vec<String> = files::recall(&record).unwrap_or_default();
     let edits = Manifest::of_module(go, &workspace.dir)?.edits(
         &[sdks, libraries].concat(),
-        &Vec::from_iter(linked.lines()),
+        &Vec::from_iter(linked.iter().map(String::as_str)),
         |unrequired| go.may_import(unrequired),
     );
     if !edits.is_empty() {
         run_build(go.command("mod edit").args(&edits))?;
     }
     let paths = Vec::from_iter(libraries.iter().map(|it| it.path.as_str()));
-    write_if_changed(&record, &paths.join("\n"))?;
+    files::record(&record, &paths)?;
     Ok(!edits.is_empty())
 }
 
@@ -112,6 +112,6 @@ fn require_dependencies(go: &Tool, workspace: &Workspace, libraries: &[Module]) 
     }
     // This settles their versions and fills in `go.sum`.
     let packages = libraries.iter().map(|it| format!("{}/...", it.path));
-    run_build(go.command("list -mod=mod -e -deps").args(packages))?;
+    run_build(go.command("list -mod=mod -e -deps --").args(packages))?;
     Ok(())
 }

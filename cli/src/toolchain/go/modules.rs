@@ -1,12 +1,12 @@
 //! The modules that a project gets from us: the core, its SDKs and its libraries.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 use super::manifest::Manifest;
 use super::tool::Tool;
+use crate::project::{self, files};
 use crate::toolchain::Workspace;
 
 #[derive(Clone)]
@@ -28,12 +28,10 @@ pub enum Origin {
 /// The core and each SDK.
 pub fn sdks(workspace: &Workspace) -> Result<Vec<Module>> {
     let sdks = workspace.sdks.strip_prefix(&workspace.dir)?;
-    let folders = workspace.packages.iter().map(String::as_str);
-    let modules = folders.chain(["pentaform"]).map(|folder| {
+    let modules = workspace.sdk_folders().map(|folder| {
         let dir = workspace.sdks.join(folder);
         let file = dir.join("go.mod");
-        let text = fs::read_to_string(&file);
-        let text = text.with_context(|| format!("cannot read {}", file.display()))?;
+        let text = files::read_existing(&file)?;
         let path = text.lines().find_map(|line| line.strip_prefix("module "));
         let path = path.with_context(|| format!("{} names no module", file.display()))?;
         Ok(Module {
@@ -51,9 +49,8 @@ pub fn libraries(workspace: &Workspace, go: &Tool) -> Result<Vec<Module>> {
         go.module_cache.canonicalize(),
     );
     let modules = workspace.libraries.iter().map(|library| {
-        let (name, dir) = (&library.name, &library.dir);
-        let manifest = Manifest::of_module(go, dir)
-            .with_context(|| format!("cannot read the go.mod of the library `{name}`"))?;
+        let dir = &library.dir;
+        let manifest = Manifest::of_module(go, dir).with_context(|| library.unusable())?;
         let in_cache = (cache.as_ref().ok()).and_then(|it| dir.strip_prefix(it).ok()?.to_str());
         let origin = match in_cache.and_then(|it| it.rsplit_once('@')) {
             // The cache writes a capital letter with `!`.
@@ -73,14 +70,12 @@ pub fn libraries(workspace: &Workspace, go: &Tool) -> Result<Vec<Module>> {
 
 /// The way from one absolute folder to another, for a `replace` line.
 pub fn relative(to: &Path, from: &Path) -> String {
-    let shared = to.iter().zip(from).take_while(|(a, b)| a == b).count();
-    let up = from.iter().skip(shared).map(|_| "..".as_ref());
-    spelled(&PathBuf::from_iter(up.chain(to.iter().skip(shared))))
+    spelled(&project::relative(to, from))
 }
 
 /// Without `./` or `../`, a folder would be a module path.
 fn spelled(folder: &Path) -> String {
-    match folder.starts_with("..") {
+    match folder.starts_with("..") || folder.starts_with(".") {
         true => folder.display().to_string(),
         false => Path::new(".").join(folder).display().to_string(),
     }

@@ -6,6 +6,7 @@ use std::fs;
 use std::path::Path;
 
 use super::modules::Module;
+use crate::toolchain::links::children;
 
 /// Whether `root` has a `vendor` folder that is behind `go.mod`, or behind one of `modules`.
 pub fn is_stale(root: &Path, is_manifest_changed: bool, modules: &[Module]) -> bool {
@@ -31,12 +32,9 @@ pub fn is_stale(root: &Path, is_manifest_changed: bool, modules: &[Module]) -> b
 }
 
 fn sources(package: &Path) -> BTreeMap<OsString, Option<Vec<u8>>> {
-    let entries = fs::read_dir(package).into_iter().flatten().flatten();
-    let sources = entries.filter(|entry| {
-        let name = entry.file_name();
+    let sources = children(package).into_iter().filter(|(name, _)| {
         let name = name.to_string_lossy();
         name.ends_with(".go") && !name.ends_with("_test.go")
     });
-    let read = |entry: fs::DirEntry| (entry.file_name(), fs::read(entry.path()).ok());
-    sources.map(read).collect()
+    (sources.map(|(name, path)| (name, fs::read(path).ok()))).collect()
 }

@@ -11,7 +11,8 @@ use serde_json::json;
 use super::manifest::{Manifest, Replace};
 use super::modules::{Module, relative};
 use super::tool::Tool;
-use crate::toolchain::{Workspace, run_build, write_if_changed};
+use crate::project::{SDKS, files};
+use crate::toolchain::{Workspace, run_build};
 
 pub struct Work {
     file: PathBuf,
@@ -54,7 +55,7 @@ impl Work {
             .filter_map(|it| fs::read_to_string(it.join("go.mod")).ok())
             .collect();
         let is_a_librarys = |folder: PathBuf| {
-            (workspace.libraries.iter()).any(|it| folder.starts_with(it.dir.join("sdks")))
+            (workspace.libraries.iter()).any(|it| folder.starts_with(it.dir.join(SDKS)))
         };
         let unsettled = sdks
             .iter()
@@ -97,9 +98,9 @@ impl Work {
             writeln!(text, "replace {} {} => {target}", old.path, old.version)?;
         }
         let copy = workspace.build_dir.join("go.work");
-        write_if_changed(&copy, &text)?;
+        files::update(&copy, &text)?;
         if let Ok(sums) = fs::read_to_string(self.file.with_extension("work.sum")) {
-            write_if_changed(&copy.with_extension("work.sum"), &sums)?;
+            files::update(&copy.with_extension("work.sum"), &sums)?;
         }
         Ok(copy)
     }

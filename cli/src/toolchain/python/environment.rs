@@ -1,6 +1,5 @@
 //! The Python that a project runs with, and the user's own dependencies in it.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -8,16 +7,13 @@ use anyhow::{Result, bail};
 use pentaform_codegen::text::GENERATED;
 
 use super::{SITE, pyproject};
-use crate::toolchain::{find_tool, run_build, write_if_changed};
+use crate::project::files;
+use crate::project::home::path_in;
+use crate::toolchain::links::children;
+use crate::toolchain::{find_tool, run_build};
 
 const NEEDED: &str = "Python 3.11 or later";
 const REQUIREMENTS: &str = "requirements.txt";
-
-fn variable(name: &str) -> Option<PathBuf> {
-    env::var_os(name)
-        .filter(|it| !it.is_empty())
-        .map(PathBuf::from)
-}
 
 fn own(project: &Path) -> Option<PathBuf> {
     let mut folders = [".venv", "venv"].into_iter().map(|name| project.join(name));
@@ -26,9 +22,9 @@ fn own(project: &Path) -> Option<PathBuf> {
 
 /// Conda's `base` is active in every shell of most who have it, so it is no choice.
 fn chosen(project: &Path) -> Option<PathBuf> {
-    let is_base = variable("CONDA_DEFAULT_ENV").is_some_and(|name| name == Path::new("base"));
-    let conda = variable("CONDA_PREFIX").filter(|it| !is_base && it.join("bin/python").is_file());
-    variable("VIRTUAL_ENV").or_else(|| own(project)).or(conda)
+    let is_base = path_in("CONDA_DEFAULT_ENV").is_some_and(|name| name == Path::new("base"));
+    let conda = path_in("CONDA_PREFIX").filter(|it| !is_base && it.join("bin/python").is_file());
+    path_in("VIRTUAL_ENV").or_else(|| own(project)).or(conda)
 }
 
 /// That of the active virtual environment, or else the project's own, or else the one on PATH.
@@ -53,10 +49,10 @@ pub fn add_site(project: &Path) -> Result<()> {
         return Ok(());
     };
     let text = format!("# {GENERATED}\n../../../../{SITE}\n");
-    let versions = environment.join("lib").read_dir().into_iter().flatten();
-    let sites = versions.flatten().map(|it| it.path().join("site-packages"));
+    let versions = children(&environment.join("lib")).into_values();
+    let sites = versions.map(|it| it.join("site-packages"));
     (sites.filter(|site| site.is_dir()))
-        .try_for_each(|site| write_if_changed(&site.join("pentaform-sdks.pth"), &text))
+        .try_for_each(|site| files::update(&site.join("pentaform-sdks.pth"), &text))
 }
 
 /// With uv if the project has its lock file, and otherwise with pip. Nothing is uninstalled.
@@ -76,7 +72,8 @@ pub fn install_dependencies(project: &Path) -> Result<()> {
         wanted.insert(0, format!("--requirement={REQUIREMENTS}"));
     }
     if chosen(project).is_none() {
-        run(Command::new(interpreter(project)?).args(["-m", "venv", ".venv"]))?;
+        // Without `-I`, a project's `logging.py` would be run in place of the standard module.
+        run(Command::new(interpreter(project)?).args(["-I", "-m", "venv", ".venv"]))?;
     }
     let python = interpreter(project)?;
     // An environment that uv made has no pip.

@@ -6,9 +6,9 @@ mod site;
 
 use std::process::Command;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
-use super::{Toolchain, Workspace};
+use super::{CORE, Toolchain, Workspace};
 
 /// The folder of links, from the project's. No SDK's folder starts with an underscore.
 const SITE: &str = "sdks/python/_site";
@@ -28,16 +28,10 @@ impl Toolchain for Python {
     }
 
     fn build(&self, workspace: &Workspace) -> Result<Command> {
-        if !workspace.dir.join("__main__.py").is_file() {
-            bail!(
-                "the program, __main__.py, is not in {}",
-                workspace.dir.display()
-            );
-        }
-        let launcher = workspace.sdks.join("pentaform/launch.py");
+        workspace.entry("__main__.py")?;
+        let launcher = workspace.sdks.join(CORE).join("launch.py");
         let mut command = Command::new(environment::interpreter(&workspace.dir)?);
         command.arg("-u").arg(launcher).arg(SITE);
-        command.current_dir(&workspace.dir);
         Ok(command)
     }
 }

@@ -2,29 +2,22 @@
 //! those of component libraries. Nothing else of a library is on the module path, so its own SDKs
 //! are never used.
 
-use std::collections::BTreeMap;
-use std::ffi::OsString;
-use std::os::unix::fs::symlink;
-use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
 use super::SITE;
 use crate::toolchain::Workspace;
-
-/// The folder of each package, by the name that it is imported as.
-type Packages = BTreeMap<OsString, PathBuf>;
+use crate::toolchain::links::{self, Named};
 
 pub fn update(workspace: &Workspace) -> Result<()> {
-    let (site, wanted) = (workspace.dir.join(SITE), packages(workspace)?);
-    replace_links(&site, wanted).with_context(|| format!("cannot write in {}", site.display()))
+    links::fill(&workspace.dir.join(SITE), &packages(workspace)?, |_| false)
 }
 
-fn packages(workspace: &Workspace) -> Result<Packages> {
-    let mut packages = Packages::new();
-    let sdks = workspace.packages.iter().map(String::as_str);
-    for folder in sdks.chain(["pentaform"]) {
+/// The folder of each package, by the name that it is imported as.
+fn packages(workspace: &Workspace) -> Result<Named> {
+    let mut packages = Named::new();
+    for folder in workspace.sdk_folders() {
         for name in packages_in(&workspace.sdks.join(folder)).into_keys() {
             packages.insert(name.clone(), Path::new("..").join(folder).join(name));
         }
@@ -53,9 +46,9 @@ fn packages(workspace: &Workspace) -> Result<Packages> {
 }
 
 /// An installed wheel has its project file inside its package, and a checkout has it above.
-fn of_library(dir: &Path) -> Packages {
+fn of_library(dir: &Path) -> Named {
     if let Some(name) = dir.file_name().filter(|_| is_package(dir)) {
-        return Packages::from([(name.to_owned(), dir.to_owned())]);
+        return Named::from([(name.to_owned(), dir.to_owned())]);
     }
     let mut packages = packages_in(dir);
     packages.extend(packages_in(&dir.join("src")));
@@ -63,27 +56,12 @@ fn of_library(dir: &Path) -> Packages {
     packages
 }
 
-fn packages_in(folder: &Path) -> Packages {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let named = entries.map(|entry| (entry.file_name(), entry.path()));
-    named.filter(|(_, path)| is_package(path)).collect()
+fn packages_in(folder: &Path) -> Named {
+    let mut packages = links::children(folder);
+    packages.retain(|_, path| is_package(path));
+    packages
 }
 
 fn is_package(folder: &Path) -> bool {
     folder.join("__init__.py").is_file()
-}
-
-fn replace_links(site: &Path, mut wanted: Packages) -> io::Result<()> {
-    fs::create_dir_all(site)?;
-    for entry in site.read_dir()? {
-        let entry = entry?;
-        let (name, path) = (entry.file_name(), entry.path());
-        match path.read_link() {
-            Ok(target) if wanted.get(&name) == Some(&target) => drop(wanted.remove(&name)),
-            // Copying a project may turn its links into folders.
-            Err(_) if path.is_dir() => fs::remove_dir_all(path)?,
-            _ => fs::remove_file(path)?,
-        }
-    }
-    (wanted.iter()).try_for_each(|(name, target)| symlink(target, site.join(name)))
 }

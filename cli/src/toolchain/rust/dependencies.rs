@@ -8,6 +8,7 @@ use toml_edit::{InlineTable, Item, TableLike};
 
 use super::read_manifest;
 use crate::project::edit::Edited;
+use crate::toolchain::CORE;
 
 /// Where a project's SDKs and the stand-ins of its libraries are, from its manifest.
 const SDKS: &str = "sdks/rust/";
@@ -36,7 +37,7 @@ pub struct Linked {
 
 impl Linked {
     pub fn core() -> Linked {
-        Linked::new("pentaform".to_owned(), format!("{SDKS}pentaform"))
+        Linked::new(CORE.to_owned(), format!("{SDKS}{CORE}"))
     }
 
     pub fn sdk(folder: &str) -> Linked {
@@ -86,9 +87,10 @@ impl Linked {
     }
 }
 
-/// `manifest` with a dependency on each of `crates`, and none on one of ours that is gone. An SDK
-/// that the user takes from elsewhere stays so; a library from elsewhere would bring a second core.
-pub fn with(manifest: &str, crates: &[Linked]) -> Result<String> {
+/// `manifest` with a dependency on each of `crates`, and none on one of ours that is gone, unless
+/// it is so now. An SDK that the user takes from elsewhere stays so; a library from elsewhere would
+/// bring a second core.
+pub fn with(manifest: &str, crates: &[Linked]) -> Result<Option<String>> {
     let mut document = Edited::parse(manifest)?;
     let dependencies = (document.table(&["dependencies"])).context("`dependencies` is no table")?;
     let mut changed = false;
@@ -115,10 +117,7 @@ pub fn with(manifest: &str, crates: &[Linked]) -> Result<String> {
             changed |= (entry.as_table_like_mut()).is_some_and(|it| linked.direct(it));
         }
     }
-    Ok(match changed {
-        true => document.to_string(),
-        false => manifest.to_owned(),
-    })
+    Ok(changed.then(|| document.to_string()))
 }
 
 /// The dependency's path, if it leads to a crate that Pentaform wrote.
@@ -150,7 +149,7 @@ pentaform-tls = { version = "4", registry = "pentaform" }
 pentaform-host = { path = "sdks/rust/host" }
 "#;
         let crates = ["aws", "host", "tls"].map(Linked::sdk);
-        assert_eq!(with(manifest, &crates).unwrap(), expected);
+        assert_eq!(with(manifest, &crates).unwrap().unwrap(), expected);
     }
 
     #[test]
@@ -164,7 +163,7 @@ net = { features = ["v6"], path = "sdks/libraries/net" }
 dns = { path = "sdks/libraries/dns" }
 "#;
         let crates = ["net", "dns"].map(|it| Linked::new(it.into(), format!("{LIBRARIES}{it}")));
-        assert_eq!(with(manifest, &crates).unwrap(), expected);
+        assert_eq!(with(manifest, &crates).unwrap().unwrap(), expected);
     }
 
     #[test]
@@ -177,14 +176,14 @@ dns = { path = "sdks/libraries/dns" }
         };
         let mut tls = Linked::sdk("tls");
         tls.version = Some("5.0.0".to_owned());
-        assert_eq!(with(&entry("4.1.0"), &[tls]).unwrap(), entry("5.0.0"));
+        assert_eq!(with(&entry("4.1.0"), &[tls]).unwrap().unwrap(), entry("5.0.0"));
     }
 
     #[test]
     fn a_manifest_keeps_its_line_ends_and_if_it_is_linked_its_bytes() {
         let manifest = "\u{feff}[dependencies]\r\npentaform.path = 'sdks/rust/pentaform'\r\n";
-        assert_eq!(with(manifest, &[Linked::core()]).unwrap(), manifest);
-        let longer = with(manifest, &[Linked::core(), Linked::sdk("tls")]).unwrap();
+        assert_eq!(with(manifest, &[Linked::core()]).unwrap(), None);
+        let longer = with(manifest, &[Linked::core(), Linked::sdk("tls")]).unwrap().unwrap();
         assert!(longer.ends_with("'\r\npentaform-tls = { path = \"sdks/rust/tls\" }\r\n"));
     }
 }

@@ -2,17 +2,18 @@
 
 mod dependencies;
 mod libraries;
+mod stand_in;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
 use self::dependencies::Linked;
-use super::{Toolchain, Workspace, find_tool, run_build, write_if_changed};
+use super::{Toolchain, Workspace, find_tool, run_build};
+use crate::project::{files, home};
 
 const MANIFEST: &str = "Cargo.toml";
 
@@ -22,16 +23,16 @@ impl Toolchain for Rust {
     fn link(&self, workspace: &Workspace) -> Result<()> {
         let sdks = workspace.packages.iter().map(|it| Linked::sdk(it));
         let mut crates = Vec::from_iter([Linked::core()].into_iter().chain(sdks));
-        libraries::stand_in(workspace, &mut crates)?;
+        libraries::link(workspace, &mut crates)?;
         if workspace.is_library {
             for linked in &mut crates {
                 linked.pin(&workspace.dir)?;
             }
         }
         let path = workspace.dir.join(MANIFEST);
-        let linked = dependencies::with(&read(&path)?, &crates)
+        let linked = dependencies::with(&files::read_existing(&path)?, &crates)
             .with_context(|| format!("cannot add the SDKs to {}", path.display()))?;
-        write_if_changed(&path, &linked)
+        linked.map_or(Ok(()), |text| files::replace(&path, &text))
     }
 
     fn build(&self, workspace: &Workspace) -> Result<Command> {
@@ -49,29 +50,25 @@ impl Toolchain for Rust {
             .current_dir(&workspace.dir)
             .stdout(records.reopen()?);
         run_build(&mut cargo)?;
-        let records = fs::read_to_string(records.path())?;
+        let records = files::read_existing(records.path())?;
         Ok(Command::new(executable(&records, &workspace.name)?))
     }
 }
 
-fn read(path: &Path) -> Result<String> {
-    fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
-}
-
 fn read_manifest(folder: &Path) -> Result<toml::Table> {
     let path = folder.join(MANIFEST);
-    (read(&path)?.parse()).with_context(|| format!("cannot read {}", path.display()))
+    files::toml(&files::read_existing(&path)?).with_context(|| format!("cannot read {}", path.display()))
 }
 
 /// Each project gets a folder of its own. In a shared one, Cargo takes two checkouts of a package
 /// for the same, and would hand us the other's program.
 fn target_dir(workspace: &Workspace) -> PathBuf {
-    let Some(shared) = env::var_os("CARGO_TARGET_DIR") else {
+    let Some(shared) = home::path_in("CARGO_TARGET_DIR") else {
         return workspace.dir.join("target");
     };
     let mut hasher = DefaultHasher::new();
     workspace.dir.hash(&mut hasher);
-    PathBuf::from(shared).join(format!(
+    shared.join(format!(
         "pentaform/{}-{:x}",
         workspace.name,
         hasher.finish()

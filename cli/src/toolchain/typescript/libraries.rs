@@ -13,10 +13,11 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::SDKS;
 use super::manifest::{Links, MANIFEST, Manifest};
-use super::modules::{self, MODULES, remove};
+use super::modules::{self, MODULES};
 use crate::project::manifest::MANIFEST as PROJECT_FILE;
-use crate::project::{self, PRIVATE};
-use crate::toolchain::{Library, Workspace, write_if_changed};
+use crate::project::{self, PRIVATE, files};
+use crate::toolchain::links::{make_folder, remove, retain};
+use crate::toolchain::{Library, Workspace};
 
 /// In `sdks/typescript`. It is hidden, so that the project's tests do not include the libraries'.
 const MIRRORS: &str = ".libraries";
@@ -26,18 +27,15 @@ pub fn mirror(workspace: &Workspace, project: &Manifest, links: &mut Links) -> R
     let mut kept = BTreeSet::new();
     for library in &workspace.libraries {
         let name = mirror_one(workspace, project, links, library)
-            .with_context(|| format!("cannot use the library `{}`", library.name))?;
+            .with_context(|| library.unusable())?;
         if let Some(name) = name {
             links.insert(name, format!("{SDKS}{MIRRORS}/{}", library.name));
             kept.insert(OsString::from(&library.name));
         }
     }
     let folder = workspace.sdks.join(MIRRORS);
-    if folder.exists() {
-        remove_others(&folder, &kept)
-            .with_context(|| format!("cannot tidy {}", folder.display()))?;
-    }
-    Ok(())
+    retain(&folder, |name| kept.contains(name))
+        .with_context(|| format!("cannot tidy {}", folder.display()))
 }
 
 pub fn mirrors(workspace: &Workspace) -> impl Iterator<Item = PathBuf> {
@@ -71,23 +69,16 @@ fn mirror_one(
         "its {MANIFEST} names it {name}, as an SDK or another library is named; rename it"
     );
     let mirror = workspace.sdks.join(MIRRORS).join(&library.name);
-    ensure!(
-        mirror.canonicalize().ok().as_ref() != Some(&library.dir),
-        "its path leads to the project's own mirror of it; name its checkout in {PROJECT_FILE}"
-    );
     sync(&library.dir, &mirror, true)
         .with_context(|| format!("cannot mirror it in {}", mirror.display()))?;
-    write_if_changed(&mirror.join(MANIFEST), &manifest.for_mirror()?)?;
+    files::update(&mirror.join(MANIFEST), &manifest.for_mirror()?)?;
     Ok(Some(name))
 }
 
 /// The mirror's manifest is its own, and its `node_modules` is the package manager's.
 fn sync(from: &Path, to: &Path, is_root: bool) -> io::Result<()> {
-    if !to.symlink_metadata().is_ok_and(|it| it.is_dir()) {
-        remove(to)?;
-        fs::create_dir_all(to)?;
-    }
-    let mut kept = BTreeSet::from([MODULES.into()]);
+    make_folder(to)?;
+    let mut kept = BTreeSet::from([OsString::from(MODULES)]);
     kept.extend(is_root.then(|| MANIFEST.into()));
     for entry in fs::read_dir(from)? {
         let entry = entry?;
@@ -111,7 +102,7 @@ fn sync(from: &Path, to: &Path, is_root: bool) -> io::Result<()> {
         }
         kept.insert(name);
     }
-    remove_others(to, &kept)
+    retain(to, |name| kept.contains(name))
 }
 
 /// Copies where no hard link can be made, as between file systems.
@@ -126,14 +117,4 @@ fn sync_file(source: &Path, target: &Path) -> io::Result<()> {
     }
     remove(target)?;
     fs::hard_link(source, target).or_else(|_| fs::copy(source, target).map(drop))
-}
-
-fn remove_others(folder: &Path, kept: &BTreeSet<OsString>) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        if !kept.contains(&entry.file_name()) {
-            remove(&entry.path())?;
-        }
-    }
-    Ok(())
 }

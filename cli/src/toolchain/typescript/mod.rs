@@ -8,14 +8,12 @@ mod type_check;
 
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use self::manifest::{Links, MANIFEST, Manifest, Section};
-use super::{Toolchain, Workspace, find_tool, run_build};
+use super::{CORE, Toolchain, Workspace, find_tool, run_build};
 use crate::project::files;
 
-const ENTRY: &str = "index.ts";
-const CORE: &str = "pentaform";
 /// From the project's folder. Whatever a dependency names in it is ours.
 const SDKS: &str = "sdks/typescript/";
 const NODE: &str = "Node.js 22.18 or later";
@@ -42,7 +40,7 @@ impl Toolchain for TypeScript {
         }
 
         let mut links = Links::new();
-        for folder in workspace.packages.iter().map(String::as_str).chain([CORE]) {
+        for folder in workspace.sdk_folders() {
             let name = Manifest::read(&workspace.sdks.join(folder))?.name()?;
             links.insert(name, format!("{SDKS}{folder}"));
         }
@@ -86,12 +84,7 @@ impl Toolchain for TypeScript {
     }
 
     fn build(&self, workspace: &Workspace) -> Result<Command> {
-        let entry = workspace.dir.join(ENTRY);
-        ensure!(
-            entry.is_file(),
-            "there is no {}; a TypeScript program starts there",
-            entry.display()
-        );
+        let entry = workspace.entry("index.ts")?;
         let mut node = Command::new(find_tool(&["node"], NODE)?);
         let core = modules::find(&workspace.dir, CORE)
             .context("the package pentaform is not installed; run `pentaform install`")?;

@@ -1,11 +1,12 @@
 //! A project's `node_modules`.
 
 use std::fs;
-use std::io::{self, ErrorKind};
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+
+use crate::toolchain::links::remove;
 
 pub const MODULES: &str = "node_modules";
 
@@ -45,12 +46,3 @@ pub fn unlink(project: &Path, name: &str) -> Result<()> {
     Ok(())
 }
 
-/// Removes whatever is at `path`, and follows no link.
-pub fn remove(path: &Path) -> io::Result<()> {
-    match path.symlink_metadata() {
-        Ok(found) if found.is_dir() => fs::remove_dir_all(path),
-        Ok(_) => fs::remove_file(path),
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-        Err(error) => Err(error),
-    }
-}

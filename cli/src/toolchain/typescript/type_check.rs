@@ -11,8 +11,9 @@ use serde::{Deserialize, Serialize};
 
 use super::manifest::{MANIFEST, Manifest};
 use super::modules;
+use crate::project::files;
 use crate::report;
-use crate::toolchain::{Workspace, write_if_changed};
+use crate::toolchain::Workspace;
 
 const CONFIG: &str = "tsconfig.json";
 
@@ -45,8 +46,7 @@ pub fn run(workspace: &Workspace) -> Result<()> {
         return Ok(());
     };
     let record = workspace.build_dir.join("type-check.json");
-    let last = fs::read(&record).ok();
-    let last = last.and_then(|bytes| serde_json::from_slice::<Passed>(&bytes).ok());
+    let last = files::recall::<Passed>(&record);
     // A copy of the project has a record of the original's files.
     if last.is_some_and(|it| it.files.contains(&dir.join(CONFIG)) && it.still_holds()) {
         return Ok(());
@@ -69,5 +69,5 @@ pub fn run(workspace: &Workspace) -> Result<()> {
     );
     let files = files.into_iter().chain([CONFIG, MANIFEST]);
     let files = files.map(|file| dir.join(file)).collect();
-    write_if_changed(&record, &serde_json::to_string(&Passed { started, files })?)
+    files::record(&record, &Passed { started, files })
 }
