@@ -1,4 +1,4 @@
-//! What every command takes. A command's own arguments are in its file under `commands/`.
+//! What every command takes, and flags that several do. A command's own arguments are in its file under `commands/`.
 
 use std::path::PathBuf;
 
@@ -37,6 +37,20 @@ pub struct Global {
     /// Make changes without asking
     #[arg(short, long, alias = "auto-approve", global = true)]
     pub yes: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Only {
+    /// Only these modules, resources and functions, and what they need: ec2,s3.Bucket
+    #[arg(long = "only", value_name = "NAME,...", value_delimiter = ',')]
+    pub names: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Deps {
+    /// A folder of <name>-<version>.json files that serve external references
+    #[arg(long = "deps", value_name = "DIR")]
+    pub folders: Vec<PathBuf>,
 }
 
 /// Every command and flag, with its help.

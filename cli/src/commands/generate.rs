@@ -1,16 +1,15 @@
 //! `pentaform generate`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use pentaform_codegen::writer::{self, Changes};
-use pentaform_codegen::{Folder, GoModules, Language, Options, text};
-use pentaform_schema::{Model, Source};
+use pentaform_codegen::{GoModules, Language, Options, text};
 
+use super::generated::{as_json, load, summary, write};
 use crate::args::{self, Global};
 use crate::display::live;
-use crate::report::{self, count};
+use crate::report;
 
 const PATHS_SHOWN: usize = 10;
 
@@ -24,12 +23,10 @@ pub struct Args {
     /// The languages to generate [default: all five]
     #[arg(long, value_name = "LANG,...", value_delimiter = ',', value_parser = args::language())]
     lang: Vec<Language>,
-    /// Only these modules, resources and functions, and what they need: ec2,s3.Bucket
-    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
-    only: Vec<String>,
-    /// A folder of <name>-<version>.json files that serve external references
-    #[arg(long, value_name = "DIR")]
-    deps: Vec<PathBuf>,
+    #[command(flatten)]
+    only: args::Only,
+    #[command(flatten)]
+    deps: args::Deps,
     /// The module path at which DIR/go is to be published, and its version [default: local paths]
     #[arg(long, value_name = "PATH[@VERSION]")]
     go_modules: Option<GoModules>,
@@ -38,23 +35,8 @@ pub struct Args {
     check: bool,
 }
 
-/// Binds a schema file, and says how many warnings it has.
-pub fn load(schema: &Path, deps: &[PathBuf]) -> anyhow::Result<Arc<Model>> {
-    let _busy = live::busy(format!("Reading {}", schema.display()));
-    let loaded = pentaform_schema::load(&[Source::read(schema)?], deps);
-    let warnings = loaded.diagnostics.len();
-    let model = Arc::new(loaded.into_model()?);
-    if warnings > 0 {
-        let (schema, warnings) = (schema.display(), count(warnings, "warning"));
-        report::tell(format_args!(
-            "{schema} has {warnings}; `pentaform schema check` lists them"
-        ));
-    }
-    Ok(model)
-}
-
 pub fn run(args: Args, global: &Global) -> anyhow::Result<ExitCode> {
-    let model = load(&args.schema, &args.deps)?;
+    let model = load(&args.schema, &args.deps.folders)?;
     let _busy = live::busy("Generating the SDKs");
     let mut options = Options {
         go_modules: args.go_modules,
@@ -65,7 +47,7 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<ExitCode> {
     }
     options.only = model
         .package_ids()
-        .map(|id| (id, args.only.clone()))
+        .map(|id| (id, args.only.names.clone()))
         .collect();
     let folders = pentaform_codegen::generate_for(&args.out, &model, &options)?;
     let changes = match args.check {
@@ -85,25 +67,6 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<ExitCode> {
         return Ok(ExitCode::FAILURE);
     }
     Ok(ExitCode::SUCCESS)
-}
-
-pub fn write<'a>(out: &Path, folders: &'a [Folder]) -> anyhow::Result<Changes<'a>> {
-    let _busy = live::busy(format!("Writing the files in {}", out.display()));
-    Ok(writer::write(out, folders)?)
-}
-
-pub fn as_json(changes: &Changes) -> serde_json::Value {
-    let written = Vec::from_iter(changes.written.keys());
-    serde_json::json!({"written": written, "removed": changes.removed})
-}
-
-/// Says what changed in `out`.
-pub fn summary(out: &Path, changes: &Changes) -> String {
-    let (written, removed) = (count(changes.written.len(), "file"), changes.removed.len());
-    match changes.is_empty() {
-        true => format!("{} is up to date", out.display()),
-        false => format!("{}: {written} written, {removed} removed", out.display()),
-    }
 }
 
 fn listed(changes: &Changes) -> String {

@@ -7,6 +7,7 @@ mod convert;
 mod deploy;
 mod docs;
 mod generate;
+mod generated;
 mod graph;
 mod install;
 mod key;
@@ -89,10 +90,10 @@ impl Command {
         match self {
             Command::Generate(args) => generate::run(args, global),
             Command::Docs(args) => docs::run(args),
-            Command::New(args) => new::run(args, global),
-            Command::Convert(args) => convert::run(args, global),
-            Command::Add(args) => add::run(args, global),
-            Command::Install => install::run(global),
+            Command::New(args) => new::run(args),
+            Command::Convert(args) => convert::run(args),
+            Command::Add(args) => add::run(args),
+            Command::Install => install::run(),
             Command::Preview(args) => deploy::preview::run(args, global),
             Command::Up(args) => deploy::up::run(args, global),
             Command::Refresh(args) => deploy::refresh::run(args, global),

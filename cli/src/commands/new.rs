@@ -1,20 +1,16 @@
 //! `pentaform new`.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail, ensure};
-use heck::ToUpperCamelCase;
+use anyhow::Result;
 use pentaform_codegen::Language;
-use pentaform_codegen::templates::{self, Templates};
 
 use super::install;
-use crate::args::{self, Global};
-use crate::project::manifest::{FORMAT, MANIFEST, Manifest, NO_YAML_LIBRARIES};
-use crate::project::{self, PRIVATE, ProgramLanguage, Project, SDKS, files};
-
-const HOST: &str = "\n[packages.host]\nsource = \"host\"\n";
+use crate::args;
+use crate::project::manifest::MANIFEST;
+use crate::project::scaffold::{self, HOST, Scaffold};
+use crate::project::{self, ProgramLanguage};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,10 +24,10 @@ pub struct Args {
     library: bool,
 }
 
-pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
+pub fn run(args: Args) -> Result<ExitCode> {
     let (language, dir) = (args.language, args.dir);
     let absolute = dir.canonicalize().or_else(|_| std::path::absolute(&dir))?;
-    let name = project_name(&absolute);
+    let name = scaffold::project_name(&absolute);
     let (mut scaffold, flag, kind, next) = match args.library {
         true => (
             Scaffold::library(language, &name)?,
@@ -46,123 +42,14 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
             "Run `pentaform up` there",
         ),
     };
-    let manifest = manifest(&name, language, false) + flag + HOST;
+    let manifest = scaffold::manifest(&name, language) + flag + HOST;
     scaffold.files.insert(MANIFEST.to_owned(), manifest);
     scaffold.write(&dir)?;
-    let project = install(&dir)?;
+    let project = scaffold::install(&dir)?;
     let place = match absolute == project::current_dir()? {
         true => "this folder".to_owned(),
         false => dir.display().to_string(),
     };
     let message = format!("Made the {kind} {name} in {place}. {next}.");
-    install::finish(&project, global, &message)
-}
-
-pub fn manifest(name: &str, language: ProgramLanguage, has_host: bool) -> String {
-    let host = if has_host { HOST } else { "" };
-    format!("format = {FORMAT}\nname = \"{name}\"\nlanguage = \"{language}\"\n{host}")
-}
-
-/// The files of a project that is yet to be written.
-pub struct Scaffold {
-    pub files: BTreeMap<String, String>,
-    /// Lines for `.gitignore`.
-    ignored: String,
-}
-
-impl Scaffold {
-    /// All that the language needs, with a working program.
-    pub fn new(language: ProgramLanguage, name: &str) -> Result<Scaffold> {
-        Scaffold::render(&format!("new/{language}"), name)
-    }
-
-    /// All that the language needs, with a working component.
-    fn library(language: ProgramLanguage, name: &str) -> Result<Scaffold> {
-        ensure!(language != ProgramLanguage::Yaml, "{NO_YAML_LIBRARIES}");
-        Scaffold::render(&format!("new/{language}-library"), name)
-    }
-
-    fn render(folder: &str, name: &str) -> Result<Scaffold> {
-        let name = project_name(Path::new(name));
-        // For the templates, and for their paths.
-        let spellings = BTreeMap::from([
-            ("snake", name.replace('-', "_")),
-            ("pascal", name.to_upper_camel_case()),
-            ("flat", name.replace('-', "")),
-            ("name", name),
-        ]);
-        let fill = |path: String, (key, text): (&&str, &String)| {
-            path.replace(&format!("{{{{{key}}}}}"), text)
-        };
-        let renderer = Templates::new(folder)?;
-        let (mut files, mut ignored) = (BTreeMap::new(), format!("/{SDKS}/\n/{PRIVATE}/\n"));
-        for file in templates::embedded(&format!("templates/{folder}")) {
-            let template = file.path.trim_end_matches(".hbs");
-            let text = renderer.render(template, &spellings)?;
-            match template {
-                "gitignore" => ignored.push_str(&text),
-                _ => drop(files.insert(spellings.iter().fold(template.to_owned(), fill), text)),
-            }
-        }
-        Ok(Scaffold { files, ignored })
-    }
-
-    /// Writes nothing if any of the files is there.
-    pub fn write(&self, dir: &Path) -> Result<()> {
-        let manifest = self.files.get_key_value(MANIFEST);
-        let mut paths = manifest
-            .into_iter()
-            .chain(&self.files)
-            .map(|(path, _)| dir.join(path));
-        if let Some(taken) = paths.find(|path| path.symlink_metadata().is_ok()) {
-            bail!(
-                "{} already exists; choose another folder, or move it away",
-                taken.display()
-            );
-        }
-        for (path, text) in &self.files {
-            files::update(&dir.join(path), text)?;
-        }
-        add_lines(&dir.join(".gitignore"), &self.ignored)
-    }
-}
-
-/// Installs a project that has just been written.
-pub fn install(dir: &Path) -> Result<Project> {
-    let absolute = dir.canonicalize()?;
-    let project = Project::resolve(&absolute, Manifest::read(&absolute)?)?;
-    let installed = project.install();
-    installed
-        .context("the project is written; run `pentaform install` in it once this is mended")?;
-    Ok(project)
-}
-
-/// The folder's name in a form that every language's tools take as a package's.
-pub fn project_name(dir: &Path) -> String {
-    let folder = dir.file_name().unwrap_or_default().to_string_lossy();
-    let folder = deunicode::deunicode(&folder).to_lowercase();
-    let mut words: Vec<_> = (folder.split(|c: char| !c.is_ascii_alphanumeric()))
-        .filter(|word| !word.is_empty())
-        .collect();
-    // Names that start with ours belong to the core and the SDKs.
-    let is_usable = |word: &&str| word.starts_with(char::is_alphabetic) && *word != "pentaform";
-    if !words.first().is_some_and(is_usable) {
-        words.insert(0, "project");
-    }
-    words.join("-")
-}
-
-/// Adds those of `lines` that the file does not have yet.
-fn add_lines(path: &Path, lines: &str) -> Result<()> {
-    let mut text = files::read(path)?.unwrap_or_default();
-    let end = files::line_end(&text);
-    if !text.is_empty() && !text.ends_with('\n') {
-        text.push_str(end);
-    }
-    for line in lines.lines() {
-        if !text.lines().any(|present| present == line) {
-            text.extend([line, end]);
-        }
-    }
-    files::update(path, &text)
+    install::finish(&project, &message)
 }

@@ -34,7 +34,10 @@ pub fn forcing(step: &Step) -> Vec<String> {
 }
 
 fn changes(step: &Step) -> Vec<Change<'_>> {
-    let path = |text: &str| Path::parse(text).unwrap_or_else(|| Path::property(text)).0;
+    let path = |text: &str| {
+        let parsed = Path::parse(text).filter(|path| !path.0.is_empty());
+        parsed.unwrap_or_else(|| Path::property(text)).0
+    };
     let changes = step.differences.iter().map(|difference| Change {
         path: path(&difference.path),
         difference,

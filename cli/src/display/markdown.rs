@@ -30,6 +30,8 @@ pub fn failure(stack: &str, errors: &str, warnings: &[String]) -> String {
 }
 
 fn page(stack: &str, headline: &str, block: &str, warnings: &[String]) -> String {
+    // A preview may have failed because this is no stack's name.
+    let stack = stack.replace(|c: char| c == '`' || c.is_control(), " ");
     let mut page = format!("### Stack `{stack}`: {headline}\n\n{block}");
     if !warnings.is_empty() {
         page += "\nWarnings:\n\n";
@@ -59,7 +61,13 @@ fn fenced(language: &str, text: &str, longest: usize) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::fenced;
+    use super::{failure, fenced};
+
+    #[test]
+    fn a_wrong_stack_name_stays_in_its_code_span() {
+        let page = failure("a` @all\n# b", "", &[]);
+        assert!(page.starts_with("### Stack `a  @all # b`: the"), "{page}");
+    }
 
     #[test]
     fn a_long_block_is_cut_at_a_line_and_still_closed() {

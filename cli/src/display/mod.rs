@@ -27,8 +27,14 @@ pub const RED: Style = AnsiColor::Red.on_default();
 const DIM: Style = Style::new().dimmed();
 const BOLD: Style = Style::new().bold();
 
+/// For a command that changes nothing before it asks.
+pub fn require_approval(yes: bool) -> anyhow::Result<()> {
+    anyhow::ensure!(confirm(yes), "not approved; nothing was changed");
+    Ok(())
+}
+
 /// Asks about the changes that have just been shown, unless `yes` has answered.
-pub fn confirm(yes: bool) -> bool {
+fn confirm(yes: bool) -> bool {
     if yes {
         return true;
     }

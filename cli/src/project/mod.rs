@@ -2,6 +2,7 @@
 
 pub mod edit;
 pub mod files;
+mod hash;
 pub mod home;
 mod language;
 pub mod libraries;
@@ -10,34 +11,33 @@ pub mod manifest;
 pub mod origin;
 pub mod packages;
 mod paths;
+mod program;
 pub mod pulumi;
 mod resolve;
+pub mod scaffold;
 mod sdks;
 pub mod terraform;
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs::{self, File};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use pentaform_codegen::Language;
-use pentaform_codegen::declarative::{self, Dialect};
+use pentaform_codegen::declarative::Dialect;
 use pentaform_codegen::layout::{Only, Sdk, Selection};
 use pentaform_runtime::provider::ProviderFactory;
-use pentaform_runtime::{Program, Settings};
-use pentaform_schema::{Model, PackageId, Source};
-use sha2::{Digest, Sha256};
+use pentaform_runtime::{Settings, Value};
+use pentaform_schema::{Model, Package, PackageId};
 
-use crate::display::live;
-use crate::toolchain::{self, Library, Workspace};
+use crate::toolchain::Library;
+use hash::{sha256, text_hash};
 pub use language::ProgramLanguage;
 pub use lock::LOCK;
-use lock::{Lock, Pin};
-use manifest::{MANIFEST, Manifest};
+use lock::Lock;
+use manifest::Manifest;
 pub use paths::{Move, current_dir, find, relative};
 pub use resolve::package_names;
-use sdks::Regenerate;
 pub use sdks::SDKS;
 
 /// The folder of a project that holds its state and its builds.
@@ -48,8 +48,8 @@ pub struct Project {
     pub dir: PathBuf,
     pub name: String,
     pub language: ProgramLanguage,
-    pub is_library: bool,
-    pub libraries: Vec<Library>,
+    is_library: bool,
+    libraries: Vec<Library>,
     main: PathBuf,
     /// Of `main`, once that has been read.
     dialect: OnceLock<Option<Dialect>>,
@@ -69,101 +69,30 @@ impl Project {
         Project::resolve(&dir, Manifest::read(&dir)?)
     }
 
+    /// Those that it has, and not those that their schemas only refer to.
+    pub fn packages(&self) -> impl Iterator<Item = &Package> {
+        self.model.packages.iter().filter(|it| it.is_root)
+    }
+
     /// What its SDKs hold in a language, for printing a program.
     pub fn sdk(&self, language: Language) -> Result<Sdk> {
         let selection = Arc::new(Selection::new(&self.model, &self.only)?);
         Ok(Sdk::new(&self.model, language, &selection))
     }
 
-    /// What identifies each package and its provider, for a saved plan.
-    pub fn fingerprints(&self) -> BTreeMap<String, String> {
-        let fingerprint = |pin: &Pin| {
+    /// What identifies each package, its provider and that provider's settings, for a saved plan.
+    pub fn fingerprints(&self, settings: &Settings) -> BTreeMap<String, String> {
+        let mut all = BTreeMap::new();
+        for (name, pin) in &self.lock.packages {
             let parts = [&pin.version].into_iter().chain(pin.hashes.values());
-            sha256(parts.map(String::as_bytes))
-        };
-        let pins = self.lock.packages.iter();
-        pins.map(|(name, pin)| (name.clone(), fingerprint(pin)))
-            .collect()
+            all.insert(name.clone(), sha256(parts.map(String::as_bytes)));
+        }
+        for (name, settings) in &settings.packages {
+            // Secrets are masked here, so new credentials leave a plan good.
+            let settings = Value::Object(settings.clone()).to_json().to_string();
+            let fingerprint = all.entry(name.clone()).or_default();
+            *fingerprint = sha256([fingerprint.as_bytes(), settings.as_bytes()]);
+        }
+        all
     }
-
-    /// Pins the packages, generates their SDKs and makes the project's own tools see them.
-    pub fn install(&self) -> Result<()> {
-        let Some(language) = self.language.sdk() else {
-            return self.lock.save(&self.dir);
-        };
-        let (workspace, _turn) = self.prepare(language, Regenerate::Always)?;
-        let fetched = toolchain::for_language(language).fetch(&workspace);
-        fetched.context("cannot fetch the program's dependencies")
-    }
-
-    /// Installs what is stale, and builds or reads the program.
-    pub fn program(&self, settings: impl FnOnce() -> Result<Settings>) -> Result<Program> {
-        let Some(language) = self.language.sdk() else {
-            self.install()?;
-            let (source, settings) = (self.declarative()?, settings()?);
-            let template = declarative::read(&self.model, &source)?;
-            self.dialect.get_or_init(|| Some(template.dialect));
-            return crate::declarative::program(&self.model, template, &source.label, &settings);
-        };
-        let (workspace, _turn) = self.prepare(language, Regenerate::IfStale)?;
-        let _busy = live::busy("Building the program");
-        let built = toolchain::for_language(language).build(&workspace);
-        let mut command = built.context("cannot build the program")?;
-        command.current_dir(&self.dir);
-        Ok(Program::Command(command))
-    }
-
-    /// The form of a YAML project's program. `destroy` works without one.
-    pub fn dialect(&self) -> Option<Dialect> {
-        *(self.dialect).get_or_init(|| Dialect::of(&self.declarative().ok()?))
-    }
-
-    fn declarative(&self) -> Result<Source> {
-        ensure!(
-            self.dir.join(&self.main).exists(),
-            "there is no {} in {}; write the program there, or name its file in {MANIFEST}, as in `main = \"app.yml\"`",
-            self.main.display(),
-            self.dir.display()
-        );
-        crate::declarative::source(&self.dir, &self.main)
-    }
-
-    /// Other runs in this project wait until the returned file is dropped.
-    fn prepare(&self, language: Language, when: Regenerate) -> Result<(Workspace, File)> {
-        let _busy = live::busy("Installing the SDKs");
-        let build_dir = self.dir.join(PRIVATE).join("build");
-        let turn = fs::create_dir_all(&build_dir)
-            .and_then(|()| File::create(build_dir.join("lock")))
-            .and_then(|file| file.lock().map(|()| file))
-            .with_context(|| format!("cannot write in {}", build_dir.display()))?;
-        let workspace = Workspace {
-            dir: self.dir.clone(),
-            name: self.name.clone(),
-            sdks: self.dir.join(SDKS).join(language.name()),
-            packages: sdks::update(self, language, when).context("cannot generate the SDKs")?,
-            build_dir,
-            libraries: self.libraries.clone(),
-            is_library: self.is_library,
-        };
-        let linked = toolchain::for_language(language).link(&workspace);
-        linked.context("cannot add the SDKs to the program")?;
-        self.lock.save(&self.dir)?;
-        Ok((workspace, turn))
-    }
-}
-
-/// Leaves out a byte order mark and carriage returns, which differ between editors and checkouts.
-fn text_hash(bytes: &[u8]) -> String {
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    sha256(bytes.split(|&byte| byte == b'\r'))
-}
-
-pub fn sha256<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> String {
-    let hasher = parts.into_iter().fold(Sha256::new(), Sha256::chain_update);
-    let digits: String = hasher
-        .finalize()
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect();
-    format!("sha256:{digits}")
 }

@@ -3,15 +3,16 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use pentaform_provider_echo::Echo;
 use pentaform_provider_host::Host;
 use pentaform_provider_kubernetes::Kubernetes;
 use pentaform_provider_ros::Ros;
 use pentaform_provider_terraform::Installed;
 use pentaform_runtime::provider::ProviderFactory;
+use pentaform_schema::document::Document;
 use pentaform_schema::import::{crd, ros};
-use pentaform_schema::{Model, PackageId, Source};
+use pentaform_schema::{Model, PackageId, Rejected, Source};
 
 use super::lock::{Hashes, Lock, Pin};
 use super::manifest::{Entry, StandIn};
@@ -71,6 +72,14 @@ pub(super) fn find(
         }
     };
     Ok((schema, None))
+}
+
+/// The name that a schema gives its package, read without binding it.
+pub fn declared_name(schema: &Source) -> Result<String> {
+    let document = Document::parse(schema).map_err(|fault| Rejected(vec![fault]))?;
+    let name = document.root.get("name").and_then(|name| name.text());
+    let name = name.with_context(|| format!("{} is no schema, as it has no `name`", schema.label));
+    Ok(name?.to_owned())
 }
 
 /// Imports a file or folder. Without a `name`, the package is named after its API group.

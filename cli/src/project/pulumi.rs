@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use pentaform_provider_pulumi::{Factory, Freshness, Requirement};
 use pentaform_provider_terraform::target;
 use pentaform_runtime::plugin::Cache;
@@ -13,7 +13,7 @@ use super::home;
 use super::lock::{self, Hashes, Lock, Pin};
 use super::manifest::Manifest;
 use super::origin::Origin;
-use super::packages::Served;
+use super::packages::{Served, declared_name};
 
 fn cache() -> Result<Cache> {
     let folder = home::cache_dir()?.join("pulumi");
@@ -25,11 +25,7 @@ fn cache() -> Result<Cache> {
 pub fn package_name(dir: &Path, manifest: &Manifest, plugin: &str) -> Result<String> {
     let (lock, source) = (Lock::read(dir)?, Origin::Pulumi(plugin.to_owned()));
     let pin = (manifest.packages.keys()).find_map(|name| lock.pin(name, &source));
-    let schema = locate(dir, plugin, pin)?.ask(dir, Freshness::AskAgain)?;
-    match schema.to_json()?["name"].as_str() {
-        Some(name) => Ok(name.to_owned()),
-        None => bail!("the schema of `{source}` has no `name`"),
-    }
+    declared_name(&locate(dir, plugin, pin)?.ask(dir, Freshness::AskAgain)?)
 }
 
 pub(super) struct Located {

@@ -1,35 +1,14 @@
 //! Sets the engine up for a project's stack.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use anyhow::Result;
 use pentaform_codegen::declarative::{Dialect, type_name};
 use pentaform_codegen::names::{self, Names};
 use pentaform_runtime::report::Frontend;
-use pentaform_runtime::{Catalog, Engine, Settings, Spelling, Value};
+use pentaform_runtime::{Catalog, Engine, Settings, Spelling};
 use pentaform_schema::{Decl, Model, Owner};
 
-use super::Stack;
-use crate::project::{Project, sha256};
-
-impl Stack {
-    /// What identifies each package, its provider and that provider's settings, for a saved plan.
-    pub fn fingerprints(&self, project: &Project) -> Result<BTreeMap<String, String>> {
-        let mut fingerprints = project.fingerprints();
-        for (name, settings) in self.settings(project)?.packages {
-            // Secrets are masked here, so new credentials leave a plan good.
-            let settings = Value::Object(settings).to_json().to_string();
-            let fingerprint = fingerprints.entry(name).or_default();
-            *fingerprint = sha256([fingerprint.as_bytes(), settings.as_bytes()]);
-        }
-        Ok(fingerprints)
-    }
-
-    pub fn engine(&self, project: &Project, frontend: Arc<dyn Frontend>) -> Result<Engine> {
-        Ok(engine(project, self.settings(project)?, frontend))
-    }
-}
+use crate::project::Project;
 
 pub fn engine(project: &Project, settings: Settings, frontend: Arc<dyn Frontend>) -> Engine {
     Engine::new(Arc::new(catalog(project)), settings, frontend)

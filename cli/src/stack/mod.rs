@@ -3,7 +3,7 @@
 mod engine;
 mod file;
 mod keys;
-pub mod options;
+mod options;
 mod roster;
 mod runs;
 mod settings;

@@ -52,7 +52,9 @@ pub fn make_folder(path: &Path) -> io::Result<()> {
 
 /// Removes the other children of `folder`.
 pub fn retain(folder: &Path, keeps: impl Fn(&OsStr) -> bool) -> io::Result<()> {
-    let mut others = children(folder).into_iter().filter(|(name, _)| !keeps(name));
+    let mut others = children(folder)
+        .into_iter()
+        .filter(|(name, _)| !keeps(name));
     others.try_for_each(|(_, path)| remove(&path))
 }
 
@@ -75,7 +77,13 @@ mod tests {
     fn a_mirror_replaces_copies_and_never_touches_the_original() {
         let dir = tempfile::tempdir().unwrap();
         let path = |file: &str| dir.path().join(file);
-        for file in ["net/src/a", "net/obj/a", "copy/src/a", "copy/obj/b", "copy/gone"] {
+        for file in [
+            "net/src/a",
+            "net/obj/a",
+            "copy/src/a",
+            "copy/obj/b",
+            "copy/gone",
+        ] {
             files::update(&path(file), file).unwrap();
         }
         symlink(path("net"), path("linked")).unwrap();

@@ -93,4 +93,3 @@ pub fn for_language(language: Language) -> &'static dyn Toolchain {
         Language::TypeScript => &typescript::TypeScript,
     }
 }
-

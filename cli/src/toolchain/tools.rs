@@ -44,4 +44,3 @@ pub fn run_build(command: &mut Command) -> Result<String> {
     }
     Ok(stdout.into_owned())
 }
-

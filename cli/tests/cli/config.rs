@@ -117,6 +117,7 @@ fn a_refused_edit_says_why_and_leaves_the_file() {
         ("set pentaform.store x", "Pentaform's own"),
         ("set size.inner x", "`size` is one value"),
         ("set token.inner x", "`token` is one value"),
+        ("get token.inner", "`token` is sealed as one value"),
         ("set db x", "is a table of settings"),
         ("set a", "no value was given"),
         ("set --type json a {", "not JSON"),

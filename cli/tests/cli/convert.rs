@@ -242,6 +242,16 @@ fn another_file_takes_a_projects_packages_and_not_its_stacks() {
 }
 
 #[test]
+fn a_file_beside_a_library_becomes_a_project() {
+    let sandbox = Sandbox::new();
+    sandbox.run("new python parts --library").success();
+    sandbox.write("parts/sample.yaml", "outputs: {word: hello}\n");
+    let convert = "convert parts/sample.yaml --lang python --out sample";
+    sandbox.run(convert).success();
+    sandbox.run("-C sample preview").success();
+}
+
+#[test]
 fn code_reads_each_setting_as_the_file_did() {
     let program = r#"
 config: {ports: {type: list}, lit: {type: boolean}, db: {type: object}, env: {default: test}}

@@ -138,6 +138,28 @@ fn a_setting_of_a_librarys_package_is_checked() {
 }
 
 #[test]
+fn a_rust_stand_in_is_never_written_over_the_users_files() {
+    let sandbox = Sandbox::new();
+    sandbox.run("new rust shop").success();
+    for folder in ["net", "shop/sdks/libraries/net"] {
+        sandbox
+            .run(&format!("new rust {folder} --library"))
+            .success();
+    }
+    let manifest = sandbox.read("shop/sdks/libraries/net/Cargo.toml");
+    for (path, reason) in [
+        ("sdks/libraries/net", "is in the project's sdks/"),
+        ("../net", "holds files that Pentaform did not write"),
+    ] {
+        let error = sandbox
+            .run(&format!("-C shop add library:{path}"))
+            .failure();
+        assert!(error.contains(reason), "{error}");
+        assert_eq!(sandbox.read("shop/sdks/libraries/net/Cargo.toml"), manifest);
+    }
+}
+
+#[test]
 fn faults_in_libraries_are_named() {
     let copy = "[libraries.c]\npath = 'copy'\n";
     let sandbox = folders(

@@ -107,6 +107,17 @@ fn a_failed_add_changes_neither_file() {
 }
 
 #[test]
+fn an_add_that_cannot_fetch_moves_no_pin() {
+    let sandbox = project(format!("{HEAD}{HOST}"));
+    sandbox.run("install").success();
+    let lock = sandbox.read("pentaform.lock");
+    sandbox.write("pyproject.toml", "project.dependencies = 3\n");
+    let error = sandbox.run("add schema:probe.json").failure();
+    assert!(error.contains("cannot fetch"), "{error}");
+    assert_eq!(sandbox.read("pentaform.lock"), lock);
+}
+
+#[test]
 fn files_saved_on_windows_give_the_same_lock_and_keep_their_line_ends() {
     let clean = project(HEAD);
     let windows = project(format!("\u{feff}{}", HEAD.replace('\n', "\r\n")));

@@ -55,6 +55,10 @@ fn a_binary_and_opentofus_dump_of_it_give_the_same_schema() {
     assert!(from_binary == import("hashicorp/random@3.9.0"));
     assert!(from_binary.replace("3.9.0", "0.0.0") == import("dump.json"));
     sandbox.run("schema check --strict a/out.json").success();
+
+    let over_it = "schema import terraform dump.json --name random --out a/../dump.json";
+    let error = sandbox.run(over_it).failure();
+    assert!(error.contains("is among the files to import"), "{error}");
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! The converted project's `pentaform.toml`: the old one, with all that need not change as it was typed.
 
 use std::collections::BTreeSet;
-use std::path::{Component, Path, PathBuf};
 
 use anyhow::Result;
 use pentaform_codegen::Language;
@@ -15,20 +14,6 @@ use crate::project::manifest::Manifest;
 
 /// A package from `--package` with more resources than this is narrowed to what the program uses.
 const LARGE: usize = 100;
-
-/// The absolute path, with no link in it, of what may not exist yet.
-pub fn real(path: &Path) -> Result<PathBuf> {
-    let mut real = crate::project::current_dir()?;
-    for part in path.components() {
-        match part {
-            Component::ParentDir => drop(real.pop()),
-            Component::CurDir => {}
-            _ => real.push(part),
-        }
-        real = real.canonicalize().unwrap_or(real);
-    }
-    Ok(real)
-}
 
 fn packages(document: &mut DocumentMut) -> impl Iterator<Item = (String, &mut dyn TableLike)> {
     let packages = document
@@ -91,8 +76,12 @@ pub fn narrowed(
     Ok(is_changed.then(|| file.to_string()))
 }
 
-pub fn renamed(text: &str, name: &str) -> Result<String> {
+/// For a program that is not the project's own, and takes only its packages.
+pub fn borrowed(text: &str, name: &str) -> Result<String> {
     let mut file = Edited::parse(text)?;
     set(file.document.as_table_mut(), "name", name);
+    for key in ["library", "libraries"] {
+        file.document.remove(key);
+    }
     Ok(file.to_string())
 }

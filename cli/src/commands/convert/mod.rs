@@ -1,22 +1,25 @@
 //! `pentaform convert`.
 
+mod home;
 mod manifest;
 mod settings;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use pentaform_codegen::Language;
 use pentaform_codegen::declarative::{self, Template};
 use pentaform_codegen::program::{Archive, Asset, Form, Frame};
 use pentaform_schema::Source;
 
+use self::home::Home;
 use self::settings::StackFiles;
-use super::{add, install, new};
-use crate::args::{self, Global};
+use super::{add, install};
+use crate::args;
 use crate::project::manifest::{MANIFEST, Manifest};
 use crate::project::origin::Origin;
+use crate::project::scaffold::{self, Scaffold};
 use crate::project::{self, LOCK, Move, PRIVATE, ProgramLanguage, Project, files};
 use crate::report::warn;
 
@@ -35,117 +38,64 @@ pub struct Args {
     packages: Vec<Origin>,
 }
 
-pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
+pub fn run(args: Args) -> Result<ExitCode> {
     let (language, here) = (args.language, project::current_dir()?);
     let source = crate::declarative::source(&here, &args.file)?;
-    let out = manifest::real(&args.out)?;
-    let beside = manifest::real(args.file.parent().unwrap_or(Path::new("")))?;
-    let found = [beside, here.clone()]
-        .into_iter()
-        .find(|dir| dir.join(MANIFEST).exists());
-    let home = found.as_deref().unwrap_or(&here);
-    let is_in_place = found.as_ref() == Some(&out);
-    let file = manifest::real(&args.file)?;
+    let out = home::real(&args.out)?;
+    let home = Home::find(&args, &out)?;
 
     // A package's paths start at its project's folder.
-    std::env::set_current_dir(home)?;
-    let mut text = match found {
-        Some(_) => Manifest::text(home)?,
-        None => new::manifest(
-            &new::project_name(&out),
-            ProgramLanguage::Yaml,
-            args.packages.is_empty(),
-        ),
-    };
-    let before = Manifest::parse(&text)?;
-    ensure!(
-        !is_in_place || before.language == ProgramLanguage::Yaml,
-        "{} is a {} project already; choose another folder",
-        out.display(),
-        before.language
-    );
-    // Under a project's name and with its stacks, another program would delete its resources.
-    let is_its_program = found.is_some()
-        && before.language == ProgramLanguage::Yaml
-        && manifest::real(&home.join(before.main()))? == file;
-    ensure!(
-        !is_in_place || is_its_program,
-        "the program of {} is {}, not {}; choose another folder",
-        out.display(),
-        before.main().display(),
-        source.label
-    );
-    let predecessor = found.as_deref().filter(|_| is_its_program);
-    if !is_its_program {
-        text = manifest::renamed(&text, &new::project_name(&out))?;
-    }
+    std::env::set_current_dir(&home.dir)?;
+    let (from, to) = (&*here, &*home.dir);
+    let mut text = home.text.clone();
     for package in &args.packages {
-        let moved = Move {
-            from: &here,
-            to: home,
-        };
-        text = add::with_package(&text, &package.moved(|path| moved.path(path)))?;
+        text = add::with_package(&text, &package.moved(|path| Move { from, to }.path(path)))?;
     }
-    let (mut project, mut template) = read(home, &text, &source)?;
+    let (mut project, mut template) = read(&home.dir, &text, &source)?;
+    let before = Manifest::parse(&home.text)?;
     if let Some(narrower) = manifest::narrowed(&text, &before, &project.model, &template.program)? {
-        (project, template) = read(home, &narrower, &source)?;
+        (project, template) = read(&home.dir, &narrower, &source)?;
         text = narrower;
     }
 
+    let predecessor = home.is_its_program.then_some(&*home.dir);
     let mut stacks = StackFiles::read(predecessor)?;
     let mut warnings = stacks.fit(&mut template);
-    let main = language
-        .backend()
-        .program(&project.sdk(language)?, &template.program, Frame::Main);
-    let mut scaffold = new::Scaffold::new(ProgramLanguage::Sdk(language), &project.name)?;
-    scaffold
-        .files
-        .insert(main.path, String::from_utf8(main.bytes)?);
-    let text = manifest::converted(
-        &text,
-        language,
-        Move {
-            from: home,
-            to: &out,
-        },
-    )?;
-    if is_in_place {
+    let sdk = project.sdk(language)?;
+    let main = (language.backend()).program(&sdk, &template.program, Frame::Main);
+    let mut scaffold = Scaffold::new(ProgramLanguage::Sdk(language), &project.name)?;
+    (scaffold.files).insert(main.path, String::from_utf8(main.bytes)?);
+    let (from, to) = (&*home.dir, &*out);
+    let text = manifest::converted(&text, language, Move { from, to })?;
+    let manifest = [(MANIFEST.to_owned(), text)];
+    if predecessor == Some(&out) {
         scaffold.write(&out)?;
-        for (name, text) in stacks.changed().chain([(MANIFEST.to_owned(), text)]) {
+        for (name, text) in stacks.changed().chain(manifest) {
             files::replace(&out.join(name), &text)?;
         }
     } else {
-        let lock = found
-            .as_ref()
-            .map(|it| files::read(&it.join(LOCK)))
-            .transpose()?
-            .flatten();
-        scaffold
-            .files
-            .extend(lock.map(|lock| (LOCK.to_owned(), lock)));
-        scaffold
-            .files
-            .extend(stacks.all().chain([(MANIFEST.to_owned(), text)]));
+        let lock = files::read(&home.dir.join(LOCK))?.filter(|_| home.has_project);
+        let lock = lock.map(|lock| (LOCK.to_owned(), lock));
+        (scaffold.files).extend(stacks.all().chain(manifest).chain(lock));
         scaffold.write(&out)?;
         warnings.extend(left_behind(predecessor, &out, &template));
     }
     warnings.iter().for_each(warn);
 
-    let project = new::install(&out)?;
+    let project = scaffold::install(&out)?;
     let message = format!(
         "Converted {} to the {language} project {} in {}. Run `pentaform preview` there.",
         source.label,
         project.name,
         args.out.display()
     );
-    install::finish(&project, global, &message)
+    install::finish(&project, &message)
 }
 
 fn read(dir: &Path, manifest: &str, source: &Source) -> Result<(Project, Template)> {
     let project = Project::resolve(dir, Manifest::parse(manifest)?)?;
     let template = declarative::read(&project.model, source).with_context(|| {
-        let packages = project.model.packages.iter().filter(|it| it.is_root);
-        let names = Vec::from_iter(packages.map(|it| it.name.as_str()));
+        let names = Vec::from_iter(project.packages().map(|it| it.name.as_str()));
         format!(
             "cannot convert {} with the packages [{}]; --package SOURCE adds one",
             source.label,

@@ -147,7 +147,14 @@ impl StackFile {
 
     /// Text such as `a, b` or `True` becomes the list or boolean that it stood for. Says if it has.
     fn make_strict(&mut self, parameter: &Parameter) -> bool {
-        let item = self.edited.document.get_mut(&parameter.key);
+        let (key, document) = (&*parameter.key, &mut self.edited.document);
+        let path = match document.contains_key(key) {
+            true => vec![key],
+            false => Vec::from_iter(key.split('.')),
+        };
+        let item = (path.into_iter()).try_fold(document.as_item_mut(), |item, name| {
+            item.as_table_like_mut()?.get_mut(name)
+        });
         let Some(value) = item.and_then(Item::as_value_mut) else {
             return false;
         };

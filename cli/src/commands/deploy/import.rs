@@ -70,10 +70,7 @@ pub fn run(args: Args, global: &Global) -> Result<ExitCode> {
         (_, Some(path)) => Some(read(path, model, pentaform_provider_pulumi::read_export)?),
         _ => None,
     };
-    let engine = session.engine(Selection {
-        excludes: args.excludes,
-        ..Selection::default()
-    })?;
+    let engine = session.engine(Selection::excluding(args.excludes))?;
     let protect = !args.no_protect;
     let result = match foreign {
         Some(foreign) => engine.adopt(&mut session.state, foreign, protect),

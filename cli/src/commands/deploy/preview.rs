@@ -67,13 +67,10 @@ fn preview(args: Args, global: &Global) -> Result<ExitCode> {
         let saved = SavedPlan::new(
             &plan,
             session.state.version(),
-            session.stack.fingerprints(&session.project)?,
+            session.project.fingerprints(&session.settings),
             scope,
         );
-        files::replace(
-            &std::path::absolute(path)?,
-            &serde_json::to_string_pretty(&saved)?,
-        )?;
+        files::replace(&path, &serde_json::to_string_pretty(&saved)?)?;
     }
     session.terminal.done(&plan);
     Ok(if args.expect_no_changes && plan.has_changes() {

@@ -46,7 +46,7 @@ fn read_plan(text: &str, session: &Session) -> Result<SavedPlan> {
     let saved = SavedPlan::parse(text).map_err(anyhow::Error::msg)?;
     let current = saved.check_current(
         &session.state.version(),
-        &session.stack.fingerprints(&session.project)?,
+        &session.project.fingerprints(&session.settings),
     );
     current.map_err(anyhow::Error::msg)?;
     Ok(saved)

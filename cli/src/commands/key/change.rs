@@ -9,7 +9,7 @@ use pentaform_runtime::state::{
 use serde_json::json;
 
 use crate::args::Global;
-use crate::display::confirm;
+use crate::display::require_approval;
 use crate::report::{self, count, warn};
 use crate::stack::Stack;
 
@@ -116,7 +116,7 @@ impl Change {
             return Ok(());
         }
         changes.iter().for_each(report::tell);
-        ensure!(confirm(global.yes), "not approved; nothing was changed");
+        require_approval(global.yes)?;
         Ok(())
     }
 

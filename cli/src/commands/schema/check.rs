@@ -7,15 +7,15 @@ use pentaform_codegen::examples;
 use pentaform_schema::document::Document;
 use pentaform_schema::{Decl, Diagnostic, Model, Severity, Source};
 
+use crate::args;
 use crate::report::{self, count};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A package schema, in JSON or YAML
     schema: PathBuf,
-    /// A folder of <name>-<version>.json files that serve external references
-    #[arg(long, value_name = "DIR")]
-    deps: Vec<PathBuf>,
+    #[command(flatten)]
+    deps: args::Deps,
     /// Treat warnings as errors
     #[arg(long)]
     strict: bool,
@@ -23,7 +23,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let source = Source::read(&args.schema)?;
-    let loaded = pentaform_schema::load(std::slice::from_ref(&source), &args.deps);
+    let loaded = pentaform_schema::load(std::slice::from_ref(&source), &args.deps.folders);
     let mut diagnostics = loaded.diagnostics.clone();
     if let Ok(model) = loaded.into_model() {
         diagnostics.extend(broken_examples(&model, &source));

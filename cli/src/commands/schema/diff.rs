@@ -21,14 +21,13 @@ pub struct Args {
     /// The languages to compare in [default: all five]
     #[arg(long, value_name = "LANG,...", value_delimiter = ',', value_parser = args::language(), default_values_t = Language::ALL, hide_default_value = true)]
     lang: Vec<Language>,
-    /// A folder of <name>-<version>.json files that serve external references
-    #[arg(long, value_name = "DIR")]
-    deps: Vec<PathBuf>,
+    #[command(flatten)]
+    deps: args::Deps,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let bind = |path: &PathBuf| {
-        let loaded = pentaform_schema::load(&[Source::read(path)?], &args.deps);
+        let loaded = pentaform_schema::load(&[Source::read(path)?], &args.deps.folders);
         anyhow::Ok(Arc::new(loaded.into_model()?))
     };
     let breaks = breaks(&bind(&args.old)?, &bind(&args.new)?, &args.lang)?;

@@ -5,7 +5,7 @@ use pentaform_runtime::state::Store;
 use serde_json::json;
 
 use crate::args::Global;
-use crate::display::confirm;
+use crate::display::require_approval;
 use crate::report::{self, count};
 use crate::stack::Stack;
 
@@ -37,7 +37,7 @@ pub fn run(args: Args, global: &Global) -> Result<()> {
             "This removes the state in {location}, and pentaform.{name}.toml."
         ));
     }
-    ensure!(confirm(global.yes), "not approved; nothing was changed");
+    require_approval(global.yes)?;
     // The copy that a move left behind would bring the stack back.
     let mut local = stack.local_store();
     if stack.options()?.store.is_some() {

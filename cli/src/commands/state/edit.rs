@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use pentaform_runtime::Urn;
 use pentaform_runtime::state::{Access, EditError, RecordId, State};
 use serde_json::json;
 
 use super::{find, find_all};
 use crate::args::Global;
-use crate::display::confirm;
+use crate::display::require_approval;
 use crate::report;
 use crate::stack::Stack;
 
@@ -72,7 +72,7 @@ pub fn remove(args: Rm, global: &Global) -> Result<ExitCode> {
             report::tell(format_args!("  {urn}"));
         }
     }
-    ensure!(confirm(global.yes), "not approved; nothing was changed");
+    require_approval(global.yes)?;
     state.forget(&ids, args.force)?;
     changed("Forgot", &urns)
 }

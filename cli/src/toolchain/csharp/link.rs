@@ -43,8 +43,7 @@ pub fn link(workspace: &Workspace) -> Result<()> {
             continue;
         }
         let folder = mirrors.join(&library.name);
-        let project = mirror(library, &folder)
-            .with_context(|| library.unusable())?;
+        let project = mirror(library, &folder).with_context(|| library.unusable())?;
         write_props(&folder, "../../../../", &references)?;
         references.push(format!("{LIBRARIES}/{}/{project}", library.name));
         mirrored.insert(OsStr::new(&library.name));

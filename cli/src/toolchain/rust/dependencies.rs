@@ -176,14 +176,19 @@ dns = { path = "sdks/libraries/dns" }
         };
         let mut tls = Linked::sdk("tls");
         tls.version = Some("5.0.0".to_owned());
-        assert_eq!(with(&entry("4.1.0"), &[tls]).unwrap().unwrap(), entry("5.0.0"));
+        assert_eq!(
+            with(&entry("4.1.0"), &[tls]).unwrap().unwrap(),
+            entry("5.0.0")
+        );
     }
 
     #[test]
     fn a_manifest_keeps_its_line_ends_and_if_it_is_linked_its_bytes() {
         let manifest = "\u{feff}[dependencies]\r\npentaform.path = 'sdks/rust/pentaform'\r\n";
         assert_eq!(with(manifest, &[Linked::core()]).unwrap(), None);
-        let longer = with(manifest, &[Linked::core(), Linked::sdk("tls")]).unwrap().unwrap();
+        let longer = with(manifest, &[Linked::core(), Linked::sdk("tls")])
+            .unwrap()
+            .unwrap();
         assert!(longer.ends_with("'\r\npentaform-tls = { path = \"sdks/rust/tls\" }\r\n"));
     }
 }

@@ -57,7 +57,8 @@ impl Toolchain for Rust {
 
 fn read_manifest(folder: &Path) -> Result<toml::Table> {
     let path = folder.join(MANIFEST);
-    files::toml(&files::read_existing(&path)?).with_context(|| format!("cannot read {}", path.display()))
+    files::toml(&files::read_existing(&path)?)
+        .with_context(|| format!("cannot read {}", path.display()))
 }
 
 /// Each project gets a folder of its own. In a shared one, Cargo takes two checkouts of a package

@@ -26,8 +26,8 @@ const MIRRORS: &str = ".libraries";
 pub fn mirror(workspace: &Workspace, project: &Manifest, links: &mut Links) -> Result<()> {
     let mut kept = BTreeSet::new();
     for library in &workspace.libraries {
-        let name = mirror_one(workspace, project, links, library)
-            .with_context(|| library.unusable())?;
+        let name =
+            mirror_one(workspace, project, links, library).with_context(|| library.unusable())?;
         if let Some(name) = name {
             links.insert(name, format!("{SDKS}{MIRRORS}/{}", library.name));
             kept.insert(OsString::from(&library.name));

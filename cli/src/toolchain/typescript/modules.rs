@@ -45,4 +45,3 @@ pub fn unlink(project: &Path, name: &str) -> Result<()> {
     }
     Ok(())
 }
-

@@ -48,12 +48,8 @@ pub fn of(
     );
     // The reader has no form for a component or for what is declared elsewhere, so each is a look-up
     // of any type. Its id is the component's type, or empty.
-    let any_type = model
-        .packages
-        .iter()
-        .find(|it| it.is_root)
-        .context("the project has no package")?
-        .provider;
+    let any_package = project.packages().next();
+    let any_type = any_package.context("the project has no package")?.provider;
     let stand_in = |record: &Record, id: &str, options| {
         Yaml::section([
             ("type", json!(model[any_type].header.token).into()),

@@ -15,6 +15,7 @@ use self::code::Adopted;
 use super::Session;
 use crate::args::Global;
 use crate::report::{self, print, warn};
+use crate::stack;
 
 impl Session {
     pub fn close_import(
@@ -72,7 +73,7 @@ impl Session {
         }
         let mut taken = BTreeSet::from_iter(self.stack.values(|_| false)?.into_keys());
         taken.extend(self.project.model.packages.iter().map(|it| it.name.clone()));
-        let engine = self.stack.engine(&self.project, self.terminal.clone())?;
+        let engine = stack::engine(&self.project, self.settings.clone(), self.terminal.clone());
         let suggestions = engine.suggest(&mut self.state, &urns)?;
         let adopted = code::of(&self.project, &self.state, &urns, suggestions, taken)?;
         if !adopted.secrets.is_empty() {

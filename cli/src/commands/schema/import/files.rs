@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use pentaform_schema::Source;
 use pentaform_schema::import::{crd, ros};
 
@@ -20,10 +20,10 @@ pub struct Args {
 
 pub fn crd(Args { sources, target }: &Args) -> Result<String> {
     let sources = crd::read(sources)?;
-    refuse_overwriting(&sources, &target.out)?;
+    target.spare(sources.iter().map(|it| Path::new(&it.label)))?;
     let options = crd::Options {
         name: Some(&target.name),
-        only: &target.only,
+        only: &target.only.names,
     };
     let imported = crd::import(&sources, options)?;
     report::notes(&imported.notes);
@@ -33,23 +33,12 @@ pub fn crd(Args { sources, target }: &Args) -> Result<String> {
 pub fn ros(Args { sources, target }: &Args) -> Result<String> {
     let sources = sources.iter().map(|path| Source::read(path));
     let sources = sources.collect::<Result<Vec<_>, _>>()?;
-    refuse_overwriting(&sources, &target.out)?;
+    target.spare(sources.iter().map(|it| Path::new(&it.label)))?;
     let options = ros::Options {
         name: &target.name,
-        only: &target.only,
+        only: &target.only.names,
     };
     let imported = ros::import(&sources, options)?;
     report::notes(&imported.notes);
     Ok(imported.schema)
-}
-
-fn refuse_overwriting(sources: &[Source], out: &Path) -> Result<()> {
-    let real = |path: &Path| path.canonicalize().ok();
-    let is_out = |source: &Source| real(source.label.as_ref()) == real(out);
-    ensure!(
-        !(out.exists() && sources.iter().any(is_out)),
-        "{} is among the files to import; give --out a file outside them",
-        out.display()
-    );
-    Ok(())
 }

@@ -3,17 +3,16 @@
 mod files;
 mod terraform;
 
-use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 use pentaform_schema::Source;
 use serde_json::json;
 
 use crate::display::live;
-use crate::project;
 use crate::report::{self, count};
+use crate::{args, project};
 
 #[derive(clap::Subcommand)]
 pub enum Format {
@@ -34,9 +33,24 @@ pub struct Target {
     /// Where to write the schema
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Only these modules, resources and functions, and what they need: ec2,s3.Bucket
-    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
-    only: Vec<String>,
+    #[command(flatten)]
+    only: args::Only,
+}
+
+impl Target {
+    /// Refuses to write the schema over what it is made from.
+    fn spare<'a>(&self, sources: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+        let Ok(out) = self.out.canonicalize() else {
+            return Ok(());
+        };
+        let is_out = |source: &Path| source.canonicalize().is_ok_and(|it| it == out);
+        ensure!(
+            !sources.into_iter().any(is_out),
+            "{} is among the files to import; give --out a file outside them",
+            self.out.display()
+        );
+        Ok(())
+    }
 }
 
 impl Format {
@@ -49,11 +63,7 @@ impl Format {
         };
         let source = Source::new(out.display().to_string(), text.as_str());
         let model = pentaform_schema::load(&[source], &[]).into_model()?;
-        if let Some(folder) = out.parent() {
-            fs::create_dir_all(folder)
-                .with_context(|| format!("cannot write {}", out.display()))?;
-        }
-        project::files::replace(&out, &text)?;
+        project::files::update(&out, &text)?;
 
         // The provider is bound as a resource too.
         let (resources, functions) = (model.resources.len() - 1, model.functions.len());

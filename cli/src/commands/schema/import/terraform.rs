@@ -28,6 +28,7 @@ pub struct Args {
 
 pub fn import(args: &Args) -> Result<String> {
     let (path, target) = (&args.source, &args.target);
+    target.spare([path.as_path()])?;
     let named = args.provider.as_deref().map(exactly).transpose()?;
     let docs = args.docs.as_deref().map(Docs::read).transpose()?;
     let docs = docs.unwrap_or_default();
@@ -58,7 +59,7 @@ pub fn import(args: &Args) -> Result<String> {
         }
         _ => return from_dump(path, named, target, &docs),
     };
-    Ok(cache()?.documented_package(&binary, &target.name, &target.only, &docs)?)
+    Ok(cache()?.documented_package(&binary, &target.name, &target.only.names, &docs)?)
 }
 
 /// The address and version in `text`.
@@ -96,7 +97,7 @@ fn from_dump(
         version: named
             .as_ref()
             .map_or(UNKNOWN_VERSION, |(_, version)| version),
-        only: &target.only,
+        only: &target.only.names,
     };
     Ok(terraform::import_with_docs(
         &providers[address],

@@ -1,47 +1,19 @@
-//! `pentaform config`: the settings in `pentaform.<stack>.toml`.
+//! `pentaform config set`.
 
 use std::io::{self, IsTerminal};
-use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use pentaform_runtime::{Properties, Value};
-use pentaform_schema::{did_you_mean, nearest, suggest};
+use pentaform_runtime::Value;
+use pentaform_schema::{nearest, suggest};
 
-use crate::args::Global;
-use crate::display::shown;
+use super::changed;
+use super::keys::{find, path};
 use crate::project::{self, Project};
-use crate::report::{self, warn};
+use crate::report::warn;
 use crate::stack::{self, Stack};
 
-#[derive(clap::Subcommand)]
-pub enum Command {
-    /// Set a setting, for the program or for a provider
-    Set(Set),
-    /// Print a setting; a string is printed as it is
-    Get {
-        /// Such as `size` or `aws.region`
-        key: String,
-        /// Print secrets too
-        #[arg(long)]
-        show_secrets: bool,
-    },
-    /// Print every setting
-    #[command(alias = "ls")]
-    List {
-        /// Print secrets too
-        #[arg(long)]
-        show_secrets: bool,
-    },
-    /// Remove a setting, or a table of them
-    #[command(alias = "remove")]
-    Rm {
-        /// Such as `size` or `aws.region`
-        key: String,
-    },
-}
-
 #[derive(clap::Args)]
-pub struct Set {
+pub struct Args {
     /// Such as `size`, `db.replicas`, or `aws.region` for a package's provider
     key: String,
     /// Without it, the value is read from standard input
@@ -63,39 +35,7 @@ enum Kind {
     Json,
 }
 
-impl Command {
-    pub fn run(self, global: &Global) -> Result<ExitCode> {
-        let stack = Stack::here(&global.stack)?;
-        stack.options()?;
-        match self {
-            Command::Set(args) => set(&stack, args)?,
-            Command::Get { key, show_secrets } => {
-                let path = path(&key)?;
-                let all = stack.values(|secret| show_secrets && secret.starts_with(&path))?;
-                report::value(&shown(require(&all, &path)?, show_secrets))?;
-            }
-            Command::List { show_secrets } => {
-                let all = stack.values(|_| show_secrets)?;
-                let line = |(path, value): (Vec<_>, _)| {
-                    format!("{} = {}\n", dotted(&path), shown(&value, show_secrets))
-                };
-                let text = String::from_iter(stack::leaves(all.clone()).into_iter().map(line));
-                report::result(&shown(&Value::Object(all), show_secrets), text)?;
-            }
-            Command::Rm { key } => {
-                let path = path(&key)?;
-                require(&stack.values(|_| false)?, &path)?;
-                let mut file = stack.file()?;
-                file.remove(&path)?;
-                file.save()?;
-                changed("Removed", &path, false)?;
-            }
-        }
-        Ok(ExitCode::SUCCESS)
-    }
-}
-
-fn set(stack: &Stack, args: Set) -> Result<()> {
+pub fn run(stack: &Stack, args: Args) -> Result<()> {
     let mut path = path(&args.key)?;
     let present = stack.values(|_| false)?;
     // A secret does not become plain through a forgotten flag.
@@ -171,52 +111,4 @@ fn read_value() -> Result<String> {
         "no value was given; for an empty one, pass \"\" as the argument"
     );
     Ok(text.to_owned())
-}
-
-fn changed(verb: &str, path: &[String], secret: bool) -> Result<()> {
-    let (key, how) = (dotted(path), if secret { ", as a secret" } else { "" });
-    let json = serde_json::json!({"key": key, "secret": secret});
-    Ok(report::result(&json, format_args!("{verb} {key}{how}."))?)
-}
-
-fn path(key: &str) -> Result<Vec<String>> {
-    let Ok(parts) = toml_edit::Key::parse(key) else {
-        bail!(
-            "{key:?} is no key: join names with dots, as in `aws.region`, and put double quotes \
-             around one that has more than letters, digits, `-` and `_`"
-        );
-    };
-    let path: Vec<String> = parts.iter().map(|part| part.get().to_owned()).collect();
-    ensure!(
-        path[0] != stack::TABLE && path.iter().all(|name| name != stack::SEALED),
-        "`{key}` is Pentaform's own, and no setting; see `pentaform key` and `pentaform stack`"
-    );
-    Ok(path)
-}
-
-fn dotted(path: &[String]) -> String {
-    let names = path
-        .iter()
-        .map(|name| toml_edit::Key::new(name).to_string());
-    names.collect::<Vec<_>>().join(".")
-}
-
-fn find<'a>(all: &'a Properties, path: &[String]) -> Option<&'a Value> {
-    let (first, rest) = path.split_first()?;
-    match all.get(first)? {
-        value if rest.is_empty() => Some(value),
-        Value::Object(inner) => find(inner, rest),
-        _ => None,
-    }
-}
-
-fn require<'a>(all: &'a Properties, path: &[String]) -> Result<&'a Value> {
-    find(all, path).with_context(|| {
-        let key = dotted(path);
-        let leaves = stack::leaves(all.clone());
-        let keys: Vec<String> = leaves.iter().map(|(path, _)| dotted(path)).collect();
-        let keys = keys.iter().map(String::as_str);
-        let hint = did_you_mean(&key, keys, "see `pentaform config list`");
-        format!("`{key}` is not set; {hint}")
-    })
 }
