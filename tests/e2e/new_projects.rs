@@ -1,7 +1,5 @@
 //! What a new user runs first.
 
-use std::fs;
-
 use crate::project::{Project, empty_folder};
 use crate::{in_each_language, languages};
 
@@ -16,19 +14,17 @@ fn a_new_project_comes_up(language: &str) {
     assert_eq!(project.json("state list"), serde_json::json!([]));
     project.try_run("preview --expect-no-changes").expect(3);
 
+    // As in docs/getting-started.md.
+    project.run("config set length 32");
     project.run("up --yes");
-    let listed = project.json("state list");
-    let file = listed
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|record| record["type"] == "host:index:File");
-    let file = project.dir.join(file.unwrap()["id"].as_str().unwrap());
-    assert!(!fs::read_to_string(&file).unwrap().is_empty());
+    let settings = project.read("settings.env").unwrap();
+    assert_eq!(settings.len(), "PASSWORD=\n".len() + 32);
+    let ignored = project.read(".gitignore").unwrap();
+    assert!(ignored.lines().any(|line| line == "/settings.env"));
     project.run("preview --expect-no-changes");
 
     project.run("destroy --yes");
-    assert!(!file.exists());
+    assert_eq!(project.read("settings.env"), None);
 }
 
 #[test]
