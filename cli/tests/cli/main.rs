@@ -8,6 +8,7 @@ mod csharp;
 mod declarative;
 mod generate;
 mod libraries;
+mod manual;
 mod project;
 mod registry;
 mod schema;

@@ -71,14 +71,14 @@ fn components(ctx: &Context) {
 
 #[cfg(test)]
 mod tests {
-    use pentaform::testing::{self, Mocks};
-
     use super::*;
 
     fn program(ctx: &Context) -> Result {
         outputs(ctx);
         Ok(())
     }
+
+    use pentaform::testing::{self, Mocks};
 
     #[test]
     fn the_file_holds_the_password() -> pentaform::Result {
