@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use anyhow::{Context, Result, ensure};
 use pentaform_codegen::Language;
 use pentaform_codegen::declarative::{self, Dialect};
+use pentaform_codegen::layout::Selection;
 use pentaform_runtime::{Program, Settings};
 use pentaform_schema::Source;
 
@@ -19,6 +20,8 @@ impl Project {
     /// changes last, so that a failed `add` moves no pin.
     pub fn install(&self) -> Result<()> {
         let Some(language) = self.language.sdk() else {
+            // No generator will say that an `only` list is misspelled.
+            Selection::new(&self.model, &self.only)?;
             return self.lock.save(&self.dir);
         };
         let (workspace, _turn) = self.prepare(language, Regenerate::Always)?;
@@ -30,7 +33,7 @@ impl Project {
     /// Installs what is stale, and builds or reads the program.
     pub fn program(&self, settings: &Settings) -> Result<Program> {
         let Some(language) = self.language.sdk() else {
-            self.install()?;
+            self.lock.save(&self.dir)?;
             let source = self.declarative()?;
             let template = declarative::read(&self.model, &source)?;
             self.dialect.get_or_init(|| Some(template.dialect));

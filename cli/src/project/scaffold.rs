@@ -5,6 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use heck::ToUpperCamelCase;
+use pentaform_codegen::Language;
+use pentaform_codegen::names::builtin_modules::{is_nodes, is_pythons};
 use pentaform_codegen::templates::{self, Templates};
 
 use super::manifest::{FORMAT, MANIFEST, Manifest, NO_YAML_LIBRARIES};
@@ -33,7 +35,12 @@ impl Scaffold {
 
     /// All that the language needs, with a working component.
     pub fn library(language: ProgramLanguage, name: &str) -> Result<Scaffold> {
-        ensure!(language != ProgramLanguage::Yaml, "{NO_YAML_LIBRARIES}");
+        let language = language.sdk().context(NO_YAML_LIBRARIES)?;
+        ensure!(
+            !is_reserved(language, name),
+            "`{name}` has a meaning in {language}, so a program could not import a library of that \
+             name; choose another folder, such as `{name}-components`"
+        );
         Scaffold::render(&format!("new/{language}-library"), name)
     }
 
@@ -81,6 +88,19 @@ impl Scaffold {
             files::update(&dir.join(path), text)?;
         }
         files::update(&gitignore, &ignored)
+    }
+}
+
+/// Whether a package of this name is a keyword, or one of the language's own.
+fn is_reserved(language: Language, name: &str) -> bool {
+    let is_keyword = language.backend().rules().keywords.contains(&name);
+    match language {
+        Language::Python => is_keyword || is_pythons(name),
+        Language::Rust => is_keyword || ["alloc", "core", "std"].contains(&name),
+        Language::Go => is_keyword || ["init", "main"].contains(&name),
+        Language::TypeScript => is_nodes(name),
+        // Its namespace starts with a capital.
+        Language::CSharp => false,
     }
 }
 

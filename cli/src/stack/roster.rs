@@ -56,6 +56,10 @@ impl Stack {
 
     pub fn create(name: &str) -> Result<Stack> {
         let stack = Stack::unchecked(&project::find()?, name)?;
+        ensure!(
+            !name.starts_with('-'),
+            "`{name}` would be taken for a flag; start a stack's name with a letter or digit"
+        );
         ensure!(!stack.exists(), "there is a stack `{name}` already");
         let names = stack.names_in_project()?;
         if let Some(other) = names

@@ -160,6 +160,28 @@ fn a_rust_stand_in_is_never_written_over_the_users_files() {
 }
 
 #[test]
+fn a_library_cannot_have_a_name_that_the_language_has() {
+    let sandbox = Sandbox::new();
+    for library in [
+        "python lambda",
+        "python secrets",
+        "go default",
+        "rust core",
+        "typescript dns",
+    ] {
+        let error = sandbox.run(&format!("new {library} --library")).failure();
+        assert!(error.contains("could not import"), "{error}");
+    }
+    assert!(!sandbox.path("lambda").exists());
+
+    sandbox.run("new python shop").success();
+    sandbox.run("new python keys --library").success();
+    sandbox.write("keys/secrets/__init__.py", "");
+    let error = sandbox.run("-C shop add library:../keys").failure();
+    assert!(error.contains("`secrets`, which would hide"), "{error}");
+}
+
+#[test]
 fn faults_in_libraries_are_named() {
     let copy = "[libraries.c]\npath = 'copy'\n";
     let sandbox = folders(

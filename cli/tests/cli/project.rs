@@ -97,13 +97,15 @@ fn add_keeps_comments_and_extends_only() {
 
 #[test]
 fn a_failed_add_changes_neither_file() {
-    let sandbox = project(HEAD);
-    let error = sandbox
-        .run("add schema:probe.json --only net.Firewal")
-        .failure();
-    assert!(error.contains("did you mean `net.Firewall`?"), "{error}");
-    assert_eq!(sandbox.read("pentaform.toml"), HEAD);
-    assert!(!sandbox.path("pentaform.lock").exists());
+    for head in [HEAD, &HEAD.replace("python", "yaml")] {
+        let sandbox = project(head);
+        let error = sandbox
+            .run("add schema:probe.json --only net.Firewal")
+            .failure();
+        assert!(error.contains("did you mean `net.Firewall`?"), "{error}");
+        assert_eq!(sandbox.read("pentaform.toml"), head);
+        assert!(!sandbox.path("pentaform.lock").exists());
+    }
 }
 
 #[test]
@@ -240,6 +242,8 @@ fn what_is_misspelled_gets_a_suggestion() {
 #[test]
 fn a_stack_that_is_gone_or_differs_only_in_case_is_explained() {
     let sandbox = project(HEAD);
+    let error = sandbox.run("stack new -- -x").failure();
+    assert!(error.contains("taken for a flag"), "{error}");
     sandbox.run("stack new prod").success();
     sandbox.run("stack select prod").success();
     assert_snapshot!(sandbox.run("stack new Prod").failure(), @"error: there is a stack `prod`, and on some systems `Prod` would have the same files");

@@ -28,10 +28,10 @@ const NODE: &str = "\
     perf_hooks process punycode querystring readline repl stream string_decoder sys timers tls \
     trace_events tty url util v8 vm wasi worker_threads zlib";
 
-pub(super) fn is_pythons(name: &str) -> bool {
+pub fn is_pythons(name: &str) -> bool {
     PYTHON.split(' ').any(|module| module == name)
 }
 
-pub(super) fn is_nodes(name: &str) -> bool {
+pub fn is_nodes(name: &str) -> bool {
     NODE.split(' ').any(|module| module == name)
 }

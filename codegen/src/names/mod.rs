@@ -4,7 +4,7 @@
 //! already escaped. Only packages and modules are named up front; the rest is worked out when it is
 //! first asked for, so the engine pays only for the resources that a program uses.
 
-mod builtin_modules;
+pub mod builtin_modules;
 mod case;
 mod declarations;
 mod members;

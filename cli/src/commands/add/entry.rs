@@ -57,7 +57,8 @@ pub(super) fn of_package(
     if let Some(provider) = options.provider {
         set(entry, "provider", provider.name());
     }
-    for selector in options.only.iter().map(|selector| selector.trim()) {
+    let selectors = options.only.iter().map(|selector| selector.trim());
+    for selector in selectors.filter(|selector| !selector.is_empty()) {
         let only = entry
             .entry("only")
             .or_insert(toml_edit::value(Array::new()));

@@ -4,7 +4,8 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
+use pentaform_codegen::names::builtin_modules::is_pythons;
 
 use super::SITE;
 use crate::toolchain::Workspace;
@@ -32,6 +33,12 @@ fn packages(workspace: &Workspace) -> Result<Named> {
             );
         }
         for (name, folder) in own {
+            ensure!(
+                !is_pythons(&name.to_string_lossy()),
+                "the library `{}` has the package `{}`, which would hide Python's own; rename it",
+                library.name,
+                name.display()
+            );
             if let Some(other) = packages.insert(name.clone(), folder) {
                 bail!(
                     "the library `{}` has the package `{}`, and {} has that name too; rename it",

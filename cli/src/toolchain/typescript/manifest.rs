@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;
+use pentaform_codegen::names::builtin_modules::is_nodes;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::ser::{PrettyFormatter, Serializer};
@@ -32,16 +33,6 @@ pub enum Section {
 
 /// In the order of [`Section`].
 const SECTIONS: [&str; 2] = ["dependencies", "devDependencies"];
-
-/// An import of one of these names gets Node's module, whatever is installed.
-#[rustfmt::skip]
-const BUILT_IN: &[&str] = &[
-    "assert", "async_hooks", "buffer", "child_process", "cluster", "console", "constants", "crypto",
-    "dgram", "diagnostics_channel", "dns", "domain", "events", "fs", "http", "http2", "https",
-    "inspector", "module", "net", "os", "path", "perf_hooks", "process", "punycode", "querystring",
-    "readline", "repl", "stream", "string_decoder", "sys", "timers", "tls", "trace_events", "tty",
-    "url", "util", "v8", "vm", "wasi", "worker_threads", "zlib",
-];
 
 pub struct Manifest {
     path: PathBuf,
@@ -88,7 +79,7 @@ impl Manifest {
             format!("{path} needs a \"name\", such as \"network\" or \"@acme/network\"")
         })?;
         ensure!(
-            !BUILT_IN.contains(&name.as_str()),
+            !is_nodes(&name),
             "nothing could import {name}, as Node has a module of that name; change the \"name\" \
              in {path}, say to \"@acme/{name}\""
         );
