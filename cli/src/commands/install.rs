@@ -1,5 +1,6 @@
 //! `pentaform install`.
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -20,6 +21,14 @@ pub fn run() -> Result<ExitCode> {
         (None, false) => format!("Installed {packages}."),
     };
     finish(&project, &message)
+}
+
+/// A new project's folder, for the end of a sentence, where `.` would read badly.
+pub fn place(dir: &Path, is_current: bool) -> String {
+    match is_current {
+        true => "this folder".to_owned(),
+        false => dir.display().to_string(),
+    }
 }
 
 /// Ends a command that has installed `project`, with `message` unless JSON is wanted.

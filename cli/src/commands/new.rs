@@ -46,10 +46,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     scaffold.files.insert(MANIFEST.to_owned(), manifest);
     scaffold.write(&dir)?;
     let project = scaffold::install(&dir)?;
-    let place = match absolute == project::current_dir()? {
-        true => "this folder".to_owned(),
-        false => dir.display().to_string(),
-    };
+    let place = install::place(&dir, absolute == project::current_dir()?);
     let message = format!("Made the {kind} {name} in {place}. {next}.");
     install::finish(&project, &message)
 }

@@ -87,7 +87,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         "Converted {} to the {language} project {} in {}. Run `pentaform preview` there.",
         source.label,
         project.name,
-        args.out.display()
+        install::place(&args.out, out == here)
     );
     install::finish(&project, &message)
 }
