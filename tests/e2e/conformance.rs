@@ -13,6 +13,8 @@ use crate::{in_each_language, languages};
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 struct Expected {
+    /// The scenario whose program this one runs, if it has none of its own.
+    program: Option<String>,
     settings: String,
     /// The stack's outputs in the first preview.
     preview: Option<Value>,
@@ -66,7 +68,8 @@ fn conforms(language: &str) {
 }
 
 fn scenario(project: &Project, language: &str, name: &str, expected: &Expected) {
-    let settings = format!("scenario = '{name}'\n{}", expected.settings);
+    let program = expected.program.as_deref().unwrap_or(name);
+    let settings = format!("scenario = '{program}'\n{}", expected.settings);
     project.write(&format!("pentaform.{name}.toml"), &settings);
     let on_stack = |command: &str| format!("{command} --stack {name}");
     if let Some(outputs) = &expected.preview {

@@ -81,7 +81,10 @@ public static class Config
     {
         var hello = Session.Current.Hello;
         var isSet = hello.SecretConfig.Contains(key) || hello.Config.ContainsKey(key);
-        return isSet ? GetSecret(key).Node.View<Output<string>>() : throw Missing(key);
+        return isSet
+            ? GetSecret(key).Node.View<Output<string>>()
+            : throw new PentaformException(
+                $"The setting \"{key}\" is required: seal it in pentaform.{Deployment.Stack}.toml with `pentaform config set --secret`.");
     }
 
     private static PentaformException Missing(string key) =>

@@ -88,8 +88,8 @@ func (c Config) RequireObject(key string, target any) {
 
 // RequireSecret reads a setting, secret or not, as a secret output.
 func (c Config) RequireSecret(key string) Output[string] {
-	if !slices.Contains(c.stack.SecretConfig, key) {
-		c.Require(key)
+	if _, isPlain := c.stack.Config[key]; !isPlain && !slices.Contains(c.stack.SecretConfig, key) {
+		wire.Fail("the setting %q is required: seal it in pentaform.%s.toml with `pentaform config set --secret`", key, c.stack.Stack)
 	}
 	return Output[string]{RawNode: secretSetting(key)}
 }

@@ -41,10 +41,10 @@ def _is_set(key: str) -> bool:
     return key in session.config or key in session.secret_config
 
 
-def _check_set(key: str) -> None:
+def _check_set(key: str, advice: str = "set it in {file}") -> None:
     if not _is_set(key):
         file = f"pentaform.{_session.current().stack}.toml"
-        raise ConfigError(f"the setting {key!r} is required: set it in {file}")
+        raise ConfigError(f"the setting {key!r} is required: {advice.format(file=file)}")
 
 
 def _parse(key: str, expected: str, parse: Callable[[str], T]) -> T:
@@ -93,7 +93,7 @@ def require_object(key: str) -> Any:
 
 def require_secret(key: str) -> Output[str]:
     """A setting, secret or not, as a secret output."""
-    _check_set(key)
+    _check_set(key, "seal it in {file} with `pentaform config set --secret`")
     return _secret(key)
 
 

@@ -58,7 +58,11 @@ impl<'a> Config<'a> {
         if self.is_secret(key) || self.text(key).is_some() {
             Ok(Output::from_node(secret_setting(key)))
         } else {
-            Err(self.missing(key))
+            let stack = self.stack;
+            Err(Error::new(format!(
+                "the setting `{key}` is required: seal it in pentaform.{stack}.toml with \
+                 `pentaform config set --secret`"
+            )))
         }
     }
 

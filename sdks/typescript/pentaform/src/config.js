@@ -13,12 +13,6 @@ const isSecret = (key) => session().hello.secretConfig.includes(key);
 /** @param {string} key */
 const isSet = (key) => isSecret(text(key, "a setting's name")) || Object.hasOwn(session().hello.config, key);
 
-/** @param {string} key */
-function checkSet(key) {
-  if (!isSet(key))
-    throw new Error(`the setting "${key}" is not set; add it to pentaform.${session().hello.stack}.toml`);
-}
-
 /**
  * @template T
  * @param {string} key
@@ -35,7 +29,8 @@ function parsed(key, expected, parse) {
 
 /** @type {typeof Api.require} */
 export function require(key) {
-  checkSet(key);
+  if (!isSet(key))
+    throw new Error(`the setting "${key}" is not set; add it to pentaform.${session().hello.stack}.toml`);
   if (isSecret(key))
     throw new Error(`the setting "${key}" is secret; read it with getSecret or requireSecret`);
   return String(session().hello.config[key]);
@@ -85,7 +80,10 @@ export function getSecret(key) {
 
 /** @type {typeof Api.requireSecret} */
 export function requireSecret(key) {
-  checkSet(key);
+  if (!isSet(key)) {
+    const advice = `seal it in pentaform.${session().hello.stack}.toml with \`pentaform config set --secret\``;
+    throw new Error(`the setting "${key}" is not set; ${advice}`);
+  }
   return /** @type {never} */ (getSecret(key));
 }
 
