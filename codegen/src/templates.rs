@@ -1,6 +1,8 @@
 //! The templates and cores that are embedded in the binary.
 
-use handlebars::Handlebars;
+use std::collections::BTreeMap;
+
+use handlebars::{Context, Handlebars};
 use serde::Serialize;
 
 use crate::{Error, File};
@@ -26,20 +28,27 @@ impl Templates {
         let mut registry = Handlebars::new();
         registry.set_strict_mode(true);
         registry.register_escape_fn(handlebars::no_escape);
-        for file in embedded(&format!("templates/{folder}")) {
-            if let Some(name) = file.path.strip_suffix(".hbs") {
-                // Git may check templates out with CRLF.
-                let source = String::from_utf8_lossy(&file.bytes).replace("\r\n", "\n");
-                registry
-                    .register_template_string(name, source)
-                    .map_err(Error::internal)?;
-            }
+        let files = embedded(&format!("templates/{folder}"));
+        let sources = BTreeMap::from_iter(files.iter().filter_map(|file| {
+            // Git may check templates out with CRLF.
+            let source = String::from_utf8_lossy(&file.bytes).replace("\r\n", "\n");
+            Some((file.path.strip_suffix(".hbs")?, source))
+        }));
+        for (name, source) in &sources {
+            registry
+                .register_template_string(name, with_partials(source, &sources))
+                .map_err(Error::internal)?;
         }
         Ok(Templates(registry))
     }
 
     pub fn render(&self, template: &str, context: &impl Serialize) -> Result<String, Error> {
         self.0.render(template, context).map_err(Error::internal)
+    }
+
+    /// For a context that is JSON already, or serves several templates: it is not copied.
+    pub(crate) fn render_in(&self, template: &str, context: &Context) -> Result<String, Error> {
+        (self.0.render_with_context(template, context)).map_err(Error::internal)
     }
 
     /// Renders a template as the file at `path`.
@@ -51,4 +60,17 @@ impl Templates {
     ) -> Result<File, Error> {
         Ok(File::new(path, self.render(template, context)?))
     }
+}
+
+/// Puts each partial in place of its line `{{> name}}`. Handlebars would copy the context for the
+/// partial, and inside it every list, element and value that it looks up.
+fn with_partials(source: &str, sources: &BTreeMap<&str, String>) -> String {
+    let partial = |line: &str| sources.get(line.strip_prefix("{{> ")?.strip_suffix("}}\n")?);
+    let lines = source
+        .split_inclusive('\n')
+        .map(|line| match partial(line) {
+            Some(partial) => with_partials(partial, sources),
+            None => line.to_owned(),
+        });
+    lines.collect()
 }

@@ -33,7 +33,8 @@ impl Backend for CSharp {
         let source = |place: Namespace, stem: &str, template, mut context: Json| {
             context["namespace"] = types::namespace(sdk, place.module).into();
             let directory = &sdk.names.module(place.module).directory;
-            templates.file(format!("{directory}{stem}.cs"), template, &context)
+            let text = templates.render_in(template, &context.into());
+            text.map(|text| File::new(format!("{directory}{stem}.cs"), text))
         };
         let modules = package.modules.par_iter();
         let declarations = modules.flat_map(|&module| &sdk.module(module).declarations);

@@ -33,7 +33,8 @@ impl Backend for TypeScript {
         let templates = Templates::new("typescript")?;
         let modules = package.modules.par_iter();
         let modules = modules.map(|&id| module::files(sdk, &templates, id));
-        let mut files = modules.collect::<Result<Vec<_>, _>>()?.concat();
+        let modules = modules.collect::<Result<Vec<_>, _>>()?;
+        let mut files = Vec::from_iter(modules.into_iter().flatten());
         files.push(manifest(sdk, package, &templates)?);
         Ok(files)
     }

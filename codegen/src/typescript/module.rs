@@ -1,5 +1,6 @@
 //! A module's two files. Its JavaScript imports no other module, so the order of loading is free.
 
+use handlebars::Context;
 use pentaform_schema::{Decl, Owner};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -37,9 +38,10 @@ pub fn files(sdk: &Sdk, templates: &Templates, id: ModuleId) -> Result<Vec<File>
 }
 
 fn render(templates: &Templates, name: &str, context: &impl Serialize) -> Result<Code, Error> {
+    let context = Context::wraps(context).map_err(Error::internal)?;
     Ok(Code {
-        declarations: templates.render(&format!("{name}.d.ts"), context)?,
-        script: templates.render(&format!("{name}.js"), context)?,
+        declarations: templates.render_in(&format!("{name}.d.ts"), &context)?,
+        script: templates.render_in(&format!("{name}.js"), &context)?,
     })
 }
 
