@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use pentaform_schema::{Decl, Model, Owner, Source, load};
 
 use crate::layout::{Only, Sdk, Selection};
-use crate::names::{Names, declarations};
+use crate::names::{Names, unescaped};
 use crate::program::Frame;
 use crate::{Language, declarative};
 
@@ -27,7 +27,7 @@ pub fn schema(bytes: &[u8]) -> bool {
     for language in Language::ALL {
         let names = Names::new(&model, language);
         let (mut qualified, mut files) = (HashSet::new(), HashSet::new());
-        for decl in declarations(&model) {
+        for decl in model.declarations() {
             let (module, file) = (names.module_of(decl), names.file(decl));
             let name = names.declaration(decl);
             assert!(
@@ -69,7 +69,7 @@ pub fn schema(bytes: &[u8]) -> bool {
 }
 
 fn is_identifier(name: &str) -> bool {
-    let name = name.trim_start_matches("r#").trim_start_matches('@');
+    let name = unescaped(name);
     name.starts_with(|c: char| !c.is_ascii_digit())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }

@@ -1,4 +1,6 @@
 //! Reads, checks, binds and imports package schemas.
+//!
+//! It serves Pentaform's own crates, and may change in any release.
 
 mod bind;
 mod diagnostic;
@@ -6,6 +8,7 @@ pub mod document;
 pub mod import;
 mod limited;
 mod limits;
+mod literal;
 mod load;
 mod model;
 mod node;
@@ -18,6 +21,7 @@ mod wording;
 pub use diagnostic::{Diagnostic, Printable, Rejected, Severity};
 pub use limited::limited;
 pub use limits::{Limits, Pattern, Unit};
+pub use literal::Literal;
 pub use load::{Loaded, load};
 pub use model::*;
 pub use reference::is_package_name;

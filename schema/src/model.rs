@@ -5,15 +5,19 @@
 //! name.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::ops::Index;
 
-use serde::Deserialize;
+use serde_json::Value as Json;
 
-use crate::Limits;
+use crate::{Limits, Literal};
 
 /// A schema's `language` object: per-language overrides, and our own additions under `pentaform`.
-pub type Extensions = BTreeMap<String, serde_json::Value>;
+pub type Extensions = BTreeMap<String, Json>;
+
+/// One of our own additions, or null.
+pub fn addition<'a>(language: &'a Extensions, key: &str) -> &'a Json {
+    language.get("pentaform").map_or(&Json::Null, |it| &it[key])
+}
 
 /// A set of bound packages. Index it with any id.
 #[derive(Debug, Default)]
@@ -79,7 +83,7 @@ pub struct Package {
 impl Package {
     /// The kind of provider that its schema names.
     pub fn provider_kind(&self) -> Option<&str> {
-        self.language.get("pentaform")?["provider"].as_str()
+        addition(&self.language, "provider").as_str()
     }
 }
 
@@ -112,7 +116,7 @@ impl Header {
 }
 
 fn wire_name(language: &Extensions) -> Option<&str> {
-    language.get("pentaform")?["wireName"].as_str()
+    addition(language, "wireName").as_str()
 }
 
 #[derive(Debug)]
@@ -232,7 +236,7 @@ impl Property {
 
     /// An input that its provider never gives back, and that state does not keep.
     pub fn is_write_only(&self) -> bool {
-        (self.language.get("pentaform")).is_some_and(|ours| ours["writeOnly"] == true)
+        addition(&self.language, "writeOnly") == true
     }
 
     /// Whether a program has to set it. The engine fills in constants and defaults.
@@ -267,37 +271,6 @@ pub enum Type {
     Resource(ResourceId),
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize)]
-#[serde(untagged)]
-pub enum Literal {
-    Bool(bool),
-    Int(i64),
-    Number(f64),
-    String(String),
-}
-
-impl Literal {
-    pub(crate) fn number(&self) -> Option<serde_json::Number> {
-        match self {
-            Literal::Int(whole) => Some((*whole).into()),
-            Literal::Number(number) => serde_json::Number::from_f64(*number),
-            Literal::Bool(_) | Literal::String(_) => None,
-        }
-    }
-}
-
-/// As JSON.
-impl fmt::Display for Literal {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Literal::Bool(flag) => flag.fmt(f),
-            Literal::Int(whole) => whole.fmt(f),
-            Literal::Number(number) => serde_json::Value::from(*number).fmt(f),
-            Literal::String(text) => serde_json::Value::from(text.as_str()).fmt(f),
-        }
-    }
-}
-
 /// Anything that has a name in a module.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Decl {
@@ -306,6 +279,13 @@ pub enum Decl {
     Object(ObjectId),
     Enum(EnumId),
     Union(UnionId),
+}
+
+impl Decl {
+    /// Whether it is a resource or a function, and so no type.
+    pub fn is_callable(self) -> bool {
+        matches!(self, Decl::Resource(_) | Decl::Function(_))
+    }
 }
 
 /// Anything that has properties.
@@ -319,6 +299,15 @@ pub enum Owner {
 }
 
 impl Model {
+    /// Resources, functions and methods, objects, enums, then unions.
+    pub fn declarations(&self) -> impl Iterator<Item = Decl> + use<> {
+        (self.resource_ids().map(Decl::Resource))
+            .chain(self.function_ids().map(Decl::Function))
+            .chain(self.object_ids().map(Decl::Object))
+            .chain(self.enum_ids().map(Decl::Enum))
+            .chain(self.union_ids().map(Decl::Union))
+    }
+
     pub fn header(&self, decl: Decl) -> &Header {
         match decl {
             Decl::Resource(id) => &self[id].header,
@@ -341,8 +330,12 @@ impl Model {
 
     /// The property of `owner` with this schema name.
     pub fn property(&self, owner: Owner, name: &str) -> Option<&Property> {
+        Some(&self.properties(owner)[self.property_position(owner, name)?])
+    }
+
+    /// Its position among [`Model::properties`].
+    pub fn property_position(&self, owner: Owner, name: &str) -> Option<usize> {
         let properties = self.properties(owner);
-        let found = properties.binary_search_by(|property| property.name.as_str().cmp(name));
-        found.ok().map(|position| &properties[position])
+        (properties.binary_search_by(|it| it.name.as_str().cmp(name))).ok()
     }
 }

@@ -29,11 +29,7 @@ fn quoted_list<'a>(texts: impl Iterator<Item = &'a String>) -> String {
     Vec::from_iter(texts.map(|text| quoted(text))).join(", ")
 }
 
-impl<'a> Namespace<'a> {
-    pub fn properties(self, owner: Owner) -> impl Iterator<Item = (&'a Property, &'a String)> {
-        (self.sdk.model.properties(owner).iter()).zip(self.sdk.names.properties(owner))
-    }
-
+impl Namespace<'_> {
     pub fn head(self, decl: Decl) -> Head {
         let header = self.sdk.model.header(decl);
         Head::new(&header.description, &header.deprecation)
@@ -49,8 +45,8 @@ impl<'a> Namespace<'a> {
     }
 
     pub fn args(self, decl: Decl, owner: Owner, base: &str, head: Head) -> Json {
-        let inputs = self.properties(owner).filter(|(it, _)| !it.output_only);
-        let properties = inputs.map(|(property, name)| {
+        let inputs = self.sdk.properties(owner).filter(|(_, it)| !it.output_only);
+        let properties = inputs.map(|(name, property)| {
             let ty = self.settable(property);
             if !property.must_be_given() {
                 return member(
@@ -78,7 +74,7 @@ impl<'a> Namespace<'a> {
 
     /// The typed outputs of a resource, or of a package's config.
     pub fn outputs(self, owner: Owner, is_optional: impl Fn(&Property) -> bool) -> Vec<Json> {
-        let outputs = self.properties(owner).map(|(property, name)| {
+        let outputs = self.sdk.properties(owner).map(|(name, property)| {
             let ty = self.output(&property.ty, is_optional(property));
             member(property, name, ty, own_head(property))
         });
@@ -97,8 +93,8 @@ impl<'a> Namespace<'a> {
     pub fn object(self, id: ObjectId) -> Json {
         let decl = Decl::Object(id);
         let is_output = self.sdk.is_output(decl);
-        let readable = self.properties(Owner::Object(id)).filter(|_| is_output);
-        let fields = readable.map(|(property, name)| {
+        let readable = self.sdk.properties(Owner::Object(id)).filter(|_| is_output);
+        let fields = readable.map(|(name, property)| {
             let (ty, reader) = match property.required {
                 true => (self.value(&property.ty), "Required"),
                 false => (nullable(&self.value(&property.ty)), "Optional"),
@@ -131,14 +127,17 @@ impl<'a> Namespace<'a> {
     fn object_view(self, id: ObjectId, is_optional: bool) -> Json {
         let decl = Decl::Object(id);
         let (object, present) = (self.declared(decl), self.derived(decl, OUTPUT));
-        let fields = self.properties(Owner::Object(id)).map(|(property, name)| {
-            let mut head = Head::default().obsolete(&property.deprecation);
-            if property.description.is_some() {
-                head = head.comment(format!(r#"<inheritdoc cref="{object}.{name}"/>"#));
-            }
-            let ty = self.output(&property.ty, is_optional || !property.required);
-            member(property, name, ty, head)
-        });
+        let fields = self
+            .sdk
+            .properties(Owner::Object(id))
+            .map(|(name, property)| {
+                let mut head = Head::default().obsolete(&property.deprecation);
+                if property.description.is_some() {
+                    head = head.comment(format!(r#"<inheritdoc cref="{object}.{name}"/>"#));
+                }
+                let ty = self.output(&property.ty, is_optional || !property.required);
+                member(property, name, ty, head)
+            });
         let (name, base, kind) = if is_optional {
             let base = format!("Sdk::OptionalObjectOutput<{object}, {present}>");
             (self.derived(decl, OPTIONAL_OUTPUT), base, "optional output")

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use pentaform_schema::document::{Document, Node};
-use pentaform_schema::{Decl, Header, Model, did_you_mean};
+use pentaform_schema::{Decl, Header, Model, addition, did_you_mean};
 
 pub struct Lookup<'m> {
     pub model: &'m Model,
@@ -43,7 +43,7 @@ impl<'m> Lookup<'m> {
         let mut named: HashMap<String, Vec<Decl>> = HashMap::new();
         for decl in all {
             let header = model.header(decl);
-            let ours = |key: &str| header.language.get("pentaform")?[key].as_str();
+            let ours = |key: &str| addition(&header.language, key).as_str();
             let kind = ours("apiVersion").zip(ours("kind"));
             let names = [
                 Some(header.token.clone()),

@@ -57,8 +57,7 @@ fn uses(draft: &Draft) -> Vec<Vec<usize>> {
             used.extend(in_term(id));
         }
         let options = &step.options;
-        let single = [options.parent, options.provider, options.deleted_with];
-        let named = single.iter().flatten().chain(&options.depends_on);
+        let named = options.owners().chain(options.depends_on.iter().copied());
         used.extend(named.map(|step| step.0));
         used
     });

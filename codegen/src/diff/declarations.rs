@@ -7,7 +7,7 @@ use pentaform_schema::{
 use super::Comparison;
 use super::properties::Use;
 use crate::Language;
-use crate::names::{Kind, declarations};
+use crate::names::Kind;
 
 impl Comparison<'_> {
     pub fn compare_packages(&mut self) {
@@ -37,7 +37,10 @@ impl Comparison<'_> {
 
     fn compare_declarations(&mut self, package: PackageId) {
         let model = &self.old.model;
-        for before in declarations(model).filter(|&it| model.header(it).package == package) {
+        for before in model
+            .declarations()
+            .filter(|&it| model.header(it).package == package)
+        {
             let (header, kind) = (model.header(before), Kind::of(model, before));
             // A method goes with its resource, and a union with the properties that have it.
             if matches!(kind, Kind::Method | Kind::Union) {
@@ -224,9 +227,7 @@ fn noun(kind: Kind) -> &'static str {
 
 pub fn shown(value: &Literal) -> String {
     match value {
-        Literal::Bool(value) => value.to_string(),
-        Literal::Int(value) => value.to_string(),
-        Literal::Number(value) => value.to_string(),
         Literal::String(text) => format!("{text:?}"),
+        other => other.to_text(),
     }
 }

@@ -15,7 +15,7 @@ use pentaform_schema::{Decl, Model};
 use serde::Serialize;
 
 use crate::layout::{Only, Sdk, Selection};
-use crate::names::{Kind, declarations as all_declarations};
+use crate::names::Kind;
 use crate::{Error, Language};
 
 #[derive(Debug, PartialEq, Eq, Serialize)]
@@ -97,7 +97,7 @@ impl Comparison<'_> {
 /// Pairs declarations of one kind by token or alias, or else by the name that a program uses.
 fn successors(old: &Sdk, new: &Sdk) -> HashMap<Decl, Decl> {
     let (mut by_token, mut by_name) = (BTreeMap::new(), BTreeMap::new());
-    for decl in all_declarations(&new.model) {
+    for decl in new.model.declarations() {
         let kind = Kind::of(&new.model, decl);
         by_token.insert((kind, new.model.header(decl).token.as_str()), decl);
         if kind != Kind::Method {
@@ -118,5 +118,5 @@ fn successors(old: &Sdk, new: &Sdk) -> HashMap<Decl, Decl> {
         };
         Some((decl, *same_token.or_else(same_name)?))
     };
-    all_declarations(&old.model).filter_map(successor).collect()
+    old.model.declarations().filter_map(successor).collect()
 }

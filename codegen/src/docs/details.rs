@@ -1,12 +1,12 @@
 //! Facts about a package, a resource or a function as a whole.
 
-use pentaform_schema::{Decl, Header, ResourceKind};
+use pentaform_schema::{Decl, Header, ResourceKind, addition};
 
 use super::markup::NO_LINKS;
 use super::page::Fact;
 use super::prose::safe_address;
 use super::rows::list;
-use super::site::{Site, ours};
+use super::site::Site;
 use crate::Error;
 
 impl Site<'_> {
@@ -18,7 +18,7 @@ impl Site<'_> {
         };
         let import = self.ask(|_, sdk| sdk.names.package(self.package).import.clone());
         let sdk = [markup.code(&import, NO_LINKS), markup.spellings(&[&import])];
-        let source = ours(&package.language, "source").as_str();
+        let source = addition(&package.language, "source").as_str();
         let source = source.map_or(String::new(), |it| format!(" {}", markup.literal(it)));
         let facts = [
             ("Name", Some(markup.literal(&package.name))),
@@ -56,11 +56,11 @@ impl Site<'_> {
     pub fn identity(&self, decl: Decl) -> Vec<Fact> {
         let (header, markup) = (self.model.header(decl), self.markup);
         let own = |key| {
-            ours(&header.language, key)
+            addition(&header.language, key)
                 .as_str()
                 .map(|it| markup.literal(it))
         };
-        let scope = ours(&header.language, "namespaced").as_bool();
+        let scope = addition(&header.language, "namespaced").as_bool();
         let aliases = match decl {
             Decl::Resource(id) => list(self.model[id].aliases.iter().map(|it| markup.literal(it))),
             _ => String::new(),

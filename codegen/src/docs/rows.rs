@@ -1,13 +1,13 @@
 //! A property as a row: its name and type, badges, description and limits.
 
-use pentaform_schema::{Decl, Limits, Literal, Owner, Property, ResourceKind, Type};
+use pentaform_schema::{Decl, Limits, Literal, Owner, Property, ResourceKind, Type, addition};
 use serde::{Deserialize, Serialize};
 
 use super::each::Each;
 use super::markup::NO_LINKS;
 use super::page::Fact;
 use super::sheet::{Group, Sheet, forces_replacement, in_order};
-use super::site::ours;
+
 use crate::layout::declaration_in;
 use crate::reference::{Direction, named_in};
 use crate::{Error, text};
@@ -79,9 +79,7 @@ impl Sheet<'_> {
             let property = &properties[at];
             let described = earlier.iter().find_map(|other| {
                 let theirs = site.model.properties(other.owner);
-                let found = theirs
-                    .binary_search_by(|it| it.name.cmp(&property.name))
-                    .ok()?;
+                let found = site.model.property_position(other.owner, &property.name)?;
                 says_no_more(property, &theirs[found]).then(|| self.property_anchor(other, found))
             });
             let Some(target) = described else {
@@ -143,7 +141,7 @@ impl Sheet<'_> {
     fn badges(&self, group: &Group, property: &Property) -> Vec<&'static str> {
         let is_in_input = group.direction == Direction::Input;
         let is_given = is_in_input && !property.output_only;
-        let is_marked = |key| ours(&property.language, key).as_bool() == Some(true);
+
         let badges = [
             (REQUIRED, is_given && property.must_be_given()),
             (OPTIONAL, is_given && !property.must_be_given()),
@@ -158,8 +156,8 @@ impl Sheet<'_> {
                 is_given && !forces_replacement(property) && self.is_editable(group.owner),
             ),
             ("secret", property.secret),
-            ("write-only", is_marked("writeOnly")),
-            ("unordered", is_marked("set")),
+            ("write-only", property.is_write_only()),
+            ("unordered", addition(&property.language, "set") == true),
             ("deprecated", property.deprecation.is_some()),
         ];
         badges
@@ -186,13 +184,13 @@ impl Sheet<'_> {
 
     fn facts(&self, property: &Property) -> Vec<Fact> {
         let (model, markup) = (self.site.model, self.site.markup);
-        let provided = ours(&property.language, "providerDefault");
+        let provided = addition(&property.language, "providerDefault");
         let provided = match Literal::deserialize(provided) {
             Ok(value) => self.value(&value),
             Err(_) if provided.is_null() => String::new(),
             Err(_) => markup.literal(&provided.to_string()),
         };
-        let keys = ours(&property.language, "mapKeys")
+        let keys = addition(&property.language, "mapKeys")
             .as_array()
             .into_iter()
             .flatten();

@@ -6,7 +6,7 @@ use pentaform_schema::{Decl, Owner, Property, Type};
 
 use super::markup::NO_LINKS;
 use super::prose;
-use super::site::{Site, is_callable};
+use super::site::Site;
 use crate::Language;
 use crate::layout::{closure, declaration_in, references};
 use crate::names::{Kind, ModuleId};
@@ -89,7 +89,7 @@ impl<'a> Sheet<'a> {
         let properties = owners.flat_map(|owner| site.model.properties(owner));
         let fixed = properties.filter(|it| forces_replacement(it));
         let fixed = fixed.filter_map(|it| declaration_in(&it.ty)).collect();
-        sheet.fixed = closure(fixed, |decl| match is_callable(decl) {
+        sheet.fixed = closure(fixed, |decl| match decl.is_callable() {
             true => Vec::new(),
             false => references(site.model, decl),
         });
@@ -104,7 +104,7 @@ impl<'a> Sheet<'a> {
     ) -> Vec<(Decl, Direction)> {
         let (mut pending, mut later) = (Vec::from_iter(starts.iter().rev().copied()), Vec::new());
         while let Some((decl, direction)) = pending.pop() {
-            if is_callable(decl) || self.anchors.contains_key(&decl) {
+            if decl.is_callable() || self.anchors.contains_key(&decl) {
                 continue;
             }
             if (turn, direction) == (Direction::Input, Direction::Output) {
@@ -191,7 +191,7 @@ impl<'a> Sheet<'a> {
         let site = self.site;
         match self.anchors.get(&decl) {
             Some(anchor) => Some(format!("#{anchor}")),
-            None => (is_callable(decl) && site.model.header(decl).package == site.package)
+            None => (decl.is_callable() && site.model.header(decl).package == site.package)
                 .then(|| site.root(self.module) + &site.path(decl)),
         }
     }

@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use pentaform_schema::{Decl, Extensions, Model, Owner, PackageId, Type};
+use pentaform_schema::{Decl, Model, Owner, PackageId, Type};
 use rayon::prelude::*;
 use serde::Serialize;
-use serde_json::Value as Json;
 
 use super::each::Each;
 use super::html::Html;
@@ -145,17 +144,8 @@ impl<'a> Site<'a> {
     pub fn provider_kind(&self) -> Option<&'a str> {
         let package = &self.model[self.package];
         let built_in = (package.name == "host").then_some("host");
-        ours(&package.language, "provider").as_str().or(built_in)
+        package.provider_kind().or(built_in)
     }
-}
-
-/// One of our additions to a schema, or null.
-pub fn ours<'a>(language: &'a Extensions, key: &str) -> &'a Json {
-    language.get("pentaform").map_or(&Json::Null, |it| &it[key])
-}
-
-pub fn is_callable(decl: Decl) -> bool {
-    matches!(decl, Decl::Resource(_) | Decl::Function(_))
 }
 
 fn modules(sdk: &Sdk, package: PackageId, shown: &Selection) -> Vec<Module> {
@@ -168,17 +158,17 @@ fn modules(sdk: &Sdk, package: PackageId, shown: &Selection) -> Vec<Module> {
     let callables = ids
         .iter()
         .flat_map(|&id| declared(id))
-        .filter(|&it| is_callable(it));
+        .filter(|&it| it.is_callable());
     let types_of = |decl| {
         references(&sdk.model, decl)
             .into_iter()
-            .filter(|&it| !is_callable(it))
+            .filter(|&it| !it.is_callable())
     };
     let used: HashSet<Decl> = closure(callables.collect(), |decl| types_of(decl).collect())
         .into_iter()
         .collect();
     let modules = ids.iter().map(|&id| {
-        let mut callables = Vec::from_iter(declared(id).filter(|&it| is_callable(it)));
+        let mut callables = Vec::from_iter(declared(id).filter(|&it| it.is_callable()));
         callables.sort_by_key(|&it| sdk.names.file(it));
         Module {
             id,

@@ -67,10 +67,8 @@ pub fn document(model: &Model, decl: Decl) -> Option<(Yaml, Vec<Decl>)> {
 
 fn json_of(literal: &Literal) -> Json {
     match literal {
-        Literal::Bool(flag) => json!(flag),
-        Literal::Int(number) => json!(number),
-        Literal::Number(number) => json!(number),
         Literal::String(text) => plain_text(text),
+        other => other.to_json(),
     }
 }
 

@@ -3,7 +3,7 @@
 mod minimal;
 mod placeholder;
 
-use pentaform_schema::{Decl, Model, Source};
+use pentaform_schema::{Decl, Model, Source, addition};
 use serde::Deserialize;
 
 use crate::Language;
@@ -58,18 +58,16 @@ pub fn of(model: &Model, decl: Decl) -> Result<Vec<Example>, Broken> {
 
 /// What is wrong with the examples that the model's own packages have.
 pub fn check(model: &Model) -> Vec<Broken> {
-    let resources = model.resource_ids().map(Decl::Resource);
-    let all = resources.chain(model.function_ids().map(Decl::Function));
+    let all = model.declarations().filter(|decl| decl.is_callable());
     let own = all.filter(|&decl| model[model.header(decl).package].is_root);
     own.filter_map(|decl| written(model, decl).err()).collect()
 }
 
 fn written(model: &Model, decl: Decl) -> Result<Vec<Example>, Broken> {
-    let header = model.header(decl);
-    let Some(examples) = (header.language.get("pentaform")).and_then(|it| it.get("examples"))
-    else {
+    let examples = addition(&model.header(decl).language, "examples");
+    if examples.is_null() {
         return Ok(Vec::new());
-    };
+    }
     let name = type_name(model, decl);
     let broken = |message| Broken { decl, message };
     let examples = Vec::<Written>::deserialize(examples).map_err(|error| {

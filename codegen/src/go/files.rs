@@ -46,8 +46,8 @@ fn plans(sdk: &Sdk, cycles: &Cycles, module: ModuleId) -> Vec<Plan> {
         place: Place::Module(module),
         content,
     };
-    let (callables, types): (Vec<Decl>, Vec<Decl>) = (declarations.iter())
-        .partition(|decl| matches!(decl, Decl::Resource(_) | Decl::Function(_)));
+    let (callables, types): (Vec<Decl>, Vec<Decl>) =
+        (declarations.iter()).partition(|decl| decl.is_callable());
     let mut plans = vec![plan("doc", Content::PackageDoc(module))];
     plans.extend(callables.into_iter().map(|decl| {
         let stem = sdk.names.file(decl).trim_end_matches('_').replace('_', "-");

@@ -14,17 +14,17 @@ pub fn quoted(text: &str) -> String {
     text::quoted(text, Language::Go)
 }
 
-impl<'a> Source<'a> {
+impl Source<'_> {
     pub(super) fn object(&mut self, id: ObjectId) -> Vec<Item> {
         let (decl, owner) = (Decl::Object(id), Owner::Object(id));
         let name = self.name(decl);
-        let fields = self.properties(owner).map(|(name, property)| {
+        let fields = self.sdk.properties(owner).map(|(name, property)| {
             let is_inline = property.required && !contains(&self.sdk.model, &property.ty, id);
             let mut tag = self.tag(owner, property);
             tag.extend(property.required.then(|| ("required", "true".to_owned())));
             Field {
                 doc: property_doc(property, None).print("\t"),
-                name: name.clone(),
+                name: name.to_owned(),
                 ty: match is_inline {
                     true => self.plain(&property.ty),
                     false => self.nullable(&property.ty),
@@ -137,11 +137,11 @@ impl<'a> Source<'a> {
         summary: &str,
         input_of: Option<String>,
     ) -> Item {
-        let settable = self.properties(owner).filter(|(_, it)| !it.output_only);
+        let settable = self.sdk.properties(owner).filter(|(_, it)| !it.output_only);
         let fields = settable.map(|(name, property)| Field {
             doc: property_doc(property, property.must_be_given().then_some("Required."))
                 .print("\t"),
-            name: name.clone(),
+            name: name.to_owned(),
             ty: self.input(&property.ty),
             tag: tag_literal(&self.tag(owner, property)),
         });
@@ -156,13 +156,13 @@ impl<'a> Source<'a> {
     }
 
     pub(super) fn getters(&mut self, owner: Owner) -> Vec<Getter> {
-        let getters = self.properties(owner).map(|(name, property)| {
+        let getters = self.sdk.properties(owner).map(|(name, property)| {
             self.use_raw();
             let is_optional = !property.required;
             let note = (is_optional && !shows_absence(&property.ty)).then_some("May be absent.");
             Getter {
                 doc: property_doc(property, note).print(""),
-                name: name.clone(),
+                name: name.to_owned(),
                 ty: self.output(&property.ty, is_optional),
                 key: quoted(&property.name),
             }
@@ -183,14 +183,6 @@ impl<'a> Source<'a> {
         let deprecation = self.sdk.model.header(decl).deprecation.as_deref();
         let comment = Comment::default().sentence(sentence);
         comment.deprecation(deprecation).print("")
-    }
-
-    fn properties(
-        &self,
-        owner: Owner,
-    ) -> impl Iterator<Item = (&'a String, &'a Property)> + use<'a> {
-        let sdk = self.sdk;
-        (sdk.names.properties(owner).iter()).zip(sdk.model.properties(owner))
     }
 
     /// A variant sends its constants itself, so that the engine can tell it from the others.

@@ -7,7 +7,7 @@ mod selection;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use pentaform_schema::{Decl, Function, Literal, Model, ObjectId, PackageId, Property};
+use pentaform_schema::{Decl, Function, Literal, Model, ObjectId, Owner, PackageId, Property};
 
 pub(crate) use self::selection::closure;
 pub use self::selection::{Only, Selection, declaration_in, references};
@@ -97,6 +97,12 @@ impl Sdk {
 
     pub fn module(&self, id: ModuleId) -> &Module {
         &self.modules[&id]
+    }
+
+    /// An owner's properties, each with its name in the language.
+    pub fn properties(&self, owner: Owner) -> impl Iterator<Item = (&str, &Property)> {
+        let names = self.names.properties(owner).iter().map(String::as_str);
+        names.zip(self.model.properties(owner))
     }
 
     /// Whether the type needs an input form: a resource or function takes it, at any depth, or

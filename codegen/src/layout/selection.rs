@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use pentaform_schema::{Decl, Header, Model, ObjectId, Owner, PackageId, Type, did_you_mean};
 
 use crate::Error;
-use crate::names::{Kind, declarations};
+use crate::names::Kind;
 
 /// What to keep of root packages: modules (`ec2`), resources (`s3.Bucket`) and functions
 /// (`ec2.getVpc`), as the schema spells them. A package with no selector is kept whole.
@@ -63,7 +63,7 @@ impl Selection {
 /// The types that are taken and those that are given. A type that nothing here uses is both, and so
 /// is one of a package that is only referred to: other SDKs may use it either way.
 fn directions(model: &Model, selected: &BTreeSet<Decl>) -> (BTreeSet<Decl>, BTreeSet<Decl>) {
-    let is_type = |decl: &Decl| !matches!(decl, Decl::Resource(_) | Decl::Function(_));
+    let is_type = |decl: &Decl| !decl.is_callable();
     let reached = |start: Vec<Decl>| {
         closure(start, |decl| match is_type(&decl) {
             true => references(model, decl),
@@ -90,7 +90,8 @@ fn directions(model: &Model, selected: &BTreeSet<Decl>) -> (BTreeSet<Decl>, BTre
 
 /// What a package's schema declares, but for methods. The rest follows from those.
 pub(crate) fn declared(model: &Model, package: PackageId) -> impl Iterator<Item = Decl> {
-    declarations(model)
+    model
+        .declarations()
         .filter(move |&decl| model.header(decl).package == package)
         .filter(|&decl| Kind::of(model, decl) != Kind::Method && !model.header(decl).derived)
 }
@@ -102,8 +103,7 @@ fn select(model: &Model, package: PackageId, selectors: &[String]) -> Result<Vec
     }
     let mut named: BTreeMap<String, Vec<Decl>> = BTreeMap::new();
     for decl in all.chain([Decl::Resource(model[package].provider)]) {
-        let is_callable = matches!(decl, Decl::Resource(_) | Decl::Function(_));
-        for selector in selectors_of(model.header(decl), is_callable) {
+        for selector in selectors_of(model.header(decl), decl.is_callable()) {
             named.entry(selector).or_default().push(decl);
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pentaform_schema::{Decl, EnumMember, Literal, Model, Owner, Property, ResourceId};
+use pentaform_schema::{Decl, EnumMember, Model, Owner, Property, ResourceId};
 
 use super::case::{legible, pieces, spell_symbols};
 use super::rules::Words;
@@ -142,12 +142,7 @@ pub(super) fn choice_texts(model: &Model, decl: Decl) -> Vec<(String, Vec<String
 }
 
 fn enum_member_texts(member: &EnumMember) -> (String, Vec<String>) {
-    let value = match &member.value {
-        Literal::Bool(flag) => flag.to_string(),
-        Literal::Int(number) => number.to_string(),
-        Literal::Number(number) => number.to_string(),
-        Literal::String(text) => text.clone(),
-    };
+    let value = member.value.to_text();
     let name = member.name.as_ref().filter(|name| !name.is_empty());
     let written = name.unwrap_or(&value);
     let is_digit = |c: char| c.is_ascii_digit();

@@ -22,7 +22,7 @@ pub use self::case::Case;
 use self::declarations::DeclName;
 use self::members::ResourceMembers;
 use self::modules::Tree;
-pub(crate) use self::modules::declarations;
+
 pub use self::modules::{ModuleId, ModuleName};
 pub use self::packages::PackageName;
 pub use self::rules::{Cases, Derived, Kind, Reserved, Rules, Words, trailing_underscore};
@@ -143,9 +143,7 @@ impl Names {
 
     /// The language's name for the property with this schema name.
     pub fn property(&self, owner: Owner, schema_name: &str) -> Option<&str> {
-        let properties = self.model.properties(owner);
-        let position = properties.binary_search_by(|it| it.name.as_str().cmp(schema_name));
-        Some(&self.properties(owner)[position.ok()?])
+        Some(&self.properties(owner)[self.model.property_position(owner, schema_name)?])
     }
 
     pub fn methods(&self, resource: ResourceId) -> &[String] {

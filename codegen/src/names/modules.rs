@@ -65,7 +65,7 @@ impl Tree {
             homes: HashMap::new(),
         };
         let mut found = HashMap::new();
-        for decl in declarations(model) {
+        for decl in model.declarations() {
             let header = match decl {
                 Decl::Function(id) => model.header(model[id].receiver.map_or(decl, Decl::Resource)),
                 _ => model.header(decl),
@@ -143,13 +143,4 @@ impl Tree {
             module.alias = granted.name;
         }
     }
-}
-
-/// Every declaration of the model.
-pub(crate) fn declarations(model: &Model) -> impl Iterator<Item = Decl> + use<> {
-    (model.resource_ids().map(Decl::Resource))
-        .chain(model.function_ids().map(Decl::Function))
-        .chain(model.object_ids().map(Decl::Object))
-        .chain(model.enum_ids().map(Decl::Enum))
-        .chain(model.union_ids().map(Decl::Union))
 }

@@ -1,7 +1,7 @@
 //! The names that a schema asks for in its `language` objects. They are wishes like any other: they
 //! are cased, checked and may lose a clash.
 
-use pentaform_schema::{Extensions, Package};
+use pentaform_schema::{Extensions, Package, addition};
 use serde_json::Value;
 
 use super::Case;
@@ -27,7 +27,7 @@ pub(super) fn name(extensions: &Extensions, language: Language) -> Option<&str> 
 
 /// An importer's record of a property's snake_case name, which beats any splitting of words.
 pub(super) fn snake_name(extensions: &Extensions) -> Option<&str> {
-    let name = text(extensions.get("pentaform")?.get("name"))?;
+    let name = text(Some(addition(extensions, "name")))?;
     let is_snake = |c: u8| c.is_ascii_lowercase() || c.is_ascii_digit() || c == b'_';
     name.bytes().all(is_snake).then_some(name)
 }

@@ -251,10 +251,7 @@ pub(crate) fn pieces(parts: &[Expr]) -> (Vec<String>, Vec<&Expr>) {
     for part in parts {
         let last = texts.len() - 1;
         match &part.form {
-            Form::Literal(Literal::String(text)) => texts[last].push_str(text),
-            Form::Literal(Literal::Bool(flag)) => texts[last].push_str(&flag.to_string()),
-            Form::Literal(Literal::Int(number)) => texts[last].push_str(&number.to_string()),
-            Form::Literal(Literal::Number(number)) => texts[last].push_str(&number.to_string()),
+            Form::Literal(value) => texts[last].push_str(&value.to_text()),
             _ => {
                 values.push(part);
                 texts.push(String::new());

@@ -3,7 +3,6 @@
 use pentaform_schema::{Decl, FunctionId, ObjectId, Owner, Property, ResourceId};
 use serde::Serialize;
 
-use super::class::properties;
 use super::rules::{ARGS, CONSTRUCTOR, OUTPUT_FORM};
 use super::types::{Absence, Types, or_none_unless};
 use super::{PYTHON, docstring};
@@ -83,7 +82,7 @@ fn function_parameters(
     last: Option<&str>,
 ) -> Vec<String> {
     let function = &types.sdk.model[id];
-    let inputs: Inputs = properties(types.sdk, Owner::Arguments(id)).collect();
+    let inputs: Inputs = types.sdk.properties(Owner::Arguments(id)).collect();
     let order = function.positional.as_deref().unwrap_or_default();
     let without_default = positions_without_default(function);
     let mut parameters: Vec<String> = (order.iter())
@@ -116,7 +115,7 @@ fn own_parameter(name: &str, inputs: &Inputs) -> String {
 }
 
 pub fn constructor(types: &mut Types, id: ResourceId) -> Callable {
-    let inputs = properties(types.sdk, Owner::Inputs(id));
+    let inputs = types.sdk.properties(Owner::Inputs(id));
     let inputs: Inputs = inputs.filter(|(_, it)| !it.output_only).collect();
     let (receiver, name) = (
         own_parameter("self", &inputs),
@@ -196,7 +195,7 @@ fn invocation(
     indent: usize,
 ) -> Callable {
     let function = &types.sdk.model[id];
-    let inputs: Inputs = properties(types.sdk, Owner::Arguments(id)).collect();
+    let inputs: Inputs = types.sdk.properties(Owner::Arguments(id)).collect();
     let result = function.result.as_ref();
     let value = result.map_or("None".to_owned(), |ty| types.value(ty));
     let (helper, returns) = match (form, result) {
@@ -226,7 +225,7 @@ fn invocation(
 }
 
 pub fn method(types: &mut Types, name: &str, id: FunctionId) -> Callable {
-    let inputs: Inputs = properties(types.sdk, Owner::Arguments(id)).collect();
+    let inputs: Inputs = types.sdk.properties(Owner::Arguments(id)).collect();
     let receiver = own_parameter("self", &inputs);
     let mut method = invocation(types, id, Form::Output, "None", 8);
     method.name = name.to_owned();
@@ -260,7 +259,10 @@ pub fn variant(types: &mut Types, id: ObjectId) -> Option<Callable> {
     if !has_constructor(sdk, id) {
         return None;
     }
-    let fields = || properties(sdk, Owner::Object(id)).filter(|(_, it)| !it.output_only);
+    let fields = || {
+        sdk.properties(Owner::Object(id))
+            .filter(|(_, it)| !it.output_only)
+    };
     let inputs: Inputs = fields().filter(|(_, it)| it.constant.is_none()).collect();
     let entries = fields().map(|(name, property)| match &property.constant {
         Some(value) => format!("\"{name}\": {}", literal(value, PYTHON)),

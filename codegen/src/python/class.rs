@@ -57,12 +57,6 @@ impl Class {
     }
 }
 
-/// An owner's properties with their Python names.
-pub fn properties(sdk: &Sdk, owner: Owner) -> impl Iterator<Item = (&str, &Property)> {
-    let names = sdk.names.properties(owner).iter().map(String::as_str);
-    names.zip(sdk.model.properties(owner))
-}
-
 fn attribute(name: &str, annotation: &str, property: &Property) -> Member {
     let doc = docstring::of_property(property);
     Member::new(format!("{name}: {annotation}"), &doc)
@@ -81,7 +75,9 @@ fn wire_names(sdk: &Sdk, owner: Owner) -> Option<Member> {
 }
 
 fn output_attributes(types: &mut Types, owner: Owner, absence: Absence) -> Vec<Member> {
-    properties(types.sdk, owner)
+    types
+        .sdk
+        .properties(owner)
         .map(|(name, property)| attribute(name, &types.output_field(property, absence), property))
         .collect()
 }
@@ -119,7 +115,9 @@ pub fn resource(types: &mut Types, id: ResourceId) -> Class {
 /// The TypedDict that an object is written as.
 pub fn args(types: &mut Types, id: ObjectId) -> Class {
     let sdk = types.sdk;
-    let inputs = properties(sdk, Owner::Object(id)).filter(|(_, it)| !it.output_only);
+    let inputs = sdk
+        .properties(Owner::Object(id))
+        .filter(|(_, it)| !it.output_only);
     let members = inputs.map(|(name, property)| {
         let annotation = if property.constant.is_some() && sdk.is_variant(id) {
             format!("_t.Required[{}]", types.tag(property))
@@ -138,7 +136,8 @@ pub fn args(types: &mut Types, id: ObjectId) -> Class {
 /// An object as a callback gets it.
 pub fn value(types: &mut Types, id: ObjectId) -> Class {
     let (sdk, owner) = (types.sdk, Owner::Object(id));
-    let members = properties(sdk, owner)
+    let members = sdk
+        .properties(owner)
         .map(|(name, property)| attribute(name, &types.value_field(property), property))
         .chain(wire_names(sdk, owner));
     let name = sdk.names.declaration(Decl::Object(id));

@@ -57,10 +57,7 @@ impl Homes {
                 Some(_) => None,
             };
             self.0.insert(decl, granted);
-            let is_own_type = |it: &Decl| match it {
-                Decl::Resource(_) | Decl::Function(_) => false,
-                _ => sdk.names.module_of(*it) == module,
-            };
+            let is_own_type = |it: &Decl| !it.is_callable() && sdk.names.module_of(*it) == module;
             let next = references(&sdk.model, decl).into_iter().filter(is_own_type);
             pending.extend(next.map(|it| (it, granted)));
         }

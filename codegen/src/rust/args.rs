@@ -64,9 +64,7 @@ impl Lowering<'_> {
     }
 
     fn required_names(&self, owner: Owner) -> impl Iterator<Item = &str> {
-        let names = self.names.properties(owner).iter();
-        (names.zip(self.model.properties(owner)))
-            .filter_map(|(name, property)| property.must_be_given().then_some(name.as_str()))
+        (self.sdk.properties(owner)).filter_map(|(name, it)| it.must_be_given().then_some(name))
     }
 }
 

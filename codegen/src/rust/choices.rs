@@ -2,7 +2,7 @@
 
 use std::mem::discriminant;
 
-use pentaform_schema::{Decl, EnumId, Literal, Type, UnionId, UnionType, Variant};
+use pentaform_schema::{Decl, EnumId, Type, UnionId, UnionType, Variant};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -107,7 +107,7 @@ impl Lowering<'_> {
         let tags: Vec<TokenStream> = match &union.discriminator {
             Some(name) if !variant.tags.is_empty() => vec![tag(name, &variant.tags)],
             _ => (properties.iter())
-                .filter_map(|it| Some(tag(&it.name, &[as_text(it.constant.as_ref()?)])))
+                .filter_map(|it| Some(tag(&it.name, &[it.constant.as_ref()?.to_text()])))
                 .collect(),
         };
         let names = properties.iter().map(|it| string(&it.name));
@@ -148,13 +148,4 @@ impl Lowering<'_> {
 pub fn has_rival(union: &UnionType, ty: &Type) -> bool {
     let is_rival = |it: &Variant| it.ty != *ty && discriminant(&it.ty) == discriminant(ty);
     matches!(ty, Type::List(_) | Type::Map(_)) && union.variants.iter().any(is_rival)
-}
-
-fn as_text(constant: &Literal) -> String {
-    match constant {
-        Literal::Bool(flag) => flag.to_string(),
-        Literal::Int(number) => number.to_string(),
-        Literal::Number(number) => number.to_string(),
-        Literal::String(text) => text.clone(),
-    }
 }

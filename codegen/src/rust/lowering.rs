@@ -154,9 +154,6 @@ impl<'a> Lowering<'a> {
         &self,
         owner: Owner,
     ) -> impl Iterator<Item = (Ident, &'a Property)> + use<'a> {
-        let names = self.names.properties(owner).iter();
-        names
-            .map(|name| ident(name))
-            .zip(self.model.properties(owner))
+        (self.sdk.properties(owner)).map(|(name, property)| (ident(name), property))
     }
 }

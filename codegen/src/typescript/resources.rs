@@ -55,9 +55,8 @@ pub fn resource(types: Types<'_>, id: ResourceId) -> Resource<'_> {
         ResourceKind::Provider => ("ProviderResource", "provider"),
     };
     let [get, get_with] = signatures::look_ups(types, id);
-    let outputs = resource.outputs.iter();
-    let output_keys = outputs.zip(names.properties(Owner::Outputs(id)));
-    let output_keys = output_keys.map(|(output, name)| match output.name == *name {
+    let outputs = types.sdk.properties(Owner::Outputs(id));
+    let output_keys = outputs.map(|(name, output)| match output.name == name {
         true => quoted(name),
         false => list([quoted(name), quoted(&output.name)]),
     });

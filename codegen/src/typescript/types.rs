@@ -132,13 +132,10 @@ impl<'a> Types<'a> {
     }
 
     pub fn interface(self, doc: String, name: &'a str, owner: Owner, side: Side) -> Interface<'a> {
-        let properties = self.sdk.model.properties(owner);
-        let shown = properties.iter().zip(self.sdk.names.properties(owner));
-        let shown = shown.filter(|(property, _)| side == Side::Value || !property.output_only);
-        let mut members: Vec<_> = shown
-            .map(|(it, name)| self.member(it, name, side))
-            .collect();
-        if properties.is_empty() {
+        let shown = self.sdk.properties(owner);
+        let shown = shown.filter(|(_, it)| side == Side::Value || !it.output_only);
+        let mut members = Vec::from_iter(shown.map(|(name, it)| self.member(it, name, side)));
+        if self.sdk.model.properties(owner).is_empty() {
             // An interface with no member would take anything.
             members.push(Member {
                 doc: String::new(),
@@ -183,9 +180,7 @@ impl<'a> Types<'a> {
 
     /// The properties of `owner` as outputs, for a resource or a package's config.
     pub fn outputs(self, owner: Owner) -> Vec<Member> {
-        let properties = self.sdk.model.properties(owner).iter();
-        let outputs = properties.zip(self.sdk.names.properties(owner));
-        let output = |(property, name): (&Property, &String)| {
+        let output = |(name, property): (&str, &Property)| {
             let is_present = match owner {
                 Owner::Config(_) => property.default.is_some() || property.constant.is_some(),
                 _ => property.required,
@@ -197,7 +192,7 @@ impl<'a> Types<'a> {
                 ty: format!("$.Output<{}{absent}>", self.property(property, Side::Value)),
             }
         };
-        outputs.map(output).collect()
+        self.sdk.properties(owner).map(output).collect()
     }
 }
 

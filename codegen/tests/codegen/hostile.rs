@@ -12,7 +12,7 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Map, Value, json};
 
-use crate::{declarations, model};
+use crate::model;
 
 #[rustfmt::skip]
 const NAMES: &[&str] = &[
@@ -92,7 +92,7 @@ fn scopes(model: &Arc<Model>, language: Language) -> Scopes {
             .or_default()
             .insert(what, name.to_owned());
     };
-    for decl in declarations(model) {
+    for decl in model.declarations() {
         let kind = Kind::of(model, decl);
         let what = format!("{kind:?} {}", model.header(decl).token);
         let mut module = names.module(names.module_of(decl));

@@ -25,16 +25,10 @@ fn model(schema: Value) -> Arc<Model> {
     Arc::new(model.unwrap_or_else(|errors| panic!("{errors}")))
 }
 
-fn declarations(model: &Model) -> impl Iterator<Item = Decl> + use<> {
-    (model.resource_ids().map(Decl::Resource))
-        .chain(model.function_ids().map(Decl::Function))
-        .chain(model.object_ids().map(Decl::Object))
-        .chain(model.enum_ids().map(Decl::Enum))
-        .chain(model.union_ids().map(Decl::Union))
-}
-
 /// The first declaration with this token: a resource before a type.
 fn decl(model: &Model, token: &str) -> Decl {
-    let found = declarations(model).find(|&decl| model.header(decl).token == token);
+    let found = model
+        .declarations()
+        .find(|&decl| model.header(decl).token == token);
     found.unwrap_or_else(|| panic!("no {token}"))
 }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 
-use serde_json::{Value as Json, json};
+use serde_json::{Map, Value as Json, json};
 
 use super::scope::Scope;
 use super::words;
@@ -22,6 +22,13 @@ pub(super) enum Shape {
     Map(Box<Shape>),
     /// A position among the nested types. Identical ones have the same.
     Nested(usize),
+}
+
+/// A nested type of a format that has enums. `M` is an object's member.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Nested<M> {
+    Object(Vec<M>),
+    Enum(Vec<Json>),
 }
 
 /// Gives each distinct nested type a position.
@@ -112,6 +119,24 @@ impl<'a> Namer<'a> {
         self.pending.pop_front()
     }
 
+    /// The types that have been referred to, by token. `object` is given a type's members and path.
+    pub(super) fn declare_all<M>(
+        mut self,
+        nested: &'a [Nested<M>],
+        object: impl Fn(&mut Namer<'a>, &'a [M], &str) -> Json,
+    ) -> Map<String, Json> {
+        let mut types = Map::new();
+        while let Some(named) = self.next_pending() {
+            let mut ty = match &nested[named.position] {
+                Nested::Object(members) => object(&mut self, members, &named.path),
+                Nested::Enum(values) => string_enum(values),
+            };
+            describe(&mut ty, named.description);
+            types.insert(named.token, ty);
+        }
+        types
+    }
+
     fn write(&mut self, shape: &Shape, at: Use<'a, '_>, is_element: bool) -> Json {
         match shape {
             Shape::Scalar(name) => json!({"type": name}),
@@ -157,7 +182,7 @@ pub(super) fn describe(declaration: &mut Json, description: &str) {
     }
 }
 
-pub(super) fn string_enum<T: serde::Serialize>(values: &[T]) -> Json {
+fn string_enum(values: &[Json]) -> Json {
     let members = Json::from_iter(values.iter().map(|value| json!({"value": value})));
     json!({"type": "string", "enum": members})
 }

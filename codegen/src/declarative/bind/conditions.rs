@@ -81,7 +81,7 @@ impl<'d> Binder<'_, 'd> {
                 Test::Always(false)
             }
             (Form::Literal(a), Form::Literal(b), ..) => {
-                Test::Always(typed_literal(&json(b), &left.ty).as_ref() == Some(a))
+                Test::Always(typed_literal(&b.to_json(), &left.ty).as_ref() == Some(a))
             }
             (Form::Setting(id), Form::Absent, ..) | (Form::Absent, Form::Setting(id), ..)
                 if is_plain(id) =>
@@ -98,7 +98,7 @@ impl<'d> Binder<'_, 'd> {
                 // As text, `true` would not be the `True` that a stack may have.
                 let Setting { key, ty, .. } = &settings[id.0];
                 let is_flag_as_text = *ty == Type::String && matches!(value, Literal::Bool(_));
-                match typed_literal(&json(value), ty).filter(|_| !is_flag_as_text) {
+                match typed_literal(&value.to_json(), ty).filter(|_| !is_flag_as_text) {
                     Some(value) => Test::Is(*id, value),
                     None => {
                         let message = format!("`{key}` is compared with {value}, of another type");
@@ -134,15 +134,6 @@ impl<'d> Binder<'_, 'd> {
             Ok(joined(true, vec![chosen, equal]))
         });
         Ok(joined(false, every(cases)?))
-    }
-}
-
-fn json(literal: &Literal) -> serde_json::Value {
-    match literal {
-        Literal::Bool(flag) => (*flag).into(),
-        Literal::Int(number) => (*number).into(),
-        Literal::Number(number) => (*number).into(),
-        Literal::String(text) => text.as_str().into(),
     }
 }
 

@@ -145,8 +145,8 @@ impl<'d> Binder<'_, 'd> {
     pub(super) fn property(&self, at: &'d Node, owner: Owner, name: &str) -> Bound<'d, usize> {
         let properties = self.model.properties(owner);
         let by_wire_name = || properties.iter().position(|it| it.wire_name() == name);
-        let by_name = properties.binary_search_by(|it| it.name.as_str().cmp(name));
-        if let Some(position) = by_name.ok().or_else(by_wire_name) {
+        let by_name = self.model.property_position(owner, name);
+        if let Some(position) = by_name.or_else(by_wire_name) {
             return Ok(position);
         }
         let names = properties.iter().map(|property| self.spelled(property));

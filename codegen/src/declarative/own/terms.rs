@@ -6,6 +6,7 @@ use pentaform_schema::document::Node;
 use super::{BUILT_IN, INVOKE, Reader};
 use crate::declarative::draft::{Check, Kind, Piece, Shapes, Term, pieces};
 use crate::program::{Archive, Asset};
+use crate::yaml::is_function;
 
 const FUNCTIONS: [&str; 12] = [
     "fn::if",
@@ -25,7 +26,6 @@ const FUNCTIONS: [&str; 12] = [
 impl<'d> Reader<'_, 'd> {
     /// After an error it is absent.
     pub(super) fn term(&self, node: &'d Node) -> Term<'d> {
-        let is_function = |key: &str| key.starts_with("fn::") || key.starts_with('!');
         let kind = match (node, node.entries()) {
             (Node::Text(text), _) => self.text(node, text),
             (_, [(name, argument)]) if is_function(name) => self.function(name, argument),

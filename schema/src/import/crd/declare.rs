@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::shape::{Member, Nested};
-use crate::import::nested::{Home, Interner, Namer, Use, describe, string_enum};
+use super::shape::Member;
+use crate::import::nested::{Home, Interner, Namer, Nested, Use, describe};
 use crate::import::words::last_word_apart;
 
 /// The provider fills in the first two, and a controller the last.
@@ -13,7 +13,7 @@ const NOT_INPUTS: [&str; 3] = ["apiVersion", "kind", "status"];
 pub(super) fn resource(
     home: Home,
     members: &[Member],
-    nested: Interner<Nested>,
+    nested: Interner<Nested<Member>>,
 ) -> (Json, Map<String, Json>) {
     let (owner, uses) = (home.owner, nested.uses);
     let nested = nested.into_types();
@@ -27,16 +27,7 @@ pub(super) fn resource(
         .collect();
     resource["requiredInputs"] = required(inputs).into();
 
-    let mut types = Map::new();
-    while let Some(named) = namer.next_pending() {
-        let mut ty = match &nested[named.position] {
-            Nested::Object(members) => object(&mut namer, members, &named.path),
-            Nested::Enum(values) => string_enum(values),
-        };
-        describe(&mut ty, named.description);
-        types.insert(named.token, ty);
-    }
-    (resource, types)
+    (resource, namer.declare_all(&nested, object))
 }
 
 fn object<'a>(namer: &mut Namer<'a>, members: &'a [Member], parent: &str) -> Json {

@@ -8,18 +8,12 @@ use super::metadata::{self, EMBEDDED, OWN};
 use super::rules::{self, Path};
 use crate::did_you_mean;
 use crate::document::{Document, Node};
-use crate::import::nested::{Interner, Shape};
+use crate::import::nested::{Interner, Nested, Shape};
 
 const TYPES: [&str; 6] = ["array", "boolean", "integer", "number", "object", "string"];
 const OPEN: &str = "x-kubernetes-preserve-unknown-fields";
 /// The fields of every Kubernetes object, which are ours to describe.
 const COMMON: [&str; 3] = ["apiVersion", "kind", "metadata"];
-
-#[derive(PartialEq, Eq, Hash)]
-pub(super) enum Nested {
-    Object(Vec<Member>),
-    Enum(Vec<Json>),
-}
 
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct Member {
@@ -50,7 +44,7 @@ pub(super) struct Lowering<'a> {
     document: &'a Document<'a>,
     package: &'a str,
     in_status: bool,
-    pub nested: Interner<Nested>,
+    pub nested: Interner<Nested<Member>>,
     pub embeds: bool,
 }
 

@@ -3,8 +3,8 @@
 use serde_json::{Map, Value as Json, json};
 
 use super::Item;
-use super::member::{Member, Nested, Reader};
-use crate::import::nested::{Home, Interner, Namer, Use, describe, string_enum};
+use super::member::{Member, Reader};
+use crate::import::nested::{Home, Interner, Namer, Use, describe};
 use crate::import::words::last_word_apart;
 
 /// The resource or function, and its types by token.
@@ -41,16 +41,7 @@ pub(super) fn item(item: &Item, home: Home) -> (Json, Map<String, Json>) {
     describe(&mut declaration, description.trim());
     declaration["language"]["pentaform"]["wireName"] = item.wire_type.into();
 
-    let mut types = Map::new();
-    while let Some(named) = namer.next_pending() {
-        let mut ty = match &nested[named.position] {
-            Nested::Object(members) => object(&mut namer, members, &named.path),
-            Nested::Enum(values) => string_enum(values),
-        };
-        describe(&mut ty, named.description);
-        types.insert(named.token, ty);
-    }
-    (declaration, types)
+    (declaration, namer.declare_all(&nested, object))
 }
 
 fn object<'a>(namer: &mut Namer<'a>, members: &'a [Member], parent: &str) -> Json {

@@ -4,7 +4,7 @@ use serde_json::{Map, Value as Json};
 
 use super::{constraints, names};
 use crate::document::{Document, Entry, Node};
-use crate::import::nested::{Interner, Shape};
+use crate::import::nested::{Interner, Nested, Shape};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Member {
@@ -20,15 +20,9 @@ pub(super) struct Member {
     pub limits: Map<String, Json>,
 }
 
-#[derive(PartialEq, Eq, Hash)]
-pub(super) enum Nested {
-    Object(Vec<Member>),
-    Enum(Vec<Json>),
-}
-
 pub(super) struct Reader<'a> {
     pub document: &'a Document<'a>,
-    pub nested: Interner<Nested>,
+    pub nested: Interner<Nested<Member>>,
 }
 
 impl Reader<'_> {
