@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use crate::Language;
-use crate::program::print::is_multiline;
+use crate::program::strings::is_multiline;
 use crate::text::quoted;
 
 /// YAML readers refuse a longer key, unless it is marked as one.

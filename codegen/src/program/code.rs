@@ -58,6 +58,11 @@ macro_rules! code {
 }
 pub(crate) use code;
 
+/// A call that breaks only inside its arguments.
+pub fn call(callee: impl Into<Code>, arguments: Vec<Code>) -> Code {
+    code![callee.into(), "(", Code::join(arguments, ", "), ")"]
+}
+
 impl From<String> for Code {
     fn from(text: String) -> Code {
         let width = match text.contains('\n') {
@@ -133,6 +138,15 @@ impl Code {
         let items = Code::join(items, code![",", Code::line(" ")]);
         let inside = code![Code::line(padding), items, Code::if_broken(",")];
         code![open.into(), inside.indent(), Code::line(padding), close].group()
+    }
+
+    /// `test ? then : otherwise`, with a line for each branch if its group breaks.
+    pub fn ternary(test: &str, then: Code, otherwise: Code) -> Code {
+        let branch = |sign: &str, value: Code| code![Code::line(" "), sign, value];
+        code![
+            test,
+            code![branch("? ", then), branch(": ", otherwise)].indent()
+        ]
     }
 
     /// `body` indented between two lines.

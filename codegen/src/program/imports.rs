@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pentaform_schema::{Decl, PackageId};
+use pentaform_schema::{Decl, EnumId, PackageId};
 
-use super::Program;
 use super::code::Code;
 use super::script::Script;
+use super::{Action, Program, Step};
 use crate::layout::Sdk;
 
 const CORE: (&str, &str) = ("pentaform", "pf");
@@ -42,8 +42,28 @@ impl<'a> Imports<'a> {
         format!("{}.{name}", CORE.1)
     }
 
+    /// A step's class, or its function by the pattern of the output form.
+    pub fn callee(&mut self, step: &Step, output_form: &str) -> String {
+        match step.action {
+            Action::Call(_) => self.derived(step.decl(), output_form),
+            _ => self.declared(step.decl()),
+        }
+    }
+
+    pub fn enum_member(&mut self, id: EnumId, position: usize) -> String {
+        self.declared(Decl::Enum(id)) + "." + &self.sdk.names.enum_members(id)[position]
+    }
+
+    pub fn derived(&mut self, decl: Decl, pattern: &str) -> String {
+        self.path_to(decl, self.sdk.names.derived(decl, pattern))
+    }
+
+    fn declared(&mut self, decl: Decl) -> String {
+        self.path_to(decl, self.sdk.names.declaration(decl))
+    }
+
     /// The way to `name`, which is that of `decl` or one derived from it.
-    pub fn path_to(&mut self, decl: Decl, name: &str) -> String {
+    fn path_to(&mut self, decl: Decl, name: &str) -> String {
         let names = &self.sdk.names;
         let module = names.module(names.module_of(decl));
         let alias = &self.aliases[&module.package];

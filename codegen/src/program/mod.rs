@@ -2,10 +2,13 @@
 
 pub(crate) mod code;
 pub(crate) mod imports;
+pub(crate) mod logic;
 pub(crate) mod options;
 mod prepare;
 pub(crate) mod print;
 pub(crate) mod script;
+mod setting;
+pub(crate) mod strings;
 mod walk;
 
 use pentaform_schema::{
@@ -249,6 +252,12 @@ impl Step {
         }
     }
 
+    /// The value that it gives the property at this position.
+    pub(crate) fn input(&self, property: usize) -> Option<&Expr> {
+        let field = self.inputs.iter().find(|it| it.property == property)?;
+        Some(&field.value)
+    }
+
     pub fn decl(&self) -> Decl {
         match self.action {
             Action::Declare(id) | Action::Find(id, _) => Decl::Resource(id),
@@ -270,6 +279,17 @@ impl Options {
 impl Expr {
     pub fn new(ty: Type, form: Form) -> Expr {
         Expr { ty, form }
+    }
+}
+
+impl Asset {
+    /// What the cores of TypeScript, Python and Go call its kind, and what it is made from.
+    pub(crate) fn source(&self) -> (&'static str, &str) {
+        match self {
+            Asset::Text(text) => ("StringAsset", text),
+            Asset::Path(path) => ("FileAsset", path),
+            Asset::Uri(uri) => ("RemoteAsset", uri),
+        }
     }
 }
 

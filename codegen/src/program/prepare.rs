@@ -9,7 +9,7 @@ use std::mem::replace;
 use pentaform_schema::{Literal, Model, Owner, Type};
 use serde_json::Value as Json;
 
-use super::{Action, Condition, ConditionId, Expr, Field, Form, Program, Setting, Test};
+use super::{Action, Condition, ConditionId, Expr, Field, Form, Program, Test};
 
 pub(super) fn prepared(model: &Model, original: &Program) -> Program {
     let preparer = Preparer { model, original };
@@ -43,22 +43,6 @@ pub(super) fn prepared(model: &Model, original: &Program) -> Program {
         }
     }
     program
-}
-
-impl Setting {
-    pub fn may_be_absent(&self) -> bool {
-        self.default.is_none() && !self.required
-    }
-
-    /// Whether reading it fails when it is unset.
-    pub(crate) fn must_be_set(&self) -> bool {
-        self.default.is_none() && self.required
-    }
-
-    /// A secret is read as text, and any but a string is then parsed as JSON.
-    pub(crate) fn is_parsed(&self) -> bool {
-        self.secret && self.ty != Type::String
-    }
 }
 
 impl Program {
@@ -181,7 +165,7 @@ fn as_output(expr: &mut Expr) {
 }
 
 /// A value of `Any`, part by part.
-pub(crate) fn untyped(value: &Json) -> Expr {
+pub(super) fn untyped(value: &Json) -> Expr {
     let form = match value {
         Json::Null => Form::Untyped(Json::Null),
         Json::Bool(flag) => Form::Literal(Literal::Bool(*flag)),
@@ -197,25 +181,4 @@ pub(crate) fn untyped(value: &Json) -> Expr {
         }
     };
     Expr::new(Type::Any, form)
-}
-
-impl Setting {
-    /// Its default as a value of its type.
-    pub(crate) fn fallback(&self) -> Option<Expr> {
-        let default = self.default.as_ref()?;
-        let form = match (&self.ty, default.as_f64()) {
-            (Type::Number, Some(number)) => Form::Literal(Literal::Number(number)),
-            _ => untyped(default).form,
-        };
-        Some(Expr::new(self.ty.clone(), form))
-    }
-
-    /// The text that stands for a secret setting that is unset.
-    pub(crate) fn secret_fallback(&self) -> Option<String> {
-        match &self.default {
-            Some(Json::String(text)) if !self.is_parsed() => Some(text.clone()),
-            Some(default) => Some(default.to_string()),
-            None => (self.is_parsed() && !self.required).then(|| "null".to_owned()),
-        }
-    }
 }

@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use pentaform_schema::Literal;
 
 use super::code::{Code, code};
+use super::logic::{Logic, logic};
 use super::script::{Certainty, Script};
-use super::{Expr, Form, SettingId, StackOutput, StepId, Test};
-use crate::text::is_invisible;
-
-const COMMENT_WIDTH: usize = 72;
+use super::strings::comment;
+use super::{SettingId, StackOutput, StepId, Test};
 
 /// What goes around a program's statements.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -30,14 +29,6 @@ pub enum StandIn {
     Declared,
     /// A user's component of this type.
     Component(String),
-}
-
-/// A boolean expression, and how loosely it binds.
-pub(crate) enum Logic {
-    Atom(Code),
-    Comparison(Code),
-    All(Vec<Logic>),
-    Any(Vec<Logic>),
 }
 
 pub(crate) trait Printer {
@@ -164,119 +155,4 @@ fn guards<P: Printer>(script: &Script, printer: &mut P, id: StepId) -> Vec<Code>
         Some(printer.block(&format!("{}{name}", P::NOT), fail))
     });
     guards.collect()
-}
-
-/// The test, or its opposite unless it `holds`.
-fn logic<P: Printer>(script: &Script, printer: &P, test: &Test, holds: bool) -> Logic {
-    let name = |id: &SettingId| script.setting(*id).0;
-    let flag = |name: &str, holds| Logic::Atom(code![if holds { "" } else { P::NOT }, name]);
-    let compare = |a: &str, b: &str| {
-        Logic::Comparison(format!("{a} {} {b}", P::EQUALITY[usize::from(!holds)]).into())
-    };
-    let each =
-        |tests: &[Test]| Vec::from_iter(tests.iter().map(|it| logic(script, printer, it, holds)));
-    let constant = |value| Logic::Atom(printer.scalar(&Literal::Bool(value)).into());
-    let optional = |id: &SettingId| script.setting(*id).1.may_be_absent();
-    let is_optional = match test {
-        Test::IsSet(_) => true,
-        Test::Is(id, _) => optional(id),
-        Test::Same(a, b) => optional(a) || optional(b),
-        _ => false,
-    };
-    if is_optional && let Some(logic) = printer.optional_test(test, holds) {
-        return logic;
-    }
-    match test {
-        Test::Always(value) => constant(*value == holds),
-        Test::Named(id) => flag(script.condition(*id), holds),
-        Test::IsSet(id) => {
-            let operator = P::EQUALITY[usize::from(holds)];
-            Logic::Comparison(format!("{} {operator} {}", name(id), P::NOTHING).into())
-        }
-        Test::Is(id, Literal::Bool(value)) if !is_optional => flag(name(id), *value == holds),
-        Test::Is(id, value) => compare(name(id), &printer.scalar(value)),
-        Test::Same(a, b) => compare(name(a), name(b)),
-        Test::Not(inner) => logic(script, printer, inner, !holds),
-        Test::All(tests) | Test::Any(tests) => {
-            let is_all = matches!(test, Test::All(_)) == holds;
-            match (each(tests), is_all) {
-                (none, _) if none.is_empty() => constant(is_all),
-                (mut one, _) if one.len() == 1 => one.remove(0),
-                (all, true) => Logic::All(all),
-                (any, false) => Logic::Any(any),
-            }
-        }
-    }
-}
-
-impl Logic {
-    fn code<P: Printer>(self) -> Code {
-        let (operands, word) = match self {
-            Logic::Atom(code) | Logic::Comparison(code) => return code,
-            Logic::All(operands) => (operands, P::AND),
-            Logic::Any(operands) => (operands, P::OR),
-        };
-        let operands = operands.into_iter().map(|operand| match operand {
-            Logic::Atom(code) | Logic::Comparison(code) => code,
-            nested => code!["(", nested.code::<P>().flat(), ")"],
-        });
-        Code::join(operands, P::operator(word))
-    }
-}
-
-/// Line comments in which no text can end the comment or pass for a tool's directive.
-fn comment(marker: &str, text: Option<&str>) -> Vec<Code> {
-    let words = text
-        .unwrap_or_default()
-        .split(|c: char| c.is_whitespace() || is_invisible(c));
-    let mut lines: Vec<String> = Vec::new();
-    for word in words.filter(|word| !word.is_empty()) {
-        let is_directive = word.starts_with(['@', '+', '<'])
-            || word.starts_with(char::is_lowercase) && word.contains(':')
-            || ["noqa", "biome-"].iter().any(|it| word.starts_with(it));
-        match lines.last_mut() {
-            Some(line) if is_directive || line.len() + word.len() < COMMENT_WIDTH => {
-                line.extend([" ", word]);
-            }
-            _ if is_directive => lines.push(format!("`{word}`")),
-            _ => lines.push(word.to_owned()),
-        }
-    }
-    Vec::from_iter(lines.iter().map(|line| code![marker, " ", line]))
-}
-
-/// A `Format` as its texts, and the values between them. There is one more text than values.
-pub(crate) fn pieces(parts: &[Expr]) -> (Vec<String>, Vec<&Expr>) {
-    let (mut texts, mut values) = (vec![String::new()], Vec::new());
-    for part in parts {
-        let last = texts.len() - 1;
-        match &part.form {
-            Form::Literal(value) => texts[last].push_str(&value.to_text()),
-            _ => {
-                values.push(part);
-                texts.push(String::new());
-            }
-        }
-    }
-    (texts, values)
-}
-
-/// Whether a text is easier to read over several lines, and is safe there from editors and tools.
-pub(crate) fn is_multiline(text: &str) -> bool {
-    let is_hidden = |c: char| is_invisible(c) && c != '\n' && c != '\t';
-    text.trim_matches('\n').contains('\n')
-        && !text.contains(is_hidden)
-        && !text
-            .split('\n')
-            .any(|line| line.ends_with(char::is_whitespace))
-}
-
-/// Each text with the value after it.
-pub(crate) fn interleave(texts: impl IntoIterator<Item = String>, holes: &[String]) -> String {
-    let holes = holes.iter().map(String::as_str).chain([""]);
-    texts
-        .into_iter()
-        .zip(holes)
-        .map(|(text, hole)| text + hole)
-        .collect()
 }

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use pentaform_schema::{Decl, Literal, Type};
 
+use super::code::{Code, code};
 use super::prepare::prepared;
-use super::{ConditionId, Expr, Form, Program, Setting, SettingId, Step, StepId, Test};
+use super::{Action, ConditionId, Expr, Form, Program, Setting, SettingId, Step, StepId, Test};
 use crate::layout::Sdk;
 
 pub(crate) struct Script<'a> {
@@ -146,6 +147,29 @@ impl<'a> Script<'a> {
         &self.steps[&id]
     }
 
+    /// That variable where it is known to be set, with a `!` if a type checker cannot see so.
+    pub fn asserted(&self, id: StepId) -> String {
+        match self.certainty(id) {
+            Certainty::Always | Certainty::Assigned => self.name(id).to_owned(),
+            _ => format!("{}!", self.name(id)),
+        }
+    }
+
+    /// What keeps a step's value in its variable, if it has one. `keyword` would declare that.
+    pub fn target(&self, id: StepId, keyword: &str) -> Code {
+        let keyword = if self.escapes(id) { "" } else { keyword };
+        let target = self.variable(id).map(|name| code![keyword, name, " = "]);
+        target.unwrap_or_default()
+    }
+
+    /// The receiver and the method's name, if the step calls one.
+    pub fn method(&self, step: &Step) -> Option<(StepId, &'a str)> {
+        match step.action {
+            Action::Call(function) => step.receiver.zip(self.sdk.names.method(function)),
+            _ => None,
+        }
+    }
+
     /// Whether its variable is declared before the block that sets it.
     pub fn escapes(&self, id: StepId) -> bool {
         self.escaping.contains(&id)
@@ -171,6 +195,11 @@ impl<'a> Script<'a> {
 
     pub fn own_type(&self, expr: &Expr) -> Type {
         self.program.own_type(&self.sdk.model, expr)
+    }
+
+    /// Whether it is an output of `Any`, whose parts can be taken as it is.
+    pub fn is_untyped_output(&self, expr: &Expr) -> bool {
+        matches!(expr.form, Form::Read(_) | Form::Part(..)) && self.own_type(expr) == Type::Any
     }
 
     /// Whether it is a string or an integer that the program has at once, and so can write as text

@@ -7,17 +7,18 @@ use std::collections::BTreeSet;
 use pentaform_schema::{Decl, FunctionId, Literal, PackageId, Type};
 use serde_json::json;
 
-use self::values::{call, collection, initializer, text};
+use self::values::{collection, initializer, text};
 use super::literal;
 use super::manifest::alias;
 use super::rules::{FUNCTIONS, OUTPUT};
 use super::types::Namespace;
 use crate::layout::{Sdk, positions_without_default};
 use crate::names::Case;
-use crate::program::code::{Code, Page, code};
+use crate::program::code::{Code, Page, call, code};
+use crate::program::options::Given;
 use crate::program::script::{Certainty, Script};
 use crate::program::{
-    Action, Field, Frame, Options, Program, SettingId, StackOutput, StepId, print,
+    Action, Frame, Options, Program, SettingId, StackOutput, Step, StepId, print,
 };
 use crate::templates::Templates;
 use crate::{Error, File};
@@ -106,22 +107,14 @@ impl Printer<'_> {
             .replace("global::", "")
     }
 
-    /// A step's variable, where it is known to be set.
-    fn variable(&self, id: StepId) -> String {
-        match self.script.certainty(id) {
-            Certainty::Always | Certainty::Assigned => self.script.name(id).to_owned(),
-            _ => format!("{}!", self.script.name(id)),
-        }
-    }
-
-    fn positional(&mut self, id: FunctionId, fields: &[Field]) -> Option<Vec<Code>> {
+    fn positional(&mut self, id: FunctionId, step: &Step) -> Option<Vec<Code>> {
         let function = &self.sdk.model[id];
         let positions = function.positional.as_ref()?;
         let names = self.sdk.names.parameters(id);
         let needed = positions_without_default(function).len();
         let arguments = positions.iter().enumerate().filter_map(|(order, &at)| {
-            let value = match fields.iter().find(|field| field.property == at) {
-                Some(field) => self.expr(&field.value),
+            let value = match step.input(at) {
+                Some(value) => self.expr(value),
                 None if order < needed => "null".into(),
                 None => return None,
             };
@@ -130,52 +123,34 @@ impl Printer<'_> {
         Some(arguments.collect())
     }
 
-    fn options(&self, options: &Options) -> Option<Code> {
-        let step = |id: Option<StepId>| id.map(|id| code![self.script.name(id)]);
-        let flag = |is_set: bool| is_set.then(|| code!["true"]);
-        let some = |items: Vec<Code>| (!items.is_empty()).then(|| collection(items));
-        let texts = |texts: &[String]| some(texts.iter().map(|it| text(it)).collect());
-        let dependencies = options.depends_on.iter().map(|&id| {
-            let name = self.script.name(id);
-            code![match self.script.certainty(id) {
+    fn option(&self, given: Given) -> Code {
+        let script = self.script;
+        let dependency = |&id: &StepId| {
+            let name = script.name(id);
+            code![match script.certainty(id) {
                 Certainty::OnlyIf(_) => format!(".. {name} is null ? [] : new[] {{ {name} }}"),
-                _ => self.variable(id),
+                _ => script.asserted(id),
             }]
-        });
-        let aliases = options.aliases.iter();
-        let aliases =
-            aliases.map(|name| initializer("new Alias", vec![code!["Name = ", text(name)]]));
-        let timeouts = Vec::from_iter(options.timeouts().map(|(operation, seconds)| {
-            code![
-                Case::Pascal.apply(operation),
-                format!(" = TimeSpan.FromSeconds({seconds})")
-            ]
-        }));
-        let members = [
-            ("Parent", step(options.parent)),
-            ("Provider", step(options.provider)),
-            ("DependsOn", some(dependencies.collect())),
-            ("DeletedWith", step(options.deleted_with)),
-            ("Protect", options.protect.map(|it| it.to_string().into())),
-            ("CreateBeforeDelete", flag(options.create_before_delete)),
-            ("RetainOnDelete", flag(options.retain_on_delete)),
-            ("Import", options.import.as_deref().map(text)),
-            ("IgnoreChanges", texts(&options.ignore_changes)),
-            ("ReplaceOnChanges", texts(&options.replace_on_changes)),
-            (
-                "AdditionalSecretOutputs",
-                texts(&options.additional_secret_outputs),
-            ),
-            ("Aliases", some(aliases.collect())),
-            (
-                "Timeouts",
-                (!timeouts.is_empty()).then(|| initializer("new()", timeouts)),
-            ),
-        ];
-        let given = members
-            .into_iter()
-            .filter_map(|(name, it)| Some(code![name, " = ", it?]));
-        let given = Vec::from_iter(given);
+        };
+        let alias = |name: &String| initializer("new Alias", vec![code!["Name = ", text(name)]]);
+        let timeout = |(operation, seconds): (&str, u64)| {
+            let limit = format!("TimeSpan.FromSeconds({seconds})");
+            code![Case::Pascal.apply(operation), " = ", limit]
+        };
+        match given {
+            Given::Step(id) => script.name(id).into(),
+            Given::Dependencies(steps) => collection(steps.iter().map(dependency).collect()),
+            Given::Flag(it) => it.to_string().into(),
+            Given::Text(it) => text(it),
+            Given::Texts(texts) => collection(texts.iter().map(|it| text(it)).collect()),
+            Given::Aliases(names) => collection(names.iter().map(alias).collect()),
+            Given::Timeouts(all) => initializer("new()", all.into_iter().map(timeout).collect()),
+        }
+    }
+
+    fn options(&self, options: &Options) -> Option<Code> {
+        let member = |(name, it)| code![Case::Pascal.apply(name), " = ", self.option(it)];
+        let given = Vec::from_iter(options.given().map(member));
         (!given.is_empty()).then(|| initializer("new()", given))
     }
 }
@@ -193,11 +168,7 @@ impl print::Printer for Printer<'_> {
 
     fn setting(&mut self, id: SettingId) -> Code {
         let (name, setting) = self.script.setting(id);
-        let verb = if setting.must_be_set() {
-            "Require"
-        } else {
-            "Get"
-        };
+        let verb = Case::Pascal.apply(setting.verb());
         let suffix = match setting.ty {
             _ if setting.secret => "Secret",
             Type::Bool => "Bool",
@@ -262,12 +233,14 @@ impl print::Printer for Printer<'_> {
                 vec![text(&step.name), self.expr(id)],
             ),
             &Action::Call(id) => {
-                let positional = self.positional(id, &step.inputs);
+                let positional = self.positional(id, step);
                 if positional.is_some() {
                     options = options.map(|it| code!["options: ", it]);
                 }
-                let callee = match step.receiver.zip(names.method(id)) {
-                    Some((receiver, method)) => format!("{}.{method}", self.variable(receiver)),
+                let callee = match self.script.method(step) {
+                    Some((receiver, method)) => {
+                        format!("{}.{method}", self.script.asserted(receiver))
+                    }
                     None => [
                         &self.qualified(decl, FUNCTIONS),
                         names.derived(decl, OUTPUT),
@@ -281,28 +254,15 @@ impl print::Printer for Printer<'_> {
             }
         };
         arguments.extend(options);
-        let keyword = if self.script.escapes(id) { "" } else { "var " };
-        let target = self
-            .script
-            .variable(id)
-            .map(|name| code![keyword, name, " = "]);
-        code![target.unwrap_or_default(), call(callee, arguments), ";"]
+        code![self.script.target(id, "var "), call(callee, arguments), ";"]
     }
 
     fn component(&mut self, id: StepId, token: &str) -> Code {
         let step = self.script.step(id);
-        let arguments = [text(token), text(&step.name)]
-            .into_iter()
-            .chain(self.options(&step.options));
-        let target = self
-            .script
-            .variable(id)
-            .map(|name| code!["var ", name, " = "]);
-        code![
-            target.unwrap_or_default(),
-            call("new Component", arguments.collect()),
-            ";"
-        ]
+        let mut arguments = vec![text(token), text(&step.name)];
+        arguments.extend(self.options(&step.options));
+        let made = call("new Component", arguments);
+        code![self.script.target(id, "var "), made, ";"]
     }
 
     fn output(&mut self, output: &StackOutput) -> Code {

@@ -5,8 +5,8 @@ use pentaform_schema::{Decl, Literal, Owner, Type};
 use super::Printer;
 use crate::csharp::rules::ARGS;
 use crate::csharp::{literal, quoted};
-use crate::program::code::{Code, code};
-use crate::program::print::{interleave, is_multiline, pieces};
+use crate::program::code::{Code, call, code};
+use crate::program::strings::{doubled_braces, interleave, is_multiline, pieces};
 use crate::program::{Archive, Asset, Expr, Field, Form, Key};
 
 impl Printer<'_> {
@@ -68,16 +68,16 @@ impl Printer<'_> {
             Form::Archive(Archive::Assets(entries)) => {
                 call("Archive.FromAssets", vec![self.entries(entries, false)])
             }
-            Form::Resource(step) => self.variable(*step).into(),
+            Form::Resource(step) => self.script.asserted(*step).into(),
             Form::Read(read) => {
                 let path = read.path.iter().map(|access| match &access.key {
                     Key::Property(owner, at) => format!(".{}", names.properties(*owner)[*at]),
                     Key::Index(index) => format!("[{index}]"),
                     Key::Entry(key) => format!("[{}]", quoted(key)),
                 });
-                code![self.variable(read.step), String::from_iter(path)]
+                code![self.script.asserted(read.step), String::from_iter(path)]
             }
-            Form::Id(step) => code![self.variable(*step), ".Id"],
+            Form::Id(step) => code![self.script.asserted(*step), ".Id"],
             Form::Setting(id) => script.setting(*id).0.into(),
             Form::StackName => "Deployment.Stack".into(),
             Form::ProjectName => "Deployment.Project".into(),
@@ -109,15 +109,7 @@ impl Printer<'_> {
             Form::Cast(value) => self.cast(value, &expr.ty),
             Form::If(condition, then, otherwise) => {
                 let (then, otherwise) = (inner(self, then), inner(self, otherwise));
-                let branches = code![
-                    Code::line(" "),
-                    "? ",
-                    then,
-                    Code::line(" "),
-                    ": ",
-                    otherwise
-                ];
-                code![script.condition(*condition), branches.indent()].group()
+                Code::ternary(script.condition(*condition), then, otherwise).group()
             }
             Form::Match(id, arms) => {
                 let fail = code![
@@ -204,10 +196,6 @@ fn has_no_type(expr: &Expr) -> bool {
     )
 }
 
-pub fn call(callee: impl Into<Code>, arguments: Vec<Code>) -> Code {
-    code![callee.into(), "(", Code::join(arguments, ", "), ")"]
-}
-
 pub fn collection(items: Vec<Code>) -> Code {
     Code::list("[", items, "]", "")
 }
@@ -251,7 +239,7 @@ fn interpolated(texts: &[String], values: &[String]) -> Code {
         );
     }
     let texts = texts.iter().map(|text| {
-        let literal = quoted(&text.replace('{', "{{").replace('}', "}}"));
+        let literal = quoted(&doubled_braces(text));
         literal[1..literal.len() - 1].to_owned()
     });
     format!("$\"{}\"", interleave(texts, &holes(1))).into()

@@ -2,7 +2,7 @@
 
 use crate::go::types::quoted;
 use crate::program::code::{Code, code};
-use crate::program::print::is_multiline;
+use crate::program::strings::suits_raw;
 
 /// The longest composite literal that stays on one line.
 pub const LONGEST_LINE: usize = 64;
@@ -12,14 +12,8 @@ const SMALL_KEY: usize = 40;
 /// It stops aligning at a longer key that is this many times longer or shorter than those above.
 const KEY_RATIO: f64 = 2.5;
 
-pub fn call(callee: impl Into<Code>, arguments: Vec<Code>) -> Code {
-    code![callee.into(), "(", Code::join(arguments, ", "), ")"]
-}
-
 pub fn text(text: &str) -> Code {
-    let is_one_raw_line = text.contains('"')
-        && quoted(&text.replace(['"', '\\'], "")).len() == text.replace(['"', '\\'], "").len() + 2;
-    match (is_multiline(text) || is_one_raw_line) && !text.contains('`') {
+    match suits_raw(text) && !text.contains('`') {
         true => format!("`{text}`").into(),
         false => quoted(text).into(),
     }

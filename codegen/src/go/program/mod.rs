@@ -1,23 +1,26 @@
 //! Prints a [`Program`] as Go source, laid out as `gofmt` would.
 
 mod layout;
+mod options;
+mod settings;
 mod values;
 
 use std::collections::BTreeSet;
 
 use pentaform_schema::{Literal, Type};
 
-use self::layout::{call, keyed, text};
+use self::layout::text;
 use self::values::wrapped;
 use super::cycles::Cycles;
 use super::rules::{ARGS, GET, NEW, OUTPUT};
 use super::source::{Place, Source, package_name};
 use crate::layout::Sdk;
 use crate::names::Case;
-use crate::program::code::{Code, Page, code};
-use crate::program::print::{self, Logic};
-use crate::program::script::{Certainty, Script};
-use crate::program::{Action, Form, Frame, Options, Program, SettingId, StackOutput, StepId, Test};
+use crate::program::code::{Code, Page, call, code};
+use crate::program::logic::Logic;
+use crate::program::print;
+use crate::program::script::Script;
+use crate::program::{Action, Form, Frame, Program, SettingId, StackOutput, StepId, Test};
 use crate::{File, Language};
 
 /// `gofmt` breaks no line, so [`layout`] has settled every break.
@@ -110,66 +113,6 @@ impl Printer<'_> {
         Code::lines(hoisted.into_iter().chain([statement]))
     }
 
-    fn options(&mut self, options: &Options) -> Vec<Code> {
-        let script = self.script;
-        let mut given = Vec::new();
-        let mut add = |name: &str, arguments: Vec<Code>| {
-            given.extend((!arguments.is_empty()).then(|| call(code!["pf.", name], arguments)));
-        };
-        let step = |id: Option<StepId>| Vec::from_iter(id.map(|id| code![script.name(id)]));
-        let texts = |texts: &[String]| Vec::from_iter(texts.iter().map(|it| text(it)));
-        let (doubtful, sure): (Vec<StepId>, _) = (options.depends_on.iter())
-            .partition(|&&id| matches!(script.certainty(id), Certainty::OnlyIf(_)));
-        add("Parent", step(options.parent));
-        add("Provider", step(options.provider));
-        add(
-            "DependsOn",
-            sure.into_iter().map(|id| script.name(id).into()).collect(),
-        );
-        add("DeletedWith", step(options.deleted_with));
-        add("Import", texts(options.import.as_slice()));
-        add("IgnoreChanges", texts(&options.ignore_changes));
-        add("ReplaceOnChanges", texts(&options.replace_on_changes));
-        add(
-            "AdditionalSecretOutputs",
-            texts(&options.additional_secret_outputs),
-        );
-        let alias = |name: Code| code!["pf.Alias{Name: ", name, "}"];
-        add(
-            "Aliases",
-            texts(&options.aliases).into_iter().map(alias).collect(),
-        );
-        let timeouts = Vec::from_iter(options.timeouts().map(|(operation, seconds)| {
-            let limit = match seconds % 60 {
-                0 => format!("{} * time.Minute", seconds / 60),
-                _ => format!("{seconds} * time.Second"),
-            };
-            (Case::Pascal.apply(operation), limit.into())
-        }));
-        if !timeouts.is_empty() {
-            self.standard.insert("time");
-            add("WithTimeouts", vec![keyed("pf.Timeouts", timeouts)]);
-        }
-        let flags = [
-            ("pf.Protect()", options.protect == Some(true)),
-            ("pf.Unprotect()", options.protect == Some(false)),
-            ("pf.CreateBeforeDelete()", options.create_before_delete),
-            ("pf.RetainOnDelete()", options.retain_on_delete),
-        ];
-        given.extend(flags.iter().filter(|it| it.1).map(|it| it.0.into()));
-        for id in doubtful {
-            let name = script.name(id);
-            let option = script.fresh(&[&format!("after {name}")]);
-            let set = code![&option, " = pf.DependsOn(", name, ")"];
-            self.hoisted
-                .push(code!["var ", &option, " pf.ResourceOrInvokeOption"]);
-            self.hoisted
-                .push(Code::block(code!["if ", name, " != nil {"], set, "}"));
-            given.push(option.into());
-        }
-        given
-    }
-
     fn call(&mut self, id: StepId) -> Code {
         let (sdk, step) = (self.source.sdk, self.script.step(id));
         let (decl, mut arguments) = (step.decl(), vec![code!["ctx"]]);
@@ -189,13 +132,12 @@ impl Printer<'_> {
             &Action::Call(id) => {
                 match &sdk.model[id].positional {
                     Some(order) => arguments.extend(order.iter().map(|&at| {
-                        let given = step.inputs.iter().find(|field| field.property == at);
                         let name = &sdk.model[id].inputs[at].name;
-                        given.map_or("nil".into(), |field| self.input(&field.value, name))
+                        (step.input(at)).map_or("nil".into(), |it| self.input(it, name))
                     })),
                     None => arguments.push(args(self)),
                 }
-                if let Some((receiver, method)) = step.receiver.zip(sdk.names.method(id)) {
+                if let Some((receiver, method)) = self.script.method(step) {
                     return call(code![self.script.name(receiver), ".", method], arguments);
                 }
                 self.source.derived(decl, OUTPUT)
@@ -208,28 +150,6 @@ impl Printer<'_> {
             return Code::block(open, options, ")");
         }
         call(function, [arguments, options].concat())
-    }
-
-    fn secret_setting(&mut self, id: SettingId) -> Code {
-        let setting = self.script.setting(id).1;
-        let key = text(&setting.key);
-        let value = match setting.secret_fallback() {
-            Some(it) => code![
-                "config.GetSecret(",
-                key,
-                ").Or(pf.Secret(pf.String(",
-                text(&it),
-                ")))"
-            ],
-            None if setting.required => code!["config.RequireSecret(", key, ")"],
-            None => code!["config.GetSecret(", key, ")"],
-        };
-        if !setting.is_parsed() {
-            return value;
-        }
-        self.standard.insert("encoding/json");
-        let open = code!["pf.Apply(", value, ", func(text string) any {"];
-        Code::block(open, "return json.RawMessage(text)".into(), "})")
     }
 }
 
@@ -270,51 +190,7 @@ impl print::Printer for Printer<'_> {
     }
 
     fn setting(&mut self, id: SettingId) -> Code {
-        let (name, setting) = self.script.setting(id);
-        let key = text(&setting.key);
-        let suffix = match setting.ty {
-            _ if setting.secret => return code![name, " := ", self.secret_setting(id)],
-            Type::Bool => "Bool",
-            Type::Int => "Int",
-            Type::Number => "Float",
-            Type::String => "",
-            _ => "Object",
-        };
-        let is_required = setting.must_be_set();
-        let read = code![
-            "config.",
-            if is_required { "Require" } else { "Get" },
-            suffix,
-            "(",
-            key
-        ];
-        if setting.ty == Type::Any {
-            self.standard.insert("encoding/json");
-            let declaration = match &setting.default {
-                Some(it) => code![name, " := json.RawMessage(", text(&it.to_string()), ")"],
-                None => code!["var ", name, " json.RawMessage"],
-            };
-            return Code::lines([declaration, code![read, ", &", name, ")"]]);
-        }
-        let default = setting.fallback().map(|it| self.bare(&it, name));
-        match default {
-            Some(zero) if ["false", "0", "0.0", "\"\""].contains(&zero.flat().as_str()) => {
-                code![name, ", _ := ", read, ")"]
-            }
-            Some(default) => {
-                let set = Code::block("if !isSet {", code![name, " = ", default], "}");
-                Code::lines([code![name, ", isSet := ", read, ")"], set])
-            }
-            None if is_required => code![name, " := ", read, ")"],
-            None => {
-                let set = code![name, " = ", wrapped(&setting.ty, "value".into())];
-                let set = Code::block(code!["if value, isSet := ", read, "); isSet {"], set, "}");
-                Code::lines([
-                    code!["var ", name, " ", self.source.input(&setting.ty)],
-                    set,
-                ])
-            }
-        }
+        self.read_setting(id)
     }
 
     fn condition(&mut self, name: &str, test: Code) -> Code {

@@ -3,12 +3,13 @@
 use pentaform_schema::{Decl, Literal, Owner, Type};
 
 use super::Printer;
-use super::layout::{call, keyed, listed, text};
+use super::layout::{keyed, listed, text};
 use crate::go::rules::{ARGS, MEMBER};
 use crate::go::types::quoted;
-use crate::program::code::{Code, code};
-use crate::program::print::{Printer as _, interleave, pieces};
-use crate::program::{Archive, Asset, Expr, Field, Form, Key};
+use crate::program::code::{Code, call, code};
+use crate::program::print::Printer as _;
+use crate::program::strings::{interleave, pieces};
+use crate::program::{Archive, Expr, Field, Form, Key};
 
 impl Printer<'_> {
     /// The value of a field, which for `Any` needs no wrapper.
@@ -50,9 +51,10 @@ impl Printer<'_> {
                 keyed(&self.source.derived(Decl::Union(*id), ARGS), vec![field])
             }
             Form::Untyped(_) | Form::Absent => "nil".into(),
-            Form::Asset(Asset::Text(text)) => from_text("StringAsset", text),
-            Form::Asset(Asset::Path(path)) => from_text("FileAsset", path),
-            Form::Asset(Asset::Uri(uri)) => from_text("RemoteAsset", uri),
+            Form::Asset(asset) => {
+                let (constructor, from) = asset.source();
+                from_text(constructor, from)
+            }
             Form::Archive(archive) if expr.ty == Type::Asset => {
                 call("pf.ArchiveAsset", vec![self.archive(archive)])
             }

@@ -12,8 +12,9 @@ use super::rules::OUTPUT_FORM;
 use crate::layout::{Sdk, positions_without_default};
 use crate::program::code::{Code, Page, code};
 use crate::program::imports::Imports;
+use crate::program::logic::Logic;
 use crate::program::options::Given;
-use crate::program::print::{self, Logic};
+use crate::program::print;
 use crate::program::script::{Certainty, Script};
 use crate::program::{Action, Frame, Program, SettingId, StackOutput, Step, StepId, Test};
 use crate::templates::Templates;
@@ -153,11 +154,7 @@ impl print::Printer for Printer<'_> {
 
     fn setting(&mut self, id: SettingId) -> Code {
         let (name, setting) = self.script.setting(id);
-        let verb = if setting.must_be_set() {
-            "require"
-        } else {
-            "get"
-        };
+        let verb = setting.verb();
         let suffix = match setting.ty {
             _ if setting.secret => "_secret",
             Type::Bool => "_bool",
@@ -209,46 +206,35 @@ impl print::Printer for Printer<'_> {
     }
 
     fn step(&mut self, id: StepId) -> Code {
-        let (sdk, step) = (self.sdk, self.script.step(id));
-        let (names, decl) = (&sdk.names, step.decl());
+        let (sdk, script, step) = (self.sdk, self.script, self.script.step(id));
         let mut arguments = self.keywords(step.owner(), &step.inputs);
-        let callee = match &step.action {
-            Action::Declare(_) => {
-                arguments.insert(0, text(&step.name));
-                self.imports.path_to(decl, names.declaration(decl))
-            }
+        let mut callee = match script.method(step) {
+            Some((receiver, method)) => format!("{}.{method}", script.name(receiver)),
+            None => self.imports.callee(step, OUTPUT_FORM),
+        };
+        match &step.action {
+            Action::Declare(_) => arguments.insert(0, text(&step.name)),
             Action::Find(_, id) => {
+                callee += ".get";
                 arguments = vec![text(&step.name), self.expr(id)];
-                self.imports.path_to(decl, names.declaration(decl)) + ".get"
             }
             &Action::Call(function) => {
-                let unset = (positions_without_default(&sdk.model[function]).iter())
-                    .filter(|&&at| step.inputs.iter().all(|field| field.property != at));
-                let parameters = names.properties(step.owner());
+                let needed = positions_without_default(&sdk.model[function]).iter();
+                let unset = needed.filter(|&&at| step.input(at).is_none());
+                let parameters = sdk.names.properties(step.owner());
                 arguments.extend(unset.map(|&at| code![&parameters[at], "=None"]));
-                match step.receiver.zip(names.method(function)) {
-                    Some((receiver, method)) => format!("{}.{method}", self.script.name(receiver)),
-                    None => self.imports.path_to(decl, names.derived(decl, OUTPUT_FORM)),
-                }
             }
-        };
-        arguments.extend(self.options(step));
-        match self.script.variable(id) {
-            Some(variable) => code![variable, " = ", call(callee, arguments)],
-            None => call(callee, arguments),
         }
+        arguments.extend(self.options(step));
+        code![script.target(id, ""), call(callee, arguments)]
     }
 
     fn component(&mut self, id: StepId, token: &str) -> Code {
         let step = self.script.step(id);
-        let arguments = [text(token), text(&step.name)]
-            .into_iter()
-            .chain(self.options(step));
-        let target = self.script.variable(id).map(|name| code![name, " = "]);
-        code![
-            target.unwrap_or_default(),
-            call(self.core("Component"), arguments.collect())
-        ]
+        let mut arguments = vec![text(token), text(&step.name)];
+        arguments.extend(self.options(step));
+        let made = call(self.core("Component"), arguments);
+        code![self.script.target(id, ""), made]
     }
 
     fn output(&mut self, output: &StackOutput) -> Code {

@@ -4,33 +4,29 @@ use pentaform_schema::{Decl, Literal, ObjectId, Owner, Type};
 
 use super::Printer;
 use crate::program::code::{Code, code};
-use crate::program::print::{interleave, is_multiline, pieces};
-use crate::program::{Archive, Asset, Expr, Field, Form, Key};
+use crate::program::strings::{doubled_braces, interleave, is_multiline, least_escaped, pieces};
+use crate::program::{Archive, Expr, Field, Form, Key};
 use crate::python::PYTHON;
 use crate::python::callable::has_constructor;
 use crate::python::rules::{ARGS, CONSTRUCTOR};
-use crate::text::{literal, quoted};
+use crate::text::literal;
 
 impl Printer<'_> {
     pub fn expr(&mut self, expr: &Expr) -> Code {
-        let (script, names) = (self.script, &self.sdk.names);
+        let script = self.script;
         match &expr.form {
             Form::Literal(Literal::String(it)) => text(it),
             Form::Literal(value) => literal(value, PYTHON).into(),
-            Form::Member(id, at) => {
-                let class = self
-                    .imports
-                    .path_to(Decl::Enum(*id), names.declaration(Decl::Enum(*id)));
-                code![class, ".", &names.enum_members(*id)[*at]]
-            }
+            Form::Member(id, at) => self.imports.enum_member(*id, *at).into(),
             Form::List(items) => list(items.iter().map(|it| self.expr(it)).collect()),
             Form::Map(entries) => self.dictionary(entries.iter().map(|(key, it)| (key, it))),
             Form::Object(id, fields) => self.object(*id, fields),
             Form::Variant(_, _, value) => self.expr(value),
             Form::Untyped(_) | Form::Absent => "None".into(),
-            Form::Asset(Asset::Text(it)) => self.made("StringAsset", text(it)),
-            Form::Asset(Asset::Path(it)) => self.made("FileAsset", text(it)),
-            Form::Asset(Asset::Uri(it)) => self.made("RemoteAsset", text(it)),
+            Form::Asset(asset) => {
+                let (class, from) = asset.source();
+                self.made(class, text(from))
+            }
             Form::Archive(Archive::Path(it)) => self.made("FileArchive", text(it)),
             Form::Archive(Archive::Uri(it)) => self.made("RemoteArchive", text(it)),
             Form::Archive(Archive::Assets(entries)) => {
@@ -59,11 +55,9 @@ impl Printer<'_> {
                 }
             }
             Form::Part(whole, keys) => {
-                let whole = match whole.form {
-                    Form::Read(_) | Form::Part(..) if script.own_type(whole) == Type::Any => {
-                        self.expr(whole)
-                    }
-                    _ => self.around("literal", whole),
+                let whole = match script.is_untyped_output(whole) {
+                    true => self.expr(whole),
+                    false => self.around("literal", whole),
                 };
                 code![
                     whole,
@@ -130,9 +124,7 @@ impl Printer<'_> {
         if values.is_empty() {
             return text(&texts[0]);
         }
-        let texts = texts
-            .iter()
-            .map(|it| it.replace('{', "{{").replace('}', "}}"));
+        let texts = texts.iter().map(|it| doubled_braces(it));
         let is_plain = values.iter().all(|it| self.script.is_plain_text(it));
         let values = Vec::from_iter(values.into_iter().map(|it| self.bare(it)));
         let hole = |it: &Code| {
@@ -173,7 +165,7 @@ impl Printer<'_> {
             ARGS
         };
         call(
-            self.imports.path_to(decl, names.derived(decl, pattern)),
+            self.imports.derived(decl, pattern),
             self.keywords(owner, fields),
         )
     }
@@ -207,19 +199,8 @@ pub fn enclosed(inner: Code) -> Code {
     .group()
 }
 
-/// In the quotes that need fewer escapes.
 pub fn one_line(text: &str) -> String {
-    if text.matches('"').count() <= text.matches('\'').count() {
-        return quoted(text, PYTHON);
-    }
-    let inner = |part: &str| {
-        let literal = quoted(part, PYTHON);
-        literal[1..literal.len() - 1].replace('\'', "\\'")
-    };
-    format!(
-        "'{}'",
-        Vec::from_iter(text.split('"').map(inner)).join("\"")
-    )
+    least_escaped(text, PYTHON)
 }
 
 pub fn text(text: &str) -> Code {

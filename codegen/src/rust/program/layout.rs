@@ -3,7 +3,7 @@
 use super::PAGE;
 use crate::Language;
 use crate::program::code::{Choice, Code, code};
-use crate::program::print::is_multiline;
+use crate::program::strings::{is_multiline, suits_raw};
 use crate::text::quoted;
 
 /// The most that several arguments, elements or links of a chain may take on one line.
@@ -141,16 +141,12 @@ pub fn assignment(target: impl Into<Code>, value: Code) -> Code {
 }
 
 pub fn text(text: &str) -> Value {
-    let plain = text.replace(['"', '\\'], "");
-    let is_one_raw_line =
-        text.contains('"') && quoted(&plain, Language::Rust).len() == plain.len() + 2;
-    Value::atom(match is_multiline(text) {
-        true if plain == text && !text.starts_with(char::is_whitespace) => {
-            format!("\"\\\n{text}\"")
-        }
-        is_multiline if (is_multiline || is_one_raw_line) && !text.contains("\"#") => {
-            format!("r#\"{text}\"#")
-        }
-        _ => quoted(text, Language::Rust),
+    let is_plain = !text.contains(['"', '\\']) && !text.starts_with(char::is_whitespace);
+    Value::atom(if is_plain && is_multiline(text) {
+        format!("\"\\\n{text}\"")
+    } else if suits_raw(text) && !text.contains("\"#") {
+        format!("r#\"{text}\"#")
+    } else {
+        quoted(text, Language::Rust)
     })
 }

@@ -3,16 +3,19 @@
 mod branches;
 mod imports;
 mod layout;
+mod options;
+mod settings;
 mod values;
 
 use pentaform_schema::{Literal, Type};
 
 use self::imports::Imports;
-use self::layout::{Value, array, assignment, call, chain, text};
+use self::layout::{Value, assignment, call, text};
 use super::rules::OUTPUT_FORM;
 use crate::layout::Sdk;
 use crate::program::code::{Code, Page, code};
-use crate::program::print::{self, Logic};
+use crate::program::logic::Logic;
+use crate::program::print;
 use crate::program::script::{Certainty, Script};
 use crate::program::{Action, Frame, Program, SettingId, StackOutput, Step, StepId, Test};
 use crate::text::literal;
@@ -108,62 +111,6 @@ impl Printer<'_> {
         }
     }
 
-    fn options(&self, step: &Step) -> (Value, bool) {
-        let (options, imports) = (&step.options, &self.imports);
-        let mut links = Vec::new();
-        let mut add = |name: &str, argument: Option<Value>| {
-            links.extend(argument.map(|it| call(code![".", name], vec![it]).code));
-        };
-        let named = |id: Option<StepId>| id.map(|id| Value::atom(self.variable(id)));
-        let some = |items: Vec<Value>| (!items.is_empty()).then(|| array("[", items));
-        let texts = |texts: &[String]| some(texts.iter().map(|it| text(it)).collect());
-        add("parent", named(options.parent));
-        add("provider", named(options.provider));
-        for &id in &options.depends_on {
-            let name = if self.script.escapes(id) {
-                "depends_on_all"
-            } else {
-                "depends_on"
-            };
-            add(name, Some(Value::atom(self.script.name(id))));
-        }
-        add("deleted_with", named(options.deleted_with));
-        add(
-            "protect_if",
-            (options.protect == Some(false)).then(|| Value::atom("false")),
-        );
-        add("import", options.import.as_deref().map(text));
-        add("ignore_changes", texts(&options.ignore_changes));
-        add("replace_on_changes", texts(&options.replace_on_changes));
-        add(
-            "additional_secret_outputs",
-            texts(&options.additional_secret_outputs),
-        );
-        let made = |ty, links| chain(code![imports.core(ty), "::new()"], links);
-        let alias = |name: &String| made("Alias", vec![call(".name", vec![text(name)]).code]);
-        add("aliases", some(options.aliases.iter().map(alias).collect()));
-        let timeouts = Vec::from_iter(options.timeouts().map(|(operation, seconds)| {
-            let duration = imports.standard("time", "Duration");
-            code![format!(".{operation}({duration}::from_secs({seconds}))")]
-        }));
-        add(
-            "timeouts",
-            (!timeouts.is_empty()).then(|| made("Timeouts", timeouts)),
-        );
-        let flags = [
-            (".protect()", options.protect == Some(true)),
-            (".create_before_delete()", options.create_before_delete),
-            (".retain_on_delete()", options.retain_on_delete),
-        ];
-        links.extend(flags.iter().filter(|it| it.1).map(|it| it.0.into()));
-        let is_call = matches!(step.action, Action::Call(_));
-        let is_bare = links.is_empty();
-        (
-            made(if is_call { "InvokeOptions" } else { "Options" }, links),
-            is_bare,
-        )
-    }
-
     /// The arguments that are not `ctx` and the options. Args go to a variable, added to `lines`.
     fn arguments(&self, step: &Step, lines: &mut Vec<Code>) -> Vec<Value> {
         let mut args = || {
@@ -179,8 +126,8 @@ impl Printer<'_> {
             Action::Find(_, id) => return vec![text(&step.name), self.expr(id)],
             Action::Call(id) => &self.sdk.model[*id],
         };
-        let positional = |&at: &usize| match step.inputs.iter().find(|it| it.property == at) {
-            Some(field) => self.expr(&field.value),
+        let positional = |&at: &usize| match step.input(at) {
+            Some(value) => self.expr(value),
             None => Value::atom(format!(
                 "None::<{}>",
                 self.imports.ty(&function.inputs[at].ty)
@@ -234,50 +181,7 @@ impl print::Printer for Printer<'_> {
     }
 
     fn setting(&mut self, id: SettingId) -> Code {
-        let (name, setting) = self.script.setting(id);
-        let is_required = setting.must_be_set();
-        let read = |method: &str| call(code![".", method], vec![text(&setting.key)]).code;
-        if setting.secret {
-            let mut links = vec![match is_required {
-                true => code![read("require_secret"), "?"],
-                false => read("get_secret"),
-            }];
-            links.extend(setting.secret_fallback().map(|it| {
-                call(
-                    ".or",
-                    vec![call(self.imports.core("secret"), vec![text(&it)])],
-                )
-                .code
-            }));
-            links.extend(setting.is_parsed().then(|| {
-                code![
-                    ".then(|_, text| Ok(text.parse::<",
-                    self.imports.core("Value"),
-                    ">()?))"
-                ]
-            }));
-            return assignment(code!["let ", name], chain("config", links).code);
-        }
-        let mut links = vec![code![
-            read(if is_required { "require" } else { "get" }),
-            "?"
-        ]];
-        links.extend(setting.fallback().map(|default| {
-            let default = match setting.ty {
-                Type::String => Value::atom(code![self.expr(&default).code, ".into()"]),
-                Type::Any => self.json(
-                    &format!("{}::json!", self.imports.core("serde_json")),
-                    &default,
-                ),
-                _ => self.expr(&default),
-            };
-            call(".unwrap_or", vec![default]).code
-        }));
-        let ty = match (self.imports.ty(&setting.ty), setting.may_be_absent()) {
-            (ty, true) => format!("Option<{ty}>"),
-            (ty, false) => ty,
-        };
-        assignment(code!["let ", name, ": ", ty], chain("config", links).code)
+        self.read_setting(id)
     }
 
     fn condition(&mut self, name: &str, test: Code) -> Code {
@@ -300,11 +204,7 @@ impl print::Printer for Printer<'_> {
         let (step, names) = (self.script.step(id), &self.sdk.names);
         let (decl, mut lines) = (step.decl(), Vec::new());
         let arguments = self.arguments(step, &mut lines);
-        let method = match step.action {
-            Action::Call(function) => step.receiver.zip(names.method(function)),
-            _ => None,
-        };
-        let value = if let Some((receiver, method)) = method {
+        let value = if let Some((receiver, method)) = self.script.method(step) {
             self.imports.note(&self.sdk.model.header(decl).deprecation);
             call(code![self.variable(receiver), ".", method], arguments)
         } else {

@@ -7,7 +7,7 @@ use super::branches::Kind;
 use super::layout::{Value, array, braced, call, chain, text};
 use crate::Language;
 use crate::program::code::{Code, code};
-use crate::program::print::{interleave, pieces};
+use crate::program::strings::{doubled_braces, interleave, pieces};
 use crate::program::{Archive, Asset, Expr, Field, Form, Key};
 use crate::rust::choices::has_rival;
 use crate::rust::rules::ARGS;
@@ -76,9 +76,7 @@ impl Printer<'_> {
             },
             Form::Part(whole, keys) => {
                 let whole = match whole.form {
-                    Form::Read(_) | Form::Part(..) if script.own_type(whole) == Type::Any => {
-                        self.expr(whole)
-                    }
+                    _ if script.is_untyped_output(whole) => self.expr(whole),
                     Form::Setting(_) => self.output_of(self.expr(whole)),
                     _ => self.output_of(self.untyped(whole)),
                 };
@@ -209,9 +207,7 @@ impl Printer<'_> {
                 None => Some(self.output_of(self.expr(part))),
             });
         }
-        let texts = texts
-            .iter()
-            .map(|it| it.replace('{', "{{").replace('}', "}}"));
+        let texts = texts.iter().map(|it| doubled_braces(it));
         arguments.insert(0, text(&interleave(texts, &holes)));
         call("pentaform::format!", arguments)
     }

@@ -3,8 +3,9 @@
 use pentaform_schema::Literal;
 
 use crate::program::code::{Choice, Code, code};
-use crate::program::print::{interleave, is_multiline};
-use crate::typescript::syntax::{is_identifier, literal_key, quoted};
+use crate::program::strings::{escaped, interleave, is_multiline, least_escaped};
+use crate::typescript::TYPESCRIPT;
+use crate::typescript::syntax::{is_identifier, literal_key};
 use crate::typescript::types::constant;
 
 /// After a shorter key than this, a long value stays on the key's line.
@@ -112,21 +113,8 @@ pub fn scalar(value: &Literal) -> String {
     }
 }
 
-/// What stands for `text` between the quotes of any kind of literal, with `"` left bare.
-fn escaped(text: &str) -> String {
-    let inner = |part: &str| {
-        let literal = quoted(part);
-        literal[1..literal.len() - 1].to_owned()
-    };
-    Vec::from_iter(text.split('"').map(inner)).join("\"")
-}
-
-/// In the quotes that need fewer escapes.
 pub fn one_line(text: &str) -> String {
-    match text.matches('"').count() <= text.matches('\'').count() {
-        true => quoted(text),
-        false => format!("'{}'", escaped(text).replace('\'', "\\'")),
-    }
+    least_escaped(text, TYPESCRIPT)
 }
 
 pub fn text(text: &str) -> Value {
@@ -142,7 +130,7 @@ pub fn template(texts: &[String], values: &[Value]) -> String {
         let text = if is_multiline {
             text.replace('\\', "\\\\")
         } else {
-            escaped(text)
+            escaped(text, TYPESCRIPT)
         };
         text.replace('`', "\\`").replace("${", "\\${")
     });

@@ -70,21 +70,8 @@ impl Printer<'_> {
         self.imports.core(name)
     }
 
-    /// A step's variable, where it is known to be set.
-    fn variable(&self, id: StepId) -> String {
-        match self.script.certainty(id) {
-            Certainty::Always | Certainty::Assigned => self.script.name(id).to_owned(),
-            _ => format!("{}!", self.script.name(id)),
-        }
-    }
-
-    /// The class or function of a step.
     fn callee(&mut self, step: &Step) -> String {
-        let (decl, names) = (step.decl(), &self.sdk.names);
-        match step.action {
-            Action::Call(_) => self.imports.path_to(decl, names.derived(decl, OUTPUT_FORM)),
-            _ => self.imports.path_to(decl, names.declaration(decl)),
-        }
+        self.imports.callee(step, OUTPUT_FORM)
     }
 
     fn option(&self, given: Given) -> Value {
@@ -92,7 +79,7 @@ impl Printer<'_> {
             let name = self.script.name(id);
             Value::atom(match self.script.certainty(id) {
                 Certainty::OnlyIf(_) => format!("...({name} ? [{name}] : [])"),
-                _ => self.variable(id),
+                _ => self.script.asserted(id),
             })
         };
         let alias = |name: &String| object(vec![("name", text(name))]);
@@ -124,11 +111,7 @@ impl print::Printer for Printer<'_> {
 
     fn setting(&mut self, id: SettingId) -> Code {
         let (name, setting) = self.script.setting(id);
-        let verb = if setting.must_be_set() {
-            "require"
-        } else {
-            "get"
-        };
+        let verb = setting.verb();
         let suffix = match setting.ty {
             _ if setting.secret => "Secret",
             Type::Bool => "Boolean",
@@ -179,9 +162,8 @@ impl print::Printer for Printer<'_> {
 
     fn before_block(&mut self, id: StepId) -> Option<Code> {
         let step = self.script.step(id);
-        let ty = match (&step.action, step.receiver) {
-            (Action::Call(function), Some(receiver)) => {
-                let method = self.sdk.names.method(*function).unwrap_or_default();
+        let ty = match (&step.action, self.script.method(step)) {
+            (_, Some((receiver, method))) => {
                 let class = self.callee(self.script.step(receiver));
                 format!("ReturnType<{class}[{}]>", layout::one_line(method))
             }
@@ -222,50 +204,30 @@ impl print::Printer for Printer<'_> {
             &Action::Call(function) => {
                 let arguments = match &sdk.model[function].positional {
                     Some(order) => Vec::from_iter(order.iter().map(|&at| {
-                        let field = step.inputs.iter().find(|field| field.property == at);
-                        field.map_or(Value::atom("undefined"), |it| self.expr(&it.value))
+                        let given = step.input(at);
+                        given.map_or(Value::atom("undefined"), |it| self.expr(it))
                     })),
                     None => Vec::from_iter(args),
                 };
-                match step.receiver.zip(sdk.names.method(function)) {
+                match self.script.method(step) {
                     Some((receiver, method)) => {
-                        (self.variable(receiver) + &member(method), arguments)
+                        (self.script.asserted(receiver) + &member(method), arguments)
                     }
                     None => (self.callee(step), arguments),
                 }
             }
         };
         arguments.extend(options);
-        let keyword = if self.script.escapes(id) {
-            ""
-        } else {
-            "const "
-        };
-        let target = self
-            .script
-            .variable(id)
-            .map(|name| code![keyword, name, " = "]);
-        code![
-            target.unwrap_or_default(),
-            call(callee, arguments).code,
-            ";"
-        ]
+        let made = call(callee, arguments);
+        code![self.script.target(id, "const "), made.code, ";"]
     }
 
     fn component(&mut self, id: StepId, token: &str) -> Code {
         let step = self.script.step(id);
-        let arguments = [text(token), text(&step.name)]
-            .into_iter()
-            .chain(self.options(&step.options));
-        let made = call(
-            format!("new {}", self.core("Component")),
-            arguments.collect(),
-        );
-        let target = self
-            .script
-            .variable(id)
-            .map(|name| code!["const ", name, " = "]);
-        code![target.unwrap_or_default(), made.code, ";"]
+        let mut arguments = vec![text(token), text(&step.name)];
+        arguments.extend(self.options(&step.options));
+        let made = call(format!("new {}", self.core("Component")), arguments);
+        code![self.script.target(id, "const "), made.code, ";"]
     }
 
     fn output(&mut self, output: &StackOutput) -> Code {

@@ -5,8 +5,8 @@ use pentaform_schema::{Decl, Literal, Owner, Type};
 use super::Printer;
 use super::layout::{Kind, Value, array, call, object, one_line, scalar, template, text};
 use crate::program::code::{Code, code};
-use crate::program::print::pieces;
-use crate::program::{Archive, Asset, Expr, Field, Form, Key, Read};
+use crate::program::strings::pieces;
+use crate::program::{Archive, Expr, Field, Form, Key, Read};
 use crate::typescript::declarations::filled_in;
 use crate::typescript::rules::ARGS;
 use crate::typescript::syntax::is_identifier;
@@ -20,17 +20,12 @@ const SHADOWED: &[&str] = &[
 
 impl Printer<'_> {
     pub fn expr(&mut self, expr: &Expr) -> Value {
-        let (script, names) = (self.script, &self.sdk.names);
+        let script = self.script;
         let path = |code: String| Value::new(Kind::Movable, code);
         match &expr.form {
             Form::Literal(Literal::String(it)) => text(it),
             Form::Literal(value) => Value::atom(scalar(value)),
-            Form::Member(id, at) => {
-                let members = self
-                    .imports
-                    .path_to(Decl::Enum(*id), names.declaration(Decl::Enum(*id)));
-                path(format!("{members}.{}", names.enum_members(*id)[*at]))
-            }
+            Form::Member(id, at) => path(self.imports.enum_member(*id, *at)),
             Form::List(items) => array(items.iter().map(|item| self.expr(item)).collect()),
             Form::Map(entries) => {
                 let entries = entries.iter().map(|(key, it)| {
@@ -50,27 +45,25 @@ impl Printer<'_> {
                 let (args, decl) = (self.fields(Owner::Object(*id), fields), Decl::Object(*id));
                 match filled_in(self.sdk, *id).is_empty() {
                     true => args,
-                    false => call(
-                        self.imports.path_to(decl, names.derived(decl, ARGS)),
-                        vec![args],
-                    ),
+                    false => call(self.imports.derived(decl, ARGS), vec![args]),
                 }
             }
             Form::Variant(_, _, value) => self.expr(value),
             Form::Untyped(_) => Value::atom("null"),
             Form::Absent => Value::atom("undefined"),
-            Form::Asset(Asset::Text(it)) => self.made("StringAsset", text(it)),
-            Form::Asset(Asset::Path(it)) => self.made("FileAsset", text(it)),
-            Form::Asset(Asset::Uri(it)) => self.made("RemoteAsset", text(it)),
+            Form::Asset(asset) => {
+                let (class, from) = asset.source();
+                self.made(class, text(from))
+            }
             Form::Archive(Archive::Path(it)) => self.made("FileArchive", text(it)),
             Form::Archive(Archive::Uri(it)) => self.made("RemoteArchive", text(it)),
             Form::Archive(Archive::Assets(assets)) => {
                 let assets = self.entries(assets);
                 self.made("AssetArchive", assets)
             }
-            Form::Resource(step) => path(self.variable(*step)),
+            Form::Resource(step) => path(self.script.asserted(*step)),
             Form::Read(read) => path(self.read(read)),
-            Form::Id(step) => path(self.variable(*step) + ".id"),
+            Form::Id(step) => path(self.script.asserted(*step) + ".id"),
             Form::Setting(id) => path(script.setting(*id).0.to_owned()),
             Form::StackName => Value::atom(self.core("stack()")),
             Form::ProjectName => Value::atom(self.core("project()")),
@@ -90,9 +83,7 @@ impl Printer<'_> {
             Form::Part(whole, keys) if keys.is_empty() => self.expr(whole),
             Form::Part(whole, keys) => {
                 let whole = match whole.form {
-                    Form::Read(_) | Form::Part(..) if script.own_type(whole) == Type::Any => {
-                        self.expr(whole)
-                    }
+                    _ if script.is_untyped_output(whole) => self.expr(whole),
                     Form::Setting(id) if script.setting(id).1.is_parsed() => self.expr(whole),
                     Form::Setting(_) => self.around("literal", whole),
                     _ => self.around("literal<unknown>", whole),
@@ -129,15 +120,7 @@ impl Printer<'_> {
             Form::If(..) => self.conditional(otherwise),
             _ => self.expr(otherwise).code.indent(),
         };
-        let branches = code![
-            Code::line(" "),
-            "? ",
-            then,
-            Code::line(" "),
-            ": ",
-            otherwise
-        ];
-        code![self.script.condition(*condition), branches.indent()]
+        Code::ternary(self.script.condition(*condition), then, otherwise)
     }
 
     fn format(&mut self, parts: &[Expr]) -> Value {
@@ -183,7 +166,7 @@ impl Printer<'_> {
             Key::Index(index) => format!("[{index}]"),
             Key::Entry(key) => part(key),
         });
-        self.variable(read.step) + &String::from_iter(accesses)
+        self.script.asserted(read.step) + &String::from_iter(accesses)
     }
 }
 
