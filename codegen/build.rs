@@ -24,12 +24,8 @@ fn main() -> io::Result<()> {
     let cores = LANGUAGES.map(|language| format!("sdks/{language}/pentaform"));
     let mut table = String::from("&[\n");
     for folder in cores.iter().map(String::as_str).chain(["templates"]) {
-        if root.join(folder).is_dir() {
-            println!("cargo::rerun-if-changed=../{folder}");
-            embed(&root, folder, &mut table)?;
-        } else {
-            println!("cargo::rerun-if-changed=../sdks");
-        }
+        println!("cargo::rerun-if-changed=../{folder}");
+        embed(&root, folder, &mut table)?;
     }
     table.push(']');
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("set by Cargo"));

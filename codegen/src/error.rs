@@ -34,7 +34,7 @@ pub enum Error {
 }
 
 impl Error {
-    pub fn internal(message: impl ToString) -> Error {
+    pub(crate) fn internal(message: impl ToString) -> Error {
         Error::Internal(message.to_string())
     }
 }

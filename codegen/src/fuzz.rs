@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use pentaform_schema::{Decl, Model, Owner, Source, load};
 
-use crate::layout::{Only, Sdk, Selection};
+use crate::layout::{Only, Sdk};
 use crate::names::{Names, unescaped};
 use crate::program::Frame;
 use crate::{Language, declarative};
@@ -84,10 +84,8 @@ static MODEL: LazyLock<Arc<Model>> = LazyLock::new(|| {
     Arc::new(load(&schemas.map(source), &[]).into_model().unwrap())
 });
 
-static SDKS: LazyLock<[Sdk; 5]> = LazyLock::new(|| {
-    let all = Arc::new(Selection::new(&MODEL, &Only::new()).unwrap());
-    Language::ALL.map(|language| Sdk::new(&MODEL, language, &all))
-});
+static SDKS: LazyLock<[Sdk; 5]> =
+    LazyLock::new(|| Language::ALL.map(|it| Sdk::new(&MODEL, it, &Only::new()).unwrap()));
 
 /// A declarative program is refused with a reason, or else can be printed in every language.
 pub fn template(bytes: &[u8]) -> bool {
@@ -98,12 +96,10 @@ pub fn template(bytes: &[u8]) -> bool {
             return false;
         }
     };
-    for (language, sdk) in Language::ALL.into_iter().zip(&*SDKS) {
-        let file = language
-            .backend()
-            .program(sdk, &template.program, Frame::Main);
+    for sdk in &*SDKS {
+        let file = sdk.program(&template.program, Frame::Main);
         let code = String::from_utf8(file.bytes).unwrap();
-        if language == Language::Rust {
+        if sdk.language == Language::Rust {
             assert!(syn::parse_file(&code).is_ok(), "{code}");
         }
     }

@@ -3,6 +3,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::names::Rules;
 use crate::{Backend, csharp, go, python, rust, typescript};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -35,7 +36,11 @@ impl Language {
         }
     }
 
-    pub fn backend(self) -> &'static dyn Backend {
+    pub fn rules(self) -> &'static Rules {
+        self.backend().rules()
+    }
+
+    pub(crate) fn backend(self) -> &'static dyn Backend {
         match self {
             Language::Rust => &rust::Rust,
             Language::TypeScript => &typescript::TypeScript,

@@ -1,38 +1,60 @@
-//! Generates SDKs in five languages: a bound model in, files out.
+//! Generates Pentaform's SDKs. A `build.rs` generates a Rust one with [`build_script`].
 //!
-//! **Only [`build_script`] is stable.** The rest is public for the `pentaform` binary, and changes
-//! with it.
-//!
-//! A [`Backend`] is a language's naming [`Rules`](names::Rules), a lowering and templates. What
-//! backends share is here: every name ([`names`]), what an SDK holds ([`layout`]), clean
-//! descriptions ([`doc`]), literals ([`text`]) and putting files on disk ([`writer`]).
+//! That module is the crate's whole stable interface: what is hidden from these pages is public only
+//! for Pentaform's own crates, and may change in any release.
+
+// A `Backend` is a language's naming rules, a lowering and templates. Backends share every name
+// (`names`), what an SDK holds (`layout`), clean descriptions (`doc`), literals (`text`) and putting
+// files on disk (`writer`).
 
 mod backend;
 mod csharp;
-pub mod declarative;
-pub mod diff;
-pub mod doc;
-pub mod docs;
+mod doc;
 mod error;
-pub mod examples;
-#[cfg(any(test, fuzzing))]
-pub mod fuzz;
+mod file;
+mod generate;
 mod go;
 mod language;
-pub mod layout;
-pub mod names;
-pub mod program;
 mod python;
-pub mod reference;
+mod reference;
 mod rust;
-pub mod templates;
-pub mod text;
+mod signature;
 mod typescript;
+
+#[doc(hidden)]
+pub mod declarative;
+#[doc(hidden)]
+pub mod diff;
+#[doc(hidden)]
+pub mod docs;
+#[doc(hidden)]
+pub mod examples;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzz;
+#[doc(hidden)]
+pub mod layout;
+#[doc(hidden)]
+pub mod names;
+#[doc(hidden)]
+pub mod program;
+#[doc(hidden)]
+pub mod templates;
+#[doc(hidden)]
+pub mod text;
+#[doc(hidden)]
 pub mod writer;
+#[doc(hidden)]
 pub mod yaml;
 
-pub use backend::{Backend, File, Folder, Options, generate, generate_for};
-pub use error::Error;
-pub use go::{GoModules, InvalidGoModules};
-pub use language::Language;
-pub use rust::{CARGO_REGISTRY, build_script};
+use self::backend::Backend;
+pub use self::rust::build_script;
+#[doc(hidden)]
+pub use self::{
+    error::Error,
+    file::{File, Folder},
+    generate::{Options, generate, generate_for},
+    go::{GoModules, InvalidGoModules},
+    language::Language,
+    rust::CARGO_REGISTRY,
+};

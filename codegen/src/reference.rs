@@ -1,14 +1,8 @@
 //! What the reference docs ask of a language. Each answer comes from the code that writes its SDK.
 
-use std::fmt;
-
 use pentaform_schema::{Decl, EnumId, FunctionId, Model, ResourceId, Type};
-use serde::{Serialize, Serializer};
 
 use crate::layout::{Sdk, declaration_in};
-
-/// A longer signature has a line for each parameter.
-const WIDTH: usize = 88;
 
 /// Whether a program gives a value or reads it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -54,38 +48,6 @@ pub trait Reference {
     fn function(&self, sdk: &Sdk, id: FunctionId) -> String;
 
     fn method(&self, sdk: &Sdk, id: FunctionId, receiver: ResourceId, name: &str) -> String;
-}
-
-/// What is before a function's body. A template prints it on one line.
-pub struct Signature {
-    pub head: String,
-    pub parameters: Vec<String>,
-    pub tail: String,
-}
-
-impl Signature {
-    /// Wrapped to fit a page. `last` follows the last parameter when that is on its own line.
-    pub fn wrapped(&self, indent: &str, last: &str) -> String {
-        let line = self.to_string();
-        if line.len() <= WIDTH {
-            return line;
-        }
-        let parameters = self.parameters.join(&format!(",\n{indent}"));
-        format!("{}(\n{indent}{parameters}{last}\n){}", self.head, self.tail)
-    }
-}
-
-impl fmt::Display for Signature {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let parameters = self.parameters.join(", ");
-        write!(formatter, "{}({parameters}){}", self.head, self.tail)
-    }
-}
-
-impl Serialize for Signature {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
 }
 
 /// `members` with an empty line between them, and `indent` before each of their lines.

@@ -25,7 +25,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::Result;
 use pentaform_codegen::Language;
 use pentaform_codegen::declarative::Dialect;
-use pentaform_codegen::layout::{Only, Sdk, Selection};
+use pentaform_codegen::layout::{Only, Sdk};
 use pentaform_runtime::provider::ProviderFactory;
 use pentaform_runtime::{Settings, Value};
 use pentaform_schema::{Model, Package, PackageId};
@@ -76,8 +76,7 @@ impl Project {
 
     /// What its SDKs hold in a language, for printing a program.
     pub fn sdk(&self, language: Language) -> Result<Sdk> {
-        let selection = Arc::new(Selection::new(&self.model, &self.only)?);
-        Ok(Sdk::new(&self.model, language, &selection))
+        Ok(Sdk::new(&self.model, language, &self.only)?)
     }
 
     /// What identifies each package, its provider and that provider's settings, for a saved plan.

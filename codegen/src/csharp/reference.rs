@@ -7,7 +7,8 @@ use super::rules::{ARGS, FUNCTIONS};
 use super::signatures::CALLER;
 use super::types::{Namespace, namespace};
 use crate::layout::{Sdk, declaration_in};
-use crate::reference::{Direction, Reference, Signature, indented};
+use crate::reference::{Direction, Reference, indented};
+use crate::signature::Signature;
 
 const INDENT: &str = "    ";
 

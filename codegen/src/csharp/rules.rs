@@ -90,5 +90,4 @@ pub static RULES: Rules = Rules {
         Derived::new(Kind::Union, ARGS, Case::Pascal),
         Derived::new(Kind::Method, ARGS, Case::Pascal),
     ],
-    forbidden_file_suffixes: &[],
 };

@@ -5,7 +5,7 @@ use pentaform_schema::{Decl, FunctionId, Property, ResourceId, ResourceKind, Typ
 use super::rules::{ARGS, OUTPUT};
 use super::types::Namespace;
 use crate::layout::positions_without_default;
-use crate::reference::Signature;
+use crate::signature::Signature;
 
 /// The last parameters of every call, which the compiler fills in with the caller's place.
 pub const CALLER: &str = r#"[Compiler::CallerFilePath] string callerFile = "", [Compiler::CallerLineNumber] int callerLine = 0"#;

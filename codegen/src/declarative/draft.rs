@@ -1,7 +1,7 @@
 //! A program as its file says it, with names resolved and no types yet.
 
-use pentaform_schema::document::{Document, Node};
-use pentaform_schema::{FunctionId, ResourceId, did_you_mean};
+use pentaform_schema::document::Node;
+use pentaform_schema::{FunctionId, ResourceId};
 
 use super::Parameter;
 use crate::program::Options;
@@ -134,94 +134,4 @@ impl<'d> Term<'d> {
             _ => {}
         }
     }
-}
-
-/// What both dialects that have functions ask of a document.
-pub trait Shapes {
-    /// Whether `node` is an object. Any key but the `known` is an error: none may go unheeded.
-    fn has_only(&self, node: &Node, known: &[&str]) -> bool;
-
-    /// Read as a program with no resources, a file that was cut short would delete them all.
-    fn require_resources(&self, root: &Node, sections: [&str; 2]);
-
-    /// A function's arguments, when it takes a list of `N`.
-    fn arguments<'d, const N: usize>(&self, node: &'d Node, usage: &str) -> Option<&'d [Node; N]>;
-
-    /// The position of the condition that `node` names.
-    fn condition<'d>(&self, names: &[&str], node: &'d Node) -> Check<'d>;
-}
-
-impl Shapes for Document<'_> {
-    fn has_only(&self, node: &Node, known: &[&str]) -> bool {
-        let Node::Map(entries) = node else {
-            self.wrong_kind(node, "an object");
-            return false;
-        };
-        for (key, value) in entries.iter().filter(|(key, _)| !known.contains(&&**key)) {
-            let keys = format!("the keys here are {}", known.join(", "));
-            let hint = did_you_mean(key, known.iter().copied(), &keys);
-            self.error(value, format!("`{key}` is not supported here"), hint);
-        }
-        true
-    }
-
-    fn require_resources(&self, root: &Node, [resources, outputs]: [&str; 2]) {
-        let is_named = root.entries().iter().any(|(key, _)| &**key == resources);
-        if root.get(resources).is_none() && (is_named || root.get(outputs).is_none()) {
-            let hint = format!("write `{resources}: {{}}` if that is meant");
-            self.error(root, "the program has no resources", hint);
-        }
-    }
-
-    fn arguments<'d, const N: usize>(&self, node: &'d Node, usage: &str) -> Option<&'d [Node; N]> {
-        let arguments = match node {
-            Node::List(items) => (&**items).try_into().ok(),
-            _ => None,
-        };
-        if arguments.is_none() {
-            let message = format!("expected a list of {N} arguments");
-            self.error(node, message, format!("write {usage}"));
-        }
-        arguments
-    }
-
-    fn condition<'d>(&self, names: &[&str], node: &'d Node) -> Check<'d> {
-        let name = self.as_text(node).unwrap_or_default();
-        match names.binary_search(&name) {
-            Ok(position) => Check::Named(position, node),
-            Err(_) => {
-                let hint = did_you_mean(name, names.iter().copied(), "declare it");
-                self.error(node, format!("there is no condition `{name}`"), hint);
-                Check::All(Vec::new())
-            }
-        }
-    }
-}
-
-/// A stretch of text that may hold `${...}`.
-pub enum Piece<'d> {
-    Text(&'d str),
-    Reference(&'d str),
-}
-
-/// Splits text at its references. `escape` stands for a plain `${`. `None` if one is not closed.
-pub fn pieces<'d>(mut text: &'d str, escape: &str) -> Option<Vec<Piece<'d>>> {
-    let mut pieces = Vec::new();
-    while let Some(dollar) = text.find('$') {
-        pieces.push(Piece::Text(&text[..dollar]));
-        let rest = &text[dollar..];
-        let (piece, after) = match (rest.strip_prefix(escape), rest.strip_prefix("${")) {
-            (Some(after), _) => (Piece::Text("${"), after),
-            (_, Some(inside)) => {
-                let (name, after) = inside.split_once('}')?;
-                (Piece::Reference(name.trim()), after)
-            }
-            _ => (Piece::Text("$"), &rest[1..]),
-        };
-        pieces.push(piece);
-        text = after;
-    }
-    pieces.push(Piece::Text(text));
-    pieces.retain(|piece| !matches!(piece, Piece::Text("")));
-    Some(pieces)
 }

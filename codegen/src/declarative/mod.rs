@@ -2,12 +2,14 @@
 
 mod bind;
 mod draft;
+mod interpolation;
 mod lookup;
 mod manifests;
 mod order;
 mod own;
 mod parameter;
 mod ros;
+mod shapes;
 
 use std::fmt;
 

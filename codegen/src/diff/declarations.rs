@@ -93,7 +93,7 @@ impl Comparison<'_> {
     ) {
         let kind = Kind::of(&self.old.model, before);
         let (from, to) = members.unwrap_or_default();
-        for derived in self.language.backend().rules().derived {
+        for derived in self.language.rules().derived {
             if derived.of == kind && derived.pattern.contains("{member}") == members.is_some() {
                 let old = self.old.names.derived_member(before, derived.pattern, from);
                 let new = self.new.names.derived_member(after, derived.pattern, to);

@@ -39,8 +39,8 @@ pub fn breaks(
         .into_iter()
         .filter(|it| languages.contains(it))
     {
-        let old = &Sdk::new(old, language, &old_selection);
-        let new = &Sdk::new(new, language, &new_selection);
+        let old = &Sdk::holding(old, language, &old_selection);
+        let new = &Sdk::holding(new, language, &new_selection);
         let mut comparison = Comparison {
             old,
             new,

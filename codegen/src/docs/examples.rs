@@ -13,7 +13,7 @@ impl Sheet<'_> {
         let (site, markup) = (self.site, self.site.markup);
         let examples = examples::of(site.model, decl)?;
         let printed = examples.iter().enumerate().map(|(at, example)| {
-            let source = Each::new(|language| example.source(language, &site.sdks[language]));
+            let source = Each::new(|language| example.source(&site.sdks[language]));
             let context = json!({
                 "anchor": format!("example-{}", at + 1),
                 "is_first": at == 0,

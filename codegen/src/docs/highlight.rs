@@ -61,7 +61,7 @@ fn next(rest: &str, language: Language) -> Option<(Kind, usize)> {
 
 fn word_kind(word: &str, after: &str, language: Language) -> Kind {
     let is_key = (after.starts_with(':') && !after.starts_with("::")) || after.starts_with(" = ");
-    let keywords = language.backend().rules().keywords;
+    let keywords = language.rules().keywords;
     if !is_key && (keywords.contains(&word) || contextual(language).contains(&word)) {
         Kind::Keyword
     } else if after.starts_with('(') || after.starts_with("!(") {

@@ -1,6 +1,7 @@
 //! A schema's Markdown as events that can do no harm: no HTML, no image that loads, and only links
 //! to the web or to a mail address.
 
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use pulldown_cmark::{
     CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd, TextMergeStream,
 };
@@ -11,6 +12,12 @@ use crate::{Language, doc};
 
 const SCHEMES: [&str; 3] = ["https://", "http://", "mailto:"];
 const LONGEST_SUMMARY: usize = 200;
+
+/// What could end an address in HTML or Markdown, or is no part of one.
+#[rustfmt::skip]
+const ENCODED: &AsciiSet = &CONTROLS
+    .add(b' ').add(b'"').add(b'\'').add(b'(').add(b')').add(b'<').add(b'>')
+    .add(b'[').add(b'\\').add(b']').add(b'^').add(b'`').add(b'{').add(b'|').add(b'}');
 
 /// Markup for inline code that names a property.
 pub type Mentions<'a> = &'a dyn Fn(&str) -> Option<String>;
@@ -55,16 +62,8 @@ pub fn safe_address(address: &str) -> Option<String> {
     let has_scheme = |scheme: &str| {
         (address.get(..scheme.len())).is_some_and(|start| start.eq_ignore_ascii_case(scheme))
     };
-    let encoded = address.bytes().map(|byte| {
-        match byte.is_ascii_alphanumeric() || b"-._~:/?#@!$&*+,;=%".contains(&byte) {
-            true => char::from(byte).to_string(),
-            false => format!("%{byte:02X}"),
-        }
-    });
-    SCHEMES
-        .into_iter()
-        .any(has_scheme)
-        .then(|| encoded.collect())
+    let is_safe = SCHEMES.into_iter().any(has_scheme);
+    is_safe.then(|| utf8_percent_encode(address, ENCODED).to_string())
 }
 
 fn clean<'a>(markup: &dyn Markup, text: &'a str, mentions: Mentions) -> Vec<Event<'a>> {
@@ -192,4 +191,19 @@ fn link_addresses(text: &str, events: &mut Vec<Event>) {
         rest = &from[address.len()..];
     }
     events.push(Event::Text(rest.to_owned().into()));
+}
+
+#[test]
+fn an_address_keeps_only_what_cannot_end_it() {
+    for byte in 0..128u8 {
+        let character = char::from(byte);
+        let expected = match byte.is_ascii_alphanumeric() || b"-._~:/?#@!$&*+,;=%".contains(&byte) {
+            true => format!("https://{character}%C3%A9"),
+            false => format!("https://%{byte:02X}%C3%A9"),
+        };
+        assert_eq!(
+            safe_address(&format!("https://{character}é")),
+            Some(expected)
+        );
+    }
 }

@@ -7,7 +7,6 @@ use super::each::Each;
 use super::markup::NO_LINKS;
 use super::page::Fact;
 use super::sheet::{Group, Sheet, forces_replacement, in_order};
-
 use crate::layout::declaration_in;
 use crate::reference::{Direction, named_in};
 use crate::{Error, text};
@@ -141,7 +140,6 @@ impl Sheet<'_> {
     fn badges(&self, group: &Group, property: &Property) -> Vec<&'static str> {
         let is_in_input = group.direction == Direction::Input;
         let is_given = is_in_input && !property.output_only;
-
         let badges = [
             (REQUIRED, is_given && property.must_be_given()),
             (OPTIONAL, is_given && !property.must_be_given()),

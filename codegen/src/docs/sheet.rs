@@ -209,7 +209,7 @@ impl<'a> Sheet<'a> {
             &self.site.sdks[language].names,
             Kind::of(self.site.model, decl),
         );
-        let derived = language.backend().rules().derived.iter();
+        let derived = language.rules().derived.iter();
         let mut derived = derived.filter(|it| it.of == kind && !it.pattern.contains("{member}"));
         word.starts_with(char::is_uppercase)
             && (names.declaration(decl) == word

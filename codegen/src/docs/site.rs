@@ -51,7 +51,7 @@ impl<'a> Site<'a> {
         let selection = &Arc::new(Selection::new(model, &Only::new())?);
         let sdks = Language::ALL
             .par_iter()
-            .map(|&it| Sdk::new(model, it, selection));
+            .map(|&it| Sdk::holding(model, it, selection));
         let mut sdks = sdks.collect::<Vec<_>>().into_iter();
         let sdks = Each::new(|_| sdks.next().expect("one for each language"));
         Ok(Site {

@@ -6,7 +6,6 @@ mod placeholder;
 use pentaform_schema::{Decl, Model, Source, addition};
 use serde::Deserialize;
 
-use crate::Language;
 use crate::declarative::{self, Invalid, type_name};
 use crate::layout::Sdk;
 use crate::program::{Frame, Program};
@@ -39,9 +38,9 @@ struct Written {
 }
 
 impl Example {
-    /// A project's whole main file. `sdk` is of that language.
-    pub fn source(&self, language: Language, sdk: &Sdk) -> String {
-        let file = language.backend().program(sdk, &self.program, Frame::Main);
+    /// A project's whole main file.
+    pub fn source(&self, sdk: &Sdk) -> String {
+        let file = sdk.program(&self.program, Frame::Main);
         String::from_utf8_lossy(&file.bytes).into_owned()
     }
 }

@@ -50,6 +50,7 @@ fn plans(sdk: &Sdk, cycles: &Cycles, module: ModuleId) -> Vec<Plan> {
         (declarations.iter()).partition(|decl| decl.is_callable());
     let mut plans = vec![plan("doc", Content::PackageDoc(module))];
     plans.extend(callables.into_iter().map(|decl| {
+        // Hyphens, since the `go` command reads a suffix such as `_test` only after an underscore.
         let stem = sdk.names.file(decl).trim_end_matches('_').replace('_', "-");
         plan(&stem, Content::Declarations(vec![decl]))
     }));

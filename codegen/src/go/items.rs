@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::reference::Signature;
+use crate::signature::Signature;
 
 /// Each is printed by the template of its name. A `doc` is whole comment lines.
 #[derive(Serialize)]

@@ -8,7 +8,8 @@ use super::rules::{ARGS, MEMBER};
 use super::signatures::look_ups;
 use super::source::{Place, Source, package_name};
 use crate::layout::{Sdk, declaration_in};
-use crate::reference::{Direction, Reference, Signature};
+use crate::reference::{Direction, Reference};
+use crate::signature::Signature;
 
 impl Reference for Go {
     fn import(&self, sdk: &Sdk, decl: Decl) -> String {

@@ -97,6 +97,4 @@ pub static RULES: Rules = Rules {
         Derived::new(Kind::Resource, GET, Case::Pascal),
         Derived::new(Kind::Resource, GET_WITH, Case::Pascal),
     ],
-    // File names have hyphens, and the `go` command reads suffixes only after an underscore.
-    forbidden_file_suffixes: &[],
 };

@@ -4,7 +4,7 @@ use pentaform_schema::{Decl, FunctionId, ObjectId, Resource, ResourceId, Resourc
 
 use super::rules::{ARGS, GET, GET_WITH, NEW, OUTPUT};
 use super::source::Source;
-use crate::reference::Signature;
+use crate::signature::Signature;
 
 const CONTEXT: &str = "ctx *pf.Context";
 

@@ -9,13 +9,15 @@ use std::sync::Arc;
 
 use pentaform_schema::{Decl, Function, Literal, Model, ObjectId, Owner, PackageId, Property};
 
-pub(crate) use self::selection::closure;
-pub use self::selection::{Only, Selection, declaration_in, references};
+pub use self::selection::{Only, declaration_in};
+pub(crate) use self::selection::{Selection, closure, references};
 use crate::names::{ModuleId, Names};
-use crate::{GoModules, Language};
+use crate::program::{Frame, Program};
+use crate::{Error, File, GoModules, Language};
 
 pub struct Sdk {
     pub model: Arc<Model>,
+    pub language: Language,
     pub names: Names,
     /// The root packages, and the others as far as they are referred to.
     pub packages: Vec<Package>,
@@ -46,7 +48,18 @@ pub struct Module {
 }
 
 impl Sdk {
-    pub fn new(model: &Arc<Model>, language: Language, selection: &Arc<Selection>) -> Sdk {
+    /// What `only` names, and all that it needs.
+    pub fn new(model: &Arc<Model>, language: Language, only: &Only) -> Result<Sdk, Error> {
+        let selection = Arc::new(Selection::new(model, only)?);
+        Ok(Sdk::holding(model, language, &selection))
+    }
+
+    /// For a selection that several languages share.
+    pub(crate) fn holding(
+        model: &Arc<Model>,
+        language: Language,
+        selection: &Arc<Selection>,
+    ) -> Sdk {
         let names = Names::new(model, language);
         let mut modules: BTreeMap<ModuleId, Module> = BTreeMap::new();
         for &decl in &selection.declarations {
@@ -87,6 +100,7 @@ impl Sdk {
         });
         Sdk {
             model: Arc::clone(model),
+            language,
             packages: packages.collect(),
             go_modules: None,
             names,
@@ -95,12 +109,22 @@ impl Sdk {
         }
     }
 
+    /// `program` as one source file, at its path in a project.
+    pub fn program(&self, program: &Program, frame: Frame) -> File {
+        self.language.backend().program(self, program, frame)
+    }
+
+    /// A project's main file, which runs each of `entries` in turn.
+    pub fn main(&self, entries: &[String]) -> Result<File, Error> {
+        self.language.backend().main(entries)
+    }
+
     pub fn module(&self, id: ModuleId) -> &Module {
         &self.modules[&id]
     }
 
     /// An owner's properties, each with its name in the language.
-    pub fn properties(&self, owner: Owner) -> impl Iterator<Item = (&str, &Property)> {
+    pub(crate) fn properties(&self, owner: Owner) -> impl Iterator<Item = (&str, &Property)> {
         let names = self.names.properties(owner).iter().map(String::as_str);
         names.zip(self.model.properties(owner))
     }
@@ -118,13 +142,13 @@ impl Sdk {
     }
 
     /// Whether the object is a variant of a selected union.
-    pub fn is_variant(&self, object: ObjectId) -> bool {
+    pub(crate) fn is_variant(&self, object: ObjectId) -> bool {
         self.selection.variants.contains(&object)
     }
 
     /// The constants that an object sends itself, so that the engine can tell which variant of a
     /// union it is. The engine fills in those of any other object.
-    pub fn tags(&self, object: ObjectId) -> impl Iterator<Item = (&Property, &Literal)> {
+    pub(crate) fn tags(&self, object: ObjectId) -> impl Iterator<Item = (&Property, &Literal)> {
         let is_variant = self.is_variant(object);
         let properties = self.model[object].properties.iter();
         let sent = properties.filter(move |it| is_variant && !it.output_only);
@@ -133,7 +157,7 @@ impl Sdk {
 }
 
 /// A function's positional parameters that have no default: all up to the last required one.
-pub fn positions_without_default(function: &Function) -> &[usize] {
+pub(crate) fn positions_without_default(function: &Function) -> &[usize] {
     let order = function.positional.as_deref().unwrap_or_default();
     let last = (order.iter()).rposition(|&at| function.inputs[at].must_be_given());
     &order[..last.map_or(0, |last| last + 1)]

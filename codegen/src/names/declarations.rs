@@ -80,9 +80,7 @@ impl Names {
                 case: self.rules.cases.file,
                 ..self.claim(decls[at], &granted.text)
             });
-            let suffixes = self.rules.forbidden_file_suffixes;
-            let allowed = |_: &Claim, stem: &str| !suffixes.iter().any(|end| stem.ends_with(end));
-            let stems = files.grant_if(&claims.collect::<Vec<_>>(), allowed);
+            let stems = files.grant(&claims.collect::<Vec<_>>());
             for ((at, own), stem) in positions.into_iter().zip(granted).zip(stems) {
                 names[at].own = own;
                 names[at].file = super::unescaped(&stem.name).to_owned();

@@ -22,10 +22,10 @@ pub use self::case::Case;
 use self::declarations::DeclName;
 use self::members::ResourceMembers;
 use self::modules::Tree;
-
 pub use self::modules::{ModuleId, ModuleName};
 pub use self::packages::PackageName;
-pub use self::rules::{Cases, Derived, Kind, Reserved, Rules, Words, trailing_underscore};
+pub(crate) use self::rules::{Cases, Derived, Reserved, Words, trailing_underscore};
+pub use self::rules::{Kind, Rules};
 pub use self::scope::unescaped;
 use self::scope::{Claim, Scope};
 use crate::Language;
@@ -54,7 +54,7 @@ fn lazy<T, U>(items: &[U]) -> Lazy<T> {
 
 impl Names {
     pub fn new(model: &Arc<Model>, language: Language) -> Names {
-        let rules = language.backend().rules();
+        let rules = language.rules();
         let packages = packages::name_packages(model, language, rules);
         let tree = Tree::new(model, language, rules, &packages);
         Names {

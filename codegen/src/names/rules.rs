@@ -21,8 +21,6 @@ pub struct Rules {
     pub reserved: Reserved,
     /// An earlier one wins a clash with a later one.
     pub derived: &'static [Derived],
-    /// Endings that no file stem may have, such as `_test`.
-    pub forbidden_file_suffixes: Words,
 }
 
 #[derive(Debug)]

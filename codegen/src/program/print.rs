@@ -15,7 +15,7 @@ use super::{SettingId, StackOutput, StepId, Test};
 pub enum Frame<'a> {
     /// A project's whole main file.
     Main,
-    /// A file with one function, for [`Backend::main`](crate::Backend::main) to run under this name:
+    /// A file with one function, for [`Sdk::main`](crate::layout::Sdk::main) to run under this name:
     /// lower-case letters and digits, starting with a letter, and no keyword.
     Part(&'a str),
     /// The imports and then the bare statements, to paste into a program.

@@ -8,7 +8,7 @@ use super::types::{Absence, Types, or_none_unless};
 use super::{PYTHON, docstring};
 use crate::doc;
 use crate::layout::{Sdk, positions_without_default};
-use crate::reference::Signature;
+use crate::signature::Signature;
 use crate::text::{literal, quoted};
 
 const RESOURCE_OPTIONS: &str = "opts: _pf.ResourceOptions | None = None";

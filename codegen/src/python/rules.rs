@@ -51,5 +51,4 @@ pub static RULES: Rules = Rules {
         Derived::new(Kind::Object, OUTPUT, Case::Pascal),
         Derived::new(Kind::Object, CONSTRUCTOR, Case::Snake),
     ],
-    forbidden_file_suffixes: &[],
 };

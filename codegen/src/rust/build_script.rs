@@ -1,8 +1,5 @@
 //! Generates a Rust SDK from a `build.rs`.
 //!
-//! This module is the only part of Pentaform's own crates that is kept stable. All else in them,
-//! and in this one, may change in any release.
-//!
 //! ```no_run
 //! # fn main() -> Result<(), pentaform_codegen::build_script::Error> {
 //! pentaform_codegen::build_script::RustSdk::new("host.json").generate()
@@ -23,7 +20,7 @@ use quote::{format_ident, quote};
 
 use super::features::Features;
 use super::syntax::{print, source, string};
-use crate::layout::{Only, Sdk, Selection};
+use crate::layout::{Only, Sdk};
 use crate::{Folder, Language, writer};
 
 /// What to generate. Paths start at the crate's folder.
@@ -73,8 +70,7 @@ impl RustSdk {
         let model = Arc::new(loaded.into_model()?);
         let root = model.package_ids().find(|&id| model[id].is_root);
         let only = Only::from_iter(root.map(|id| (id, self.only.clone())));
-        let selection = Arc::new(Selection::new(&model, &only)?);
-        let sdk = Sdk::new(&model, Language::Rust, &selection);
+        let sdk = Sdk::new(&model, Language::Rust, &only)?;
         for package in sdk.packages.iter().filter(|it| Some(it.id) == root) {
             let name = &sdk.names.package(package.id).import;
             let files = super::sources(&sdk, package, &Features::none(package))?;

@@ -68,5 +68,4 @@ pub static RULES: Rules = Rules {
         Derived::new(Kind::Object, OUTPUT_VIEW, Case::Pascal),
         Derived::new(Kind::Method, ARGS, Case::Pascal),
     ],
-    forbidden_file_suffixes: &[],
 };

@@ -6,7 +6,8 @@ use super::rules::ARGS;
 use super::types::{Side, Types};
 use super::{TypeScript, signatures};
 use crate::layout::{Sdk, declaration_in};
-use crate::reference::{Direction, Reference, Signature, indented, with_args, words};
+use crate::reference::{Direction, Reference, indented, with_args, words};
+use crate::signature::Signature;
 
 impl Reference for TypeScript {
     fn import(&self, sdk: &Sdk, decl: Decl) -> String {

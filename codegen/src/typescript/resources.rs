@@ -7,7 +7,7 @@ use super::rules::OUTPUT_FORM;
 use super::signatures;
 use super::syntax::{Comment, list, quoted};
 use super::types::{Interface, Member, Side, Types};
-use crate::reference::Signature;
+use crate::signature::Signature;
 
 #[derive(Serialize)]
 pub struct Resource<'a> {

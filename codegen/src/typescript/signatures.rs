@@ -5,7 +5,7 @@ use pentaform_schema::{Decl, FunctionId, Property, ResourceId, ResourceKind, Typ
 use super::rules::OUTPUT_FORM;
 use super::types::{Side, Types};
 use crate::layout::positions_without_default;
-use crate::reference::Signature;
+use crate::signature::Signature;
 
 const NAME: &str = "name: string";
 const OPTIONS: &str = "options?: $.ResourceOptions";

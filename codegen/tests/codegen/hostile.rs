@@ -84,7 +84,7 @@ pub fn schema(sketches: &[Sketch]) -> Value {
 type Scopes = BTreeMap<String, BTreeMap<String, String>>;
 
 fn scopes(model: &Arc<Model>, language: Language) -> Scopes {
-    let (names, rules) = (Names::new(model, language), language.backend().rules());
+    let (names, rules) = (Names::new(model, language), language.rules());
     let mut scopes = Scopes::new();
     let mut add = |scope: String, what: String, name: &str| {
         scopes
@@ -219,7 +219,7 @@ proptest! {
         let model = model(schema(&sketches));
         for language in Language::ALL {
             for (scope, names) in scopes(&model, language) {
-                check_scope(&scope, &names, language.backend().rules());
+                check_scope(&scope, &names, language.rules());
             }
         }
     }

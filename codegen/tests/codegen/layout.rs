@@ -3,7 +3,7 @@
 use std::fs;
 use std::sync::Arc;
 
-use pentaform_codegen::layout::{Only, Sdk, Selection};
+use pentaform_codegen::layout::{Only, Sdk};
 use pentaform_codegen::{Error, Language, Options, generate, generate_for, writer};
 use pentaform_schema::{Model, PackageId, Source};
 use serde_json::{Value, json};
@@ -35,8 +35,7 @@ fn shop() -> Arc<Model> {
 fn sdk(only: &[&str]) -> Result<Sdk, Error> {
     let model = shop();
     let only = Only::from([(PackageId(0), only.iter().map(|it| it.to_string()).collect())]);
-    let selection = Arc::new(Selection::new(&model, &only)?);
-    Ok(Sdk::new(&model, Language::Python, &selection))
+    Sdk::new(&model, Language::Python, &only)
 }
 
 /// Each module's folder, with its declarations.

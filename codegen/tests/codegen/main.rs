@@ -1,7 +1,6 @@
 //! The crate's tests, in one binary.
 
 mod csharp;
-mod doc;
 mod docs;
 mod examples;
 mod go;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pentaform_codegen::layout::{Only, Sdk, Selection};
+use pentaform_codegen::layout::{Only, Sdk};
 use pentaform_codegen::program::{
     Access, Action, Expr, Field, Form, Frame, Key, Program, Read, StackOutput, Step, StepId,
 };
@@ -100,10 +100,8 @@ fn a_program_is_printed() {
         }],
         ..Program::default()
     };
-    let selection = Arc::new(Selection::new(&model, &Only::new()).unwrap());
-    let sdk = Sdk::new(&model, Language::Python, &selection);
-    let backend = Language::Python.backend();
-    let printed = backend.program(&sdk, &program, Frame::Part("first"));
-    let main = backend.main(&["first".to_owned()]).unwrap();
+    let sdk = Sdk::new(&model, Language::Python, &Only::new()).unwrap();
+    let printed = sdk.program(&program, Frame::Part("first"));
+    let main = sdk.main(&["first".to_owned()]).unwrap();
     insta::assert_snapshot!(listing(&[printed, main]));
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use pentaform_codegen::Language;
 use pentaform_codegen::examples::{self, Example};
-use pentaform_codegen::layout::{Only, Sdk, Selection};
+use pentaform_codegen::layout::{Only, Sdk};
 use pentaform_codegen::program::Frame;
 use pentaform_schema::{Decl, Model, Source};
 
@@ -94,8 +94,7 @@ fn calls_of(project: &Project) -> Vec<String> {
 /// All run in one program, with a tag before each name to keep them apart.
 pub fn compare(project: &Project, name: &str) {
     let (expected, language) = (expected(), name.parse::<Language>().unwrap());
-    let selection = Arc::new(Selection::new(&expected.model, &Only::new()).unwrap());
-    let sdk = Sdk::new(&expected.model, language, &selection);
+    let sdk = Sdk::new(&expected.model, language, &Only::new()).unwrap();
     let entries =
         Vec::from_iter((0..expected.examples.len()).map(|number| format!("example{number}")));
     let parts = expected
@@ -113,11 +112,9 @@ pub fn compare(project: &Project, name: &str) {
             {
                 *name = format!("{entry}-{name}");
             }
-            language
-                .backend()
-                .program(&sdk, &program, Frame::Part(entry))
+            sdk.program(&program, Frame::Part(entry))
         });
-    for file in parts.chain([language.backend().main(&entries).unwrap()]) {
+    for file in parts.chain([sdk.main(&entries).unwrap()]) {
         project.write(&file.path, std::str::from_utf8(&file.bytes).unwrap());
     }
     project.write("pentaform.toml", &echoed(name));

@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use pentaform_codegen::layout::{Only, Sdk, Selection};
+use pentaform_codegen::layout::{Only, Sdk};
 use pentaform_codegen::program::Frame;
 use pentaform_codegen::{File, Language};
 use pentaform_schema::{Decl, Model};
@@ -112,8 +112,7 @@ impl<'a> Project<'a> {
         self.pentaform(&["install"])?;
 
         let model = Arc::new(model);
-        let selection = Arc::new(Selection::new(&model, &only)?);
-        let sdk = Sdk::new(&model, self.language, &selection);
+        let sdk = Sdk::new(&model, self.language, &only)?;
         let mut signs = BTreeMap::new();
         for case in cases {
             let mut own = vec![case.tag.clone()];
@@ -153,7 +152,6 @@ impl<'a> Project<'a> {
     }
 
     fn write_programs(&self, sdk: &Sdk, trials: &BTreeMap<String, Trial>) -> Result<Vec<File>> {
-        let backend = self.language.backend();
         let (mut files, mut entries) = (Vec::new(), Vec::new());
         // Go and C# would build an earlier attempt's programs too. They stay for people to read.
         for path in self.written.take() {
@@ -165,11 +163,11 @@ impl<'a> Project<'a> {
         for (tag, trial) in trials {
             for (number, program) in trial.programs.iter().enumerate() {
                 let entry = format!("{tag}part{number}");
-                files.push(backend.program(sdk, program, Frame::Part(&entry)));
+                files.push(sdk.program(program, Frame::Part(&entry)));
                 entries.push(entry);
             }
         }
-        files.push(backend.main(&entries)?);
+        files.push(sdk.main(&entries)?);
         for file in &files {
             self.write(&file.path, &file.bytes)?;
             self.written.borrow_mut().push(self.dir.join(&file.path));

@@ -1,7 +1,9 @@
 //! Gives a draft its types, by the schemas.
 
 mod conditions;
+mod fit;
 mod literals;
+mod parts;
 mod references;
 mod values;
 

@@ -7,9 +7,10 @@ use std::collections::HashMap;
 
 use pentaform_schema::document::{Document, Node};
 
-use super::draft::{Action, Draft, Kind, Output, Shapes, Step, Term};
+use super::draft::{Action, Draft, Kind, Output, Step, Term};
 use super::lookup::{self, Lookup};
 use super::parameter::{Declared, Parameter, ParameterKind};
+use super::shapes::Shapes;
 
 const SECTIONS: [&str; 6] = [
     "description",

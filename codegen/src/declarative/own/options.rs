@@ -3,7 +3,8 @@
 use pentaform_schema::document::Node;
 
 use super::Reader;
-use crate::declarative::draft::{Kind, Shapes};
+use crate::declarative::draft::Kind;
+use crate::declarative::shapes::Shapes;
 use crate::program::{Options, StepId};
 
 pub const OF_CALLS: [&str; 3] = ["parent", "provider", "dependsOn"];

@@ -4,7 +4,9 @@ use pentaform_schema::did_you_mean;
 use pentaform_schema::document::Node;
 
 use super::{BUILT_IN, INVOKE, Reader};
-use crate::declarative::draft::{Check, Kind, Piece, Shapes, Term, pieces};
+use crate::declarative::draft::{Check, Kind, Term};
+use crate::declarative::interpolation::{Piece, pieces};
+use crate::declarative::shapes::Shapes;
 use crate::program::{Archive, Asset};
 use crate::yaml::is_function;
 

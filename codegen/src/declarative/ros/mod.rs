@@ -7,9 +7,10 @@ use std::cell::RefCell;
 use pentaform_schema::document::{Document, Entry, Node};
 use pentaform_schema::{Decl, Type, did_you_mean, nearest, suggest};
 
-use super::draft::{Action, Check, Draft, Kind, Output, Shapes, Step, Term};
+use super::draft::{Action, Check, Draft, Kind, Output, Step, Term};
 use super::lookup::Lookup;
 use super::parameter::{Declared, Parameter, ParameterKind, as_type};
+use super::shapes::Shapes;
 use crate::program::{Options, StepId};
 
 const SECTIONS: [&str; 8] = [

@@ -5,7 +5,9 @@ use pentaform_schema::document::Node;
 
 use super::{Reader, position};
 use crate::declarative::Parameter;
-use crate::declarative::draft::{Check, Kind, Piece, Shapes, Term, pieces};
+use crate::declarative::draft::{Check, Kind, Term};
+use crate::declarative::interpolation::{Piece, pieces};
+use crate::declarative::shapes::Shapes;
 
 const SUPPORTED: &str = "Ref, Fn::GetAtt, Fn::Join, Fn::Sub, Fn::Select, Fn::FindInMap, Fn::Str \
                          and Fn::If are; and in conditions Fn::Equals, Fn::Not, Fn::And and Fn::Or";

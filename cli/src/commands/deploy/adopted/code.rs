@@ -119,12 +119,7 @@ pub fn of(
                     })
                 });
             let frame = Frame::Snippet(&BTreeMap::from_iter(stand_ins));
-            String::from_utf8(
-                language
-                    .backend()
-                    .program(&project.sdk(language)?, &program, frame)
-                    .bytes,
-            )?
+            String::from_utf8(project.sdk(language)?.program(&program, frame).bytes)?
         }
     };
     Ok(Adopted {

@@ -1,5 +1,8 @@
 //! A schema's descriptions as clean Markdown. Escaping for a comment's syntax is a backend's job.
 
+#[cfg(test)]
+mod tests;
+
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};

@@ -1,9 +1,5 @@
-//! Descriptions and literals.
-
-use pentaform_codegen::Language;
-use pentaform_codegen::doc::{code_as_text, line, markdown};
-use pentaform_codegen::text::{literal, quoted};
-use pentaform_schema::Literal;
+use super::{code_as_text, line, markdown};
+use crate::Language;
 
 #[test]
 fn a_span_takes_the_spelling_of_the_language() {
@@ -59,14 +55,4 @@ fn code_blocks_become_text() {
     ] {
         assert_eq!(code_as_text(given), expected);
     }
-}
-
-#[test]
-fn literals_stay_on_one_line_and_keep_their_value() {
-    let text = "\"\\\n\0\u{2028}é";
-    assert_eq!(quoted(text, Language::Rust), r#""\"\\\n\u{0}\u{2028}é""#);
-    assert_eq!(quoted(text, Language::CSharp), r#""\"\\\n\u0000\u2028é""#);
-    let wide = Literal::Int(9_007_199_254_740_993);
-    assert_eq!(literal(&wide, Language::TypeScript), "9007199254740993n");
-    assert_eq!(literal(&Literal::Number(2.0), Language::Rust), "2.0");
 }
