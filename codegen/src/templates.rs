@@ -22,8 +22,8 @@ pub fn embedded(folder: &str) -> Vec<File> {
 pub struct Templates(Handlebars<'static>);
 
 impl Templates {
-    /// Compiles `templates/<folder>/**/*.hbs`. Each is named by its path there without `.hbs`, and
-    /// is a partial for the others.
+    /// Compiles `templates/<folder>/**/*.hbs`. Each is named by its path there without `.hbs`. One
+    /// that is a partial of another cannot be rendered alone.
     pub fn new(folder: &str) -> Result<Templates, Error> {
         let mut registry = Handlebars::new();
         registry.set_strict_mode(true);
@@ -34,7 +34,9 @@ impl Templates {
             let source = String::from_utf8_lossy(&file.bytes).replace("\r\n", "\n");
             Some((file.path.strip_suffix(".hbs")?, source))
         }));
-        for (name, source) in &sources {
+        let lines = sources.values().flat_map(|it| it.split_inclusive('\n'));
+        let partials = Vec::from_iter(lines.filter_map(partial_in));
+        for (name, source) in sources.iter().filter(|(name, _)| !partials.contains(name)) {
             registry
                 .register_template_string(name, with_partials(source, &sources))
                 .map_err(Error::internal)?;
@@ -65,7 +67,7 @@ impl Templates {
 /// Puts each partial in place of its line `{{> name}}`. Handlebars would copy the context for the
 /// partial, and inside it every list, element and value that it looks up.
 fn with_partials(source: &str, sources: &BTreeMap<&str, String>) -> String {
-    let partial = |line: &str| sources.get(line.strip_prefix("{{> ")?.strip_suffix("}}\n")?);
+    let partial = |line| sources.get(partial_in(line)?);
     let lines = source
         .split_inclusive('\n')
         .map(|line| match partial(line) {
@@ -73,4 +75,8 @@ fn with_partials(source: &str, sources: &BTreeMap<&str, String>) -> String {
             None => line.to_owned(),
         });
     lines.collect()
+}
+
+fn partial_in(line: &str) -> Option<&str> {
+    line.strip_prefix("{{> ")?.strip_suffix("}}\n")
 }

@@ -90,7 +90,10 @@ fn module_files(
     let folder = format!("{import}/{}", module.directory);
     let render = |file: SourceFile| {
         let source = source::lower(sdk, homes, &file);
-        let rendered = templates.file(format!("{folder}{}.py", file.stem), "source", &source)?;
+        let rendered = File::new(
+            format!("{folder}{}.py", file.stem),
+            source.render(templates)?,
+        );
         let (stem, names) = (file.stem, source.exports);
         Ok((rendered, Exports { stem, names }))
     };

@@ -1,31 +1,52 @@
-//! One source file, as its template prints it.
+//! One source file, as its templates print it.
 
 use pentaform_schema::{Decl, Owner};
-use serde::Serialize;
+use serde_json::json;
 
 use super::callable::{self, Callable};
 use super::class::{self, Class};
 use super::files::{Homes, SourceFile};
 use super::types::{BUILTINS, Types};
+use crate::Error;
 use crate::layout::Sdk;
+use crate::templates::Templates;
 use crate::text::GENERATED;
 
-#[derive(Serialize, Default)]
+#[derive(Default)]
 pub struct Source {
-    generated: &'static str,
     qualifies_builtins: bool,
     enums: Vec<Class>,
     classes: Vec<Class>,
     functions: Vec<Callable>,
     config: bool,
     imports: Vec<String>,
-    #[serde(skip)]
     pub exports: Vec<String>,
+}
+
+impl Source {
+    /// Each definition is rendered alone, as a look-up costs more the deeper it is in its context.
+    pub fn render(&self, templates: &Templates) -> Result<String, Error> {
+        let ends = json!({
+            "generated": GENERATED,
+            "qualifies_builtins": self.qualifies_builtins,
+            "has_enums": !self.enums.is_empty(),
+            "config": self.config,
+            "imports": self.imports,
+        });
+        let ends = ends.into();
+        let mut text = templates.render_in("head", &ends)?;
+        for class in self.enums.iter().chain(&self.classes) {
+            text += &templates.render("class", class)?;
+        }
+        for function in &self.functions {
+            text += &templates.render("function", function)?;
+        }
+        Ok(text + &templates.render_in("tail", &ends)?)
+    }
 }
 
 pub fn lower(sdk: &Sdk, homes: &Homes, file: &SourceFile) -> Source {
     let mut source = Source {
-        generated: GENERATED,
         qualifies_builtins: hides_a_builtin(sdk, file),
         ..Source::default()
     };
