@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use anyhow::{Context, Result, ensure};
 use pentaform_codegen::Language;
 use pentaform_codegen::declarative::{self, Dialect};
-use pentaform_codegen::layout::Selection;
+use pentaform_codegen::layout;
 use pentaform_runtime::{Program, Settings};
 use pentaform_schema::Source;
 
@@ -21,7 +21,7 @@ impl Project {
     pub fn install(&self) -> Result<()> {
         let Some(language) = self.language.sdk() else {
             // No generator will say that an `only` list is misspelled.
-            Selection::new(&self.model, &self.only)?;
+            layout::check_only(&self.model, &self.only)?;
             return self.lock.save(&self.dir);
         };
         let (workspace, _turn) = self.prepare(language, Regenerate::Always)?;

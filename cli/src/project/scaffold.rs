@@ -93,7 +93,7 @@ impl Scaffold {
 
 /// Whether a package of this name is a keyword, or one of the language's own.
 fn is_reserved(language: Language, name: &str) -> bool {
-    let is_keyword = language.backend().rules().keywords.contains(&name);
+    let is_keyword = language.rules().keywords.contains(&name);
     match language {
         Language::Python => is_keyword || is_pythons(name),
         Language::Rust => is_keyword || ["alloc", "core", "std"].contains(&name),

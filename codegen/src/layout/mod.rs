@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use pentaform_schema::{Decl, Function, Literal, Model, ObjectId, Owner, PackageId, Property};
 
-pub use self::selection::{Only, declaration_in};
+pub use self::selection::{Only, check_only, declaration_in};
 pub(crate) use self::selection::{Selection, closure, references};
 use crate::names::{ModuleId, Names};
 use crate::program::{Frame, Program};

@@ -11,6 +11,11 @@ use crate::names::Kind;
 /// (`ec2.getVpc`), as the schema spells them. A package with no selector is kept whole.
 pub type Only = BTreeMap<PackageId, Vec<String>>;
 
+/// Refuses a selector that names nothing.
+pub fn check_only(model: &Model, only: &Only) -> Result<(), Error> {
+    Selection::new(model, only).map(drop)
+}
+
 #[derive(Debug)]
 pub struct Selection {
     pub(crate) declarations: BTreeSet<Decl>,
