@@ -12,7 +12,6 @@ use pentaform_runtime::Settings;
 use pentaform_schema::{Model, Owner, Type};
 use serde_json::{Map, Value as Json, json};
 
-use super::Script;
 use super::parameters::Given;
 
 struct Lowering<'a> {
@@ -27,7 +26,7 @@ struct Lowering<'a> {
     last_node: u64,
     /// The place of the step that is being lowered.
     at: Json,
-    script: Script,
+    script: Vec<Json>,
 }
 
 pub fn script(
@@ -36,7 +35,7 @@ pub fn script(
     file: &str,
     settings: &Settings,
     given: &HashMap<&str, Given>,
-) -> Result<Script> {
+) -> Result<Vec<Json>> {
     let program = &template.program;
     let mut lowering = Lowering {
         model,
@@ -47,7 +46,7 @@ pub fn script(
         steps: Vec::new(),
         last_node: 0,
         at: Json::Null,
-        script: Script::default(),
+        script: Vec::new(),
     };
     for parameter in &template.parameters {
         if let Some(reason) = &parameter.unchecked {
@@ -90,7 +89,7 @@ fn tagged(value: impl Into<pentaform_runtime::Value>) -> Json {
 
 impl Lowering<'_> {
     fn send(&mut self, message: Json) {
-        self.script.messages.push(message);
+        self.script.push(message);
     }
 
     /// Sends a node, and gives the expression that refers to it.
@@ -280,10 +279,7 @@ impl Lowering<'_> {
             }
             Form::Join(separator, list) => {
                 let list = self.present(list)?;
-                let node = self.node("apply", json!({"of": list}));
-                self.script.joins.insert(self.last_node, separator.clone());
-                self.last_node += 1;
-                node
+                self.node("join", json!({"of": list, "separator": separator}))
             }
             Form::Secret(inner) => {
                 let inner = self.value(inner)?;

@@ -121,6 +121,9 @@ impl Evaluator<'_> {
                 present => present,
             },
             Pure::Concat { of } => text_of(&self.each(of)?, as_text)?,
+            Pure::Join { of, separator } => {
+                text_of(&[self.expr(of)?], |list| as_joined(list, separator))?
+            }
             Pure::Json { of } => text_of(&[self.expr(of)?], as_json)?,
             Pure::Secret { of } => self.expr(of)?.into_secret(),
             Pure::Unsecret { of } => self.shared(of)?.revealed(),
@@ -169,7 +172,10 @@ fn absent(what: &str) -> Fault {
 }
 
 /// Text made from values: unknown if any part of them is, and secret if any part is.
-fn text_of(values: &[Value], write: fn(&Value) -> Result<String, Fault>) -> Result<Value, Fault> {
+fn text_of(
+    values: &[Value],
+    write: impl Fn(&Value) -> Result<String, Fault>,
+) -> Result<Value, Fault> {
     let text = if values.iter().all(Value::is_known) {
         let parts = values.iter().map(|value| write(&value.revealed()));
         Value::String(parts.collect::<Result<_, _>>()?)
@@ -181,6 +187,17 @@ fn text_of(values: &[Value], write: fn(&Value) -> Result<String, Fault>) -> Resu
 
 fn as_json(value: &Value) -> Result<String, Fault> {
     Ok(value.to_json().to_string())
+}
+
+fn as_joined(list: &Value, separator: &str) -> Result<String, Fault> {
+    match list {
+        Value::List(items) => {
+            let texts: Result<Vec<_>, _> = items.iter().map(as_text).collect();
+            Ok(texts?.join(separator))
+        }
+        Value::Null => Err(absent("the list to join")),
+        other => Err(format!("only a list can be joined, not {}", other.kind()).into()),
+    }
 }
 
 fn as_text(value: &Value) -> Result<String, Fault> {

@@ -45,6 +45,10 @@ pub(crate) enum Pure {
     Concat {
         of: Vec<Expr>,
     },
+    Join {
+        of: Expr,
+        separator: String,
+    },
     Json {
         of: Expr,
     },
@@ -72,6 +76,7 @@ impl Pure {
     pub(crate) fn operands_mut(&mut self) -> Vec<&mut Expr> {
         match self {
             Pure::Value { of }
+            | Pure::Join { of, .. }
             | Pure::Json { of }
             | Pure::Secret { of }
             | Pure::Unsecret { of } => {

@@ -1,6 +1,7 @@
 //! The engine against a scripted provider and a program that speaks the wire protocol.
 
 mod failures;
+mod joins;
 mod limits;
 mod model;
 mod options;

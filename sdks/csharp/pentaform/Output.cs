@@ -20,7 +20,8 @@ public static class Output
     public static Output<string> Format(FormatHandler text) => Node.Of("concat", text.Parts).View<Output<string>>();
 
     /// <summary>The strings of a list, with <paramref name="separator"/> between them.</summary>
-    public static Output<string> Join(string separator, InputList<string> items) => From(items).Apply(known => string.Join(separator, known));
+    public static Output<string> Join(string separator, InputList<string> items) =>
+        Node.Make("join", new() { ["of"] = Expression.Of(items), ["separator"] = separator }).View<Output<string>>();
 
     /// <summary>A part of an untyped value or output. Each step of the path is an entry's key or an element's index.</summary>
     public static OptionalOutput<object> At(object? value, params object[] path) =>

@@ -61,7 +61,8 @@ func (g gap) Format(out fmt.State, verb rune) {
 
 // Join is the strings of a list, with separator between them.
 func Join(separator string, list Input[[]string]) Output[string] {
-	return Apply(ToOutput(list), func(items []string) string { return strings.Join(items, separator) })
+	fields := wire.Message{"of": wire.Encode(list), "separator": wire.Encode(separator), "at": wire.Caller()}
+	return Output[string]{RawNode: wire.Node("join", fields)}
 }
 
 // JSON is the compact JSON text, with sorted keys, of maps, slices and structs

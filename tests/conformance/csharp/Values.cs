@@ -33,6 +33,7 @@ internal static class Values
         Deployment.Output("enabled", a.Enabled.Apply(enabled => enabled));
         Deployment.Output("labels", a.Labels.Apply(labels => labels));
         Deployment.Output("text", Output.Format($"{a.Serial} {a.Ratio} {a.Enabled}"));
+        Deployment.Output("joined", Output.Join(", ", ["at", a.Address]));
     }
 
     public static void Secrets()

@@ -39,6 +39,7 @@ func values(ctx *pf.Context) error {
 	ctx.Output("enabled", pf.Apply(a.Enabled(), same[*bool]))
 	ctx.Output("labels", pf.Apply(a.Labels(), same[map[string]string]))
 	ctx.Output("text", pf.Format("%v %v %v", a.Serial(), a.Ratio(), a.Enabled()))
+	ctx.Output("joined", pf.Join(", ", pf.All[string](pf.String("at"), a.Address())))
 	return nil
 }
 

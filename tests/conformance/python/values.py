@@ -29,6 +29,7 @@ def values() -> None:
     pf.output("enabled", a.enabled.apply(lambda enabled: enabled))
     pf.output("labels", a.labels.apply(lambda labels: labels))
     pf.output("text", pf.format("{} {} {}", a.serial, a.ratio, a.enabled))
+    pf.output("joined", pf.join(", ", ["at", a.address]))
 
 
 def secrets() -> None:

@@ -28,6 +28,7 @@ export function values(): void {
   pf.output("enabled", a.enabled.apply(same));
   pf.output("labels", a.labels.apply(same));
   pf.output("text", pf.format`${a.serial} ${a.ratio} ${a.enabled}`);
+  pf.output("joined", pf.join(", ", ["at", a.address]));
 }
 
 export function secrets(): void {

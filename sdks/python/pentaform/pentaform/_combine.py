@@ -138,7 +138,8 @@ def _format_field(formatter: Formatter, value: object, spec: str, conversion: st
 
 def join(separator: str, items: InputStrings, /) -> Output[str]:
     """The strings of a list, with `separator` between them."""
-    return _wrap("value", items).apply(separator.join)
+    node = _session.current().node("join", of=encode(items), separator=separator)
+    return Output(node, SCALARS[str])
 
 
 def json(value: object, /) -> Output[str]:

@@ -7,6 +7,7 @@ use std::cell::RefCell;
 use std::fmt::{self, Display, Write};
 
 use crate::input::AnyInput;
+use crate::message::Message;
 use crate::session::{self, Node, here};
 use crate::wire::{self, Expr};
 use crate::{Data, Input, Output, Presence, Value};
@@ -45,9 +46,8 @@ macro_rules! __format {
 /// The strings of a list, with `separator` between them.
 #[track_caller]
 pub fn join(separator: impl Into<String>, items: impl Input<Vec<String>>) -> Output<String> {
-    let separator = separator.into();
-    let items: Output<Vec<String>> = Output::from_node(Node::of("value", items.into_expr()));
-    items.apply(move |items| items.join(&separator))
+    let join = Message::node("join").text("separator", &separator.into());
+    Output::from_node(join.expr("of", items.into_expr()).here().send_node())
 }
 
 /// The parts of one `format!`.

@@ -163,9 +163,7 @@ export function format(pieces, ...values) {
 
 /** @type {typeof Api.join} */
 export function join(separator, items) {
-  /** @type {Api.Output<string[]>} */
-  const list = newOutput({ op: "value", of: encode(items, "the list") });
-  return list.apply((known) => known.join(separator));
+  return newOutput({ op: "join", of: encode(items, "the list"), separator, at: caller() });
 }
 
 /** @type {typeof Api.pick} */

@@ -1,6 +1,8 @@
 //! Values and outputs on their way to a provider and back.
 
-use pentaform::{Archive, Asset, Context, Options, Result, StackReference, format, json, log, map};
+use pentaform::{
+    Archive, Asset, Context, Options, Output, Result, StackReference, format, join, json, log, map,
+};
 use pentaform_probe::net::{EndpointArgs, Firewall, Protocol, RuleArgs};
 
 use crate::{firewall, named};
@@ -31,6 +33,8 @@ pub fn values(ctx: &Context) -> Result {
     ctx.output("labels", a.labels().apply(|labels| labels));
     let text = format!("{} {} {}", a.serial(), a.ratio(), a.enabled());
     ctx.output("text", text);
+    let words = [Output::of("at".to_owned()), a.address()];
+    ctx.output("joined", join(", ", words));
     Ok(())
 }
 
