@@ -28,10 +28,8 @@ export interface Mocks {
   resource?(
     call: MockCall & { readonly name: string },
   ): MockResource | undefined | Promise<MockResource | undefined>;
-  /** Finds a resource by its id. */
-  lookup?(
-    call: MockCall & { readonly id: string },
-  ): MockResource | undefined | Promise<MockResource | undefined>;
+  /** Gives the outputs of a resource that is found by its id. */
+  lookup?(call: MockCall & { readonly id: string }): Values | undefined | Promise<Values | undefined>;
   /** Gives a function's result. */
   function?(call: MockCall): unknown;
 }

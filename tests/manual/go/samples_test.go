@@ -8,7 +8,7 @@ import (
 
 func TestLogin(t *testing.T) {
 	mocks := pftest.Mocks{Resource: func(call pftest.Call) (pftest.Created, error) {
-		if call.Token == "host:index:Password" {
+		if call.Type == "host:index:Password" {
 			return pftest.Created{Outputs: map[string]any{"Result": "open-sesame"}}, nil
 		}
 		return pftest.Created{}, nil

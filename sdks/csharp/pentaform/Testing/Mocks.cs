@@ -10,10 +10,10 @@ namespace Pentaform.Testing;
 public sealed class MockCall
 {
     internal MockCall(JsonElement request) =>
-        (Token, Inputs, Name, Id) = (request.Text("token")!, request.Entries("inputs"), request.Text("name"), request.Text("id"));
+        (Type, Inputs, Name, Id) = (request.Text("token")!, request.Entries("inputs"), request.Text("name"), request.Text("id"));
 
-    /// <summary>The type or function.</summary>
-    public string Token { get; }
+    /// <summary>The type token of the resource or function.</summary>
+    public string Type { get; }
 
     /// <summary>Plain values with defaults filled in, under their C# names.</summary>
     public IReadOnlyDictionary<string, object?> Inputs { get; }

@@ -41,7 +41,7 @@ public sealed class ResourceState
     public string Urn => _report.Text("urn")!;
 
     /// <summary>Its type.</summary>
-    public string Token => _report.Text("token")!;
+    public string Type => _report.Text("token")!;
 
     /// <summary>Its logical name.</summary>
     public string Name => _report.Text("name")!;

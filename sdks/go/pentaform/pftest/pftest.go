@@ -20,7 +20,7 @@ import (
 
 // Call is what a provider is asked.
 type Call struct {
-	Token  string
+	Type   string
 	Inputs map[string]any
 
 	// Name is a resource's logical name.
@@ -57,10 +57,10 @@ type Options struct {
 
 // Resource is a resource that a run made. Parent and Dependencies are URNs.
 type Resource struct {
-	URN, Token, Name, ID, Parent string
-	Inputs, Outputs              map[string]any
+	URN, Type, Name, ID, Parent string
+	Inputs, Outputs             map[string]any
 
-	// Secrets names the outputs that are secret.
+	// Secrets names the inputs and outputs that hold a secret.
 	Secrets      []string
 	Dependencies []string
 }
@@ -153,7 +153,7 @@ func result(report wire.Message, cause error) (*Result, error) {
 		state, _ := item.(wire.Message)
 		made.Resources = append(made.Resources, Resource{
 			URN:          field[string](state, "urn"),
-			Token:        field[string](state, "token"),
+			Type:         field[string](state, "token"),
 			Name:         field[string](state, "name"),
 			ID:           field[string](state, "id"),
 			Parent:       field[string](state, "parent"),
@@ -179,7 +179,7 @@ func field[T any](message wire.Message, name string) (value T) {
 func (m Mocks) answer(request wire.Message) wire.Message {
 	reply, err := wire.Guarded(func() (wire.Message, error) {
 		id, outputs, err := m.ask(field[string](request, "kind"), Call{
-			Token:  field[string](request, "token"),
+			Type:   field[string](request, "token"),
 			Inputs: field[map[string]any](request, "inputs"),
 			Name:   field[string](request, "name"),
 			ID:     field[string](request, "id"),

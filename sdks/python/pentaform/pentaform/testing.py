@@ -27,7 +27,7 @@ _turn = threading.Lock()
 class Call:
     """What a provider is asked. A resource has a `name`, and a look-up has an `id`."""
 
-    token: str
+    type: str
     inputs: dict[str, Any]
     name: str | None = None
     id: str | None = None
@@ -59,7 +59,7 @@ class ResourceState:
     """A resource that the run made. `parent` and `dependencies` are URNs."""
 
     urn: str
-    token: str
+    type: str
     name: str
     id: str | None
     parent: str | None
@@ -155,7 +155,7 @@ def _serve(
 def _answer(mocks: Mocks, request: _session.Message) -> dict[str, object]:
     mock = getattr(mocks, request["kind"])
     call = Call(
-        token=request["token"],
+        type=request["token"],
         inputs=ANY.read(request["inputs"]),
         name=request.get("name"),
         id=request.get("id"),
@@ -169,7 +169,7 @@ def _answer(mocks: Mocks, request: _session.Message) -> dict[str, object]:
 def _resource_state(resource: _session.Message) -> ResourceState:
     return ResourceState(
         urn=resource["urn"],
-        token=resource["token"],
+        type=resource["token"],
         name=resource["name"],
         id=resource.get("id"),
         parent=resource.get("parent"),

@@ -29,7 +29,7 @@ use crate::{Context, Data, Error, Result, Value, program, session};
 #[non_exhaustive]
 pub struct Call {
     /// The resource's or function's token, such as `host:index:File`.
-    pub token: String,
+    pub type_: String,
     /// A resource's logical name.
     pub name: Option<String>,
     /// The id that a look-up asks for.
@@ -106,7 +106,7 @@ impl Mocks {
             return answer;
         };
         let call = Call {
-            token: field(request, "token"),
+            type_: field(request, "token"),
             name: field(request, "name"),
             id: field(request, "id"),
             inputs: field(request, "inputs"),
@@ -133,7 +133,7 @@ pub struct ResourceState {
     /// Its identity in the stack.
     pub urn: String,
     /// Its type.
-    pub token: String,
+    pub type_: String,
     /// Its logical name.
     pub name: String,
     /// Its id. A component has none.
@@ -262,7 +262,7 @@ impl Drop for Engine {
 fn resource_state(resource: &Wire) -> ResourceState {
     ResourceState {
         urn: field(resource, "urn"),
-        token: field(resource, "token"),
+        type_: field(resource, "token"),
         name: field(resource, "name"),
         id: field(resource, "id"),
         parent: field(resource, "parent"),

@@ -76,10 +76,9 @@ const values = (wire) => /** @type {Api.Values} */ (decode(wire) ?? {});
 async function ask(mocks, { kind, token, name, id, inputs }) {
   const call = { type: token, inputs: values(inputs) };
   if (kind === "function") return { outputs: encode(await mocks.function?.(call), "the mock's result") };
-  const made = await (kind === "lookup"
-    ? mocks.lookup?.({ ...call, id })
-    : mocks.resource?.({ ...call, name }));
-  const { id: madeId, outputs, ...others } = made ?? {};
+  if (kind === "lookup")
+    return { outputs: encode(await mocks.lookup?.({ ...call, id }), "the mock's outputs") };
+  const { id: madeId, outputs, ...others } = (await mocks.resource?.({ ...call, name })) ?? {};
   if (Object.keys(others).length > 0) throw new TypeError("a resource's mock returns { id, outputs }");
   return { id: madeId, outputs: encode(outputs, "the mock's outputs") };
 }
