@@ -298,6 +298,17 @@ pub enum Owner {
     Config(PackageId),
 }
 
+impl Owner {
+    /// Whether reading this property of it always gives a value. A required setting may not, as
+    /// a program can give it to each provider instead.
+    pub fn always_has(self, property: &Property) -> bool {
+        match self {
+            Owner::Config(_) => property.default.is_some() || property.constant.is_some(),
+            _ => property.required,
+        }
+    }
+}
+
 impl Model {
     /// Resources, functions and methods, objects, enums, then unions.
     pub fn declarations(&self) -> impl Iterator<Item = Decl> + use<> {

@@ -33,7 +33,7 @@ impl Namespace<'_> {
             "constructor": self.constructor_signature(id),
             "get": get,
             "get_with": get_with,
-            "outputs": self.outputs(Owner::Outputs(id), |it| !it.required),
+            "outputs": self.outputs(Owner::Outputs(id)),
             "methods": Vec::from_iter(methods),
             "args": self.args(decl, Owner::Inputs(id), "Sdk::Args", Head::default().comment(summary)),
         })

@@ -73,19 +73,18 @@ impl Namespace<'_> {
     }
 
     /// The typed outputs of a resource, or of a package's config.
-    pub fn outputs(self, owner: Owner, is_optional: impl Fn(&Property) -> bool) -> Vec<Json> {
+    pub fn outputs(self, owner: Owner) -> Vec<Json> {
         let outputs = self.sdk.properties(owner).map(|(name, property)| {
-            let ty = self.output(&property.ty, is_optional(property));
+            let ty = self.output(&property.ty, !owner.always_has(property));
             member(property, name, ty, own_head(property))
         });
         outputs.collect()
     }
 
     pub fn config(self, id: PackageId) -> Json {
-        let is_optional = |it: &Property| !it.required && it.default.is_none();
         json!({
             "package": quoted(&self.sdk.model[id].name),
-            "settings": self.outputs(Owner::Config(id), is_optional),
+            "settings": self.outputs(Owner::Config(id)),
         })
     }
 

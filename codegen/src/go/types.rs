@@ -158,7 +158,7 @@ impl Source<'_> {
     pub(super) fn getters(&mut self, owner: Owner) -> Vec<Getter> {
         let getters = self.sdk.properties(owner).map(|(name, property)| {
             self.use_raw();
-            let is_optional = !property.required;
+            let is_optional = !owner.always_has(property);
             let note = (is_optional && !shows_absence(&property.ty)).then_some("May be absent.");
             Getter {
                 doc: property_doc(property, note).print(""),

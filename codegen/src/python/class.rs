@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::callable::{self, Callable};
 use super::rules::{ARGS, OUTPUT};
-use super::types::{Absence, Types, or_none_unless};
+use super::types::{Types, or_none_unless};
 use super::{PYTHON, docstring};
 use crate::doc;
 use crate::layout::Sdk;
@@ -74,11 +74,11 @@ fn wire_names(sdk: &Sdk, owner: Owner) -> Option<Member> {
     Some(Member::new(tuple, ""))
 }
 
-fn output_attributes(types: &mut Types, owner: Owner, absence: Absence) -> Vec<Member> {
+fn output_attributes(types: &mut Types, owner: Owner) -> Vec<Member> {
     types
         .sdk
         .properties(owner)
-        .map(|(name, property)| attribute(name, &types.output_field(property, absence), property))
+        .map(|(name, property)| attribute(name, &types.output_field(owner, property), property))
         .collect()
 }
 
@@ -91,7 +91,7 @@ pub fn resource(types: &mut Types, id: ResourceId) -> Class {
         ResourceKind::Provider => "_pf.ProviderResource",
     };
     let token = format!("_token = {}", quoted(&resource.header.token, PYTHON));
-    let mut members = output_attributes(types, Owner::Outputs(id), Absence::Never);
+    let mut members = output_attributes(types, Owner::Outputs(id));
     members.push(Member::new(token, ""));
     members.extend(wire_names(sdk, Owner::Outputs(id)));
 
@@ -150,7 +150,7 @@ pub fn output(types: &mut Types, id: ObjectId) -> Class {
     let (sdk, decl) = (types.sdk, Decl::Object(id));
     let value = sdk.names.declaration(decl);
     let base = format!("_rt.ObjectOutput[{value}, _rt.Absent]");
-    let members = output_attributes(types, Owner::Object(id), Absence::Inherited);
+    let members = output_attributes(types, Owner::Object(id));
     Class::new(sdk.names.derived(decl, OUTPUT), &base, "", members)
 }
 
@@ -179,7 +179,7 @@ pub fn enumeration(types: &Types, id: EnumId) -> Class {
 pub fn config(types: &mut Types, id: PackageId) -> Class {
     let (sdk, owner) = (types.sdk, Owner::Config(id));
     let package = format!("_package = {}", quoted(&sdk.model[id].name, PYTHON));
-    let mut members = output_attributes(types, owner, Absence::Never);
+    let mut members = output_attributes(types, owner);
     members.push(Member::new(package, ""));
     members.extend(wire_names(sdk, owner));
     let doc = "The package's settings in the stack's configuration.";

@@ -70,19 +70,10 @@ fn local_version(semantic: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::local_version;
-    use crate::templates::embedded;
 
     #[test]
     fn a_prerelease_goes_into_the_label() {
         assert_eq!(local_version("1.2.3"), "1.2.3+local");
         assert_eq!(local_version("1.0.0-RC.1+a--b"), "1.0.0+rc.1.a.b.local");
-    }
-
-    #[test]
-    fn the_core_has_the_version_that_sdks_require() {
-        let core = embedded("sdks/python/pentaform");
-        let manifest = core.iter().find(|it| it.path == "pyproject.toml").unwrap();
-        let line = format!("version = \"{}\"", local_version(env!("CARGO_PKG_VERSION")));
-        assert!(String::from_utf8_lossy(&manifest.bytes).contains(&line));
     }
 }

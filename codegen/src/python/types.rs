@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::mem::discriminant;
 
-use pentaform_schema::{Decl, Literal, Property, Type, UnionId};
+use pentaform_schema::{Decl, Literal, Owner, Property, Type, UnionId};
 
 use super::PYTHON;
 use super::files::{Homes, SourceFile};
@@ -178,11 +178,12 @@ impl<'a> Types<'a> {
         }
     }
 
-    /// A property as an output, in an owner with this absence.
-    pub fn output_field(&mut self, property: &Property, owner: Absence) -> String {
-        let absence = match property.required {
-            true => owner,
-            false => Absence::Possible,
+    /// A property of `owner` as an output.
+    pub fn output_field(&mut self, owner: Owner, property: &Property) -> String {
+        let absence = match owner {
+            _ if !owner.always_has(property) => Absence::Possible,
+            Owner::Object(_) => Absence::Inherited,
+            _ => Absence::Never,
         };
         match constant(property) {
             Some(value) => format!("_pf.Output[{}]", with_absence(value, absence)),

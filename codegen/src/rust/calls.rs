@@ -81,11 +81,11 @@ impl Lowering<'_> {
             return Ok(None);
         }
         let package = string(&package.name);
-        let settings = self.properties(Owner::Config(self.package));
-        let settings = settings.map(|(name, setting)| {
+        let owner = Owner::Config(self.package);
+        let settings = self.properties(owner).map(|(name, setting)| {
             let attributes = attributes(&setting.description, &setting.deprecation);
             let (key, ty) = (string(&setting.name), self.ty(&setting.ty));
-            let ty = match setting.required {
+            let ty = match owner.always_has(setting) {
                 true => quote!(rt::Output<#ty>),
                 false => quote!(rt::OptionalOutput<#ty>),
             };

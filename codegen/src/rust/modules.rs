@@ -59,7 +59,6 @@ impl Lowering<'_> {
             #docs
             #allowed
             #config
-            #[doc(hidden)]
             pub mod unset;
         }
     }

@@ -181,10 +181,7 @@ impl<'a> Types<'a> {
     /// The properties of `owner` as outputs, for a resource or a package's config.
     pub fn outputs(self, owner: Owner) -> Vec<Member> {
         let output = |(name, property): (&str, &Property)| {
-            let is_present = match owner {
-                Owner::Config(_) => property.default.is_some() || property.constant.is_some(),
-                _ => property.required,
-            };
+            let is_present = owner.always_has(property);
             let absent = if is_present { "" } else { " | undefined" };
             Member {
                 doc: comment(property, name).print("  "),

@@ -136,3 +136,38 @@ fn a_shared_dependency_keeps_what_an_earlier_package_needs() {
     writer::write(out.path(), &generate(&model(base), &options).unwrap()).unwrap();
     assert_eq!(write(&first), ([true, true, true], true));
 }
+
+#[test]
+fn a_required_setting_may_be_absent_in_every_language() {
+    let sdks = |required: &[&str]| {
+        let config = json!({"variables": {"region": {"type": "string"}}, "defaults": required});
+        let provider = json!({"inputProperties": {"other": {"type": "string"}}});
+        let schema = json!({"name": "shop", "config": config, "provider": provider});
+        let model = model(schema);
+        let required = model.package_ids().any(|id| model[id].config[0].required);
+        (required, generate(&model, &Options::default()).unwrap())
+    };
+    let (required, optional) = (sdks(&["region"]), sdks(&[]));
+    assert_eq!((required.0, optional.0), (true, false));
+    assert!(required.1 == optional.1);
+}
+
+#[test]
+fn each_core_has_the_version_that_sdks_require() {
+    let folders = generate(&shop(), &Options::default()).unwrap();
+    for (language, manifest, line) in [
+        ("rust", "Cargo.toml", "version = \"VERSION\""),
+        ("typescript", "package.json", "\"version\": \"VERSION\""),
+        ("python", "pyproject.toml", "version = \"VERSION+local\""),
+        ("csharp", "Pentaform.csproj", "<Version>VERSION</Version>"),
+    ] {
+        let core = format!("{language}/pentaform");
+        let core = folders.iter().find(|it| it.path == core).unwrap();
+        let file = core.files.iter().find(|it| it.path == manifest).unwrap();
+        let line = line.replace("VERSION", env!("CARGO_PKG_VERSION"));
+        assert!(
+            String::from_utf8_lossy(&file.bytes).contains(&line),
+            "{line}"
+        );
+    }
+}

@@ -32,7 +32,6 @@
     reason = "descriptions are the schema's"
 )]
 #![allow(clippy::new_without_default, reason = "`default` is a common property")]
-#[doc(hidden)]
 pub mod unset;
 
 use ::pentaform::generated as rt;
