@@ -77,5 +77,5 @@ fn it_rewrites_only_what_changed_and_keeps_other_files() {
     let unknown = project
         .try_run("docs aws.json --out site --format pdf")
         .expect(2);
-    unknown.says("not one of the formats");
+    unknown.says("possible values: html, markdown");
 }

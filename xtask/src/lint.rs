@@ -54,7 +54,8 @@ pub fn all(tools: &Tools) -> Result<()> {
             output.status.success() && changes.is_empty(),
             "gofmt would change:\n{changes}"
         );
-        run(&mut line("go -C sdks/go/pentaform vet ./..."))
+        run(&mut line("go -C sdks/go/pentaform vet ./..."))?;
+        run(&mut line("go -C sdks/go/pentaform test ./..."))
     })?;
     stage("lint C#", || {
         let whitespace = "dotnet format whitespace --folder . --verify-no-changes --include";

@@ -205,15 +205,21 @@ fn a_run_generates_only_when_something_has_changed() {
 
 #[test]
 fn a_missing_toolchain_says_what_to_install() {
-    let sandbox = Sandbox::new();
-    sandbox.run("new python .").success();
-    let mut preview = sandbox.command();
-    preview
-        .arg("preview")
-        .env("PATH", "")
-        .env_remove("VIRTUAL_ENV");
-    let error = sandbox.finish(&mut preview).failure();
-    assert!(error.contains("on PATH; install Python"), "{error}");
+    for (language, needed) in [
+        ("rust", "Rust"),
+        ("typescript", "Node.js"),
+        ("python", "Python"),
+        ("go", "Go"),
+        ("csharp", "the .NET SDK"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.run(&format!("new {language} .")).success();
+        let mut preview = sandbox.command();
+        preview.arg("preview").env("PATH", "");
+        let error = sandbox.finish(preview.env_remove("VIRTUAL_ENV")).failure();
+        let advice = format!("on PATH; install {needed}");
+        assert!(error.contains(&advice), "{error}");
+    }
 }
 
 #[test]

@@ -64,6 +64,8 @@ fn a_bucket_of_format_1_opens() {
     for (name, content) in objects {
         site.bucket.as_ref().unwrap().put(&name, &content);
     }
+    // The lease is of no seconds from that write, and the server's clock has whole ones.
+    std::thread::sleep(std::time::Duration::from_secs(1));
     open_whole(&site);
 }
 

@@ -62,7 +62,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let mut stacks = StackFiles::read(predecessor)?;
     let mut warnings = stacks.fit(&mut template);
     let sdk = project.sdk(language)?;
-    let main = sdk.program( &template.program, Frame::Main);
+    let main = sdk.program(&template.program, Frame::Main);
     let mut scaffold = Scaffold::new(ProgramLanguage::Sdk(language), &project.name)?;
     (scaffold.files).insert(main.path, String::from_utf8(main.bytes)?);
     let (from, to) = (&*home.dir, &*out);

@@ -7,6 +7,7 @@ use std::process::{Child, Command};
 use std::ptr::null_mut;
 
 use super::project;
+use crate::support::Sandbox;
 
 const GATED: &str = r#"
 resources:
@@ -98,5 +99,24 @@ fn no_color_leaves_progress_and_no_colour() {
     let ends = seen.split("\x1b[").skip(1);
     let mut ends = ends.map(|code| code.chars().find(char::is_ascii_alphabetic));
     assert!(ends.all(|end| end != Some('m')), "{seen:?}");
+    assert!(window.child.wait().unwrap().success());
+}
+
+#[test]
+fn a_long_generation_says_what_it_is_doing() {
+    let sandbox = Sandbox::new();
+    // A named pipe holds the command up until the schema is written.
+    let mut pipe = Command::new("mkfifo");
+    assert!(
+        pipe.arg(sandbox.path("slow.json"))
+            .status()
+            .unwrap()
+            .success()
+    );
+    let mut command = sandbox.command();
+    command.args(["generate", "slow.json", "--out", "sdks", "--lang", "go"]);
+    let mut window = Window::open(command, 80);
+    window.wait_for("Reading slow.json");
+    sandbox.write("slow.json", r#"{"name": "slow", "version": "1.0.0"}"#);
     assert!(window.child.wait().unwrap().success());
 }
