@@ -62,7 +62,7 @@ pub fn run(bench: &Bench) -> Result<()> {
     run(&format!("add terraform:{AWS} --only rds.ParameterGroup"))?;
     let moto = Moto::start(bench)?;
     let run = |arguments: &str| measure::once(&mut moto.routed(bench.pentaform(&dir, arguments)));
-    compare("blocks in a set", 100, |count| {
+    compare("blocks in a set", 500, |count| {
         configure("blocks", count)?;
         lifetime(&run)
     })

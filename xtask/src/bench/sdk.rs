@@ -4,9 +4,9 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use serde_json::Value;
 
 use super::measure::{self, Cost};
+use super::moto::Moto;
 use super::{AWS, Bench, peers, report, tree, workload};
 
 const PROGRAM: &str = "fleet/ours";
@@ -22,9 +22,10 @@ pub fn run(bench: &Bench) -> Result<()> {
 
 fn sizes(bench: &Bench) -> Result<()> {
     report::work("The size of the whole AWS SDK");
-    let mut schema: Value = serde_json::from_slice(&fs::read(bench.aws_schema()?)?)?;
-    remove_descriptions(&mut schema);
-    fs::write(bench.work.join("bare.json"), schema.to_string())?;
+    // In another process, since a child's peak memory starts at its parent's.
+    let mut strip = bench.tool("python3", &bench.work, "");
+    strip.args([workload("strip_descriptions.py"), bench.aws_schema()?]);
+    measure::once(strip.arg("bare.json"))?;
     for name in ["aws", "bare"] {
         let arguments = format!("generate {name}.json --out {name} --lang python,typescript");
         measure::once(&mut bench.pentaform(&bench.work, &arguments))?;
@@ -50,14 +51,6 @@ fn sizes(bench: &Bench) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn remove_descriptions(value: &mut Value) {
-    if let Value::Object(fields) = value {
-        // A property that is named `description` is an object.
-        fields.retain(|key, field| key != "description" || !field.is_string());
-        fields.values_mut().for_each(remove_descriptions);
-    }
 }
 
 /// After one run, which leaves whatever the language caches.
@@ -120,7 +113,8 @@ fn typescript(bench: &Bench) -> Result<()> {
     })?;
     let run = |dir: &Path, script: &str| {
         let mut command = bench.tool("node", dir, "--eval");
-        command.arg(script);
+        // Node would spend longer on reading certificates than on our SDK.
+        command.arg(script).env_remove("NODE_EXTRA_CA_CERTS");
         warm(bench, command)
     };
     let load = |dir, package| {
@@ -136,17 +130,31 @@ fn typescript(bench: &Bench) -> Result<()> {
     report::beside("@pulumi/aws", theirs.transpose()?, &[ours]);
     report::beside("an empty program", Some(run(&dir, "0")?), &[ours]);
 
-    report::work("TypeScript: tsc on a ten-line program");
+    type_check(bench, &dir, peer.as_deref())
+}
+
+fn type_check(bench: &Bench, dir: &Path, peer: Option<&Path>) -> Result<()> {
     let check = |dir: &Path| bench.repeated(bench.tool("tsc", dir, ""));
-    let ours = check(&dir)?;
-    report::ours("Pentaform", ours);
-    report::beside(
-        "@pulumi/aws",
-        peer.as_deref().map(check).transpose()?,
-        &[ours],
-    );
+    let compare = |imported: &str| {
+        report::work(&format!(
+            "TypeScript: tsc on a ten-line program that imports {imported}"
+        ));
+        let ours = check(dir)?;
+        report::ours("Pentaform", ours);
+        report::beside("@pulumi/aws", peer.map(check).transpose()?, &[ours]);
+        anyhow::Ok(ours)
+    };
+    compare("the whole SDK")?;
+    for (dir, module) in [(Some(dir), "ec2"), (peer, "ec2/index.js")] {
+        let Some(file) = dir.map(|it| it.join("index.ts")) else {
+            continue;
+        };
+        let program = fs::read_to_string(&file)?.replace("aws.ec2.", "aws.");
+        fs::write(file, program.replace("/aws\"", &format!("/aws/{module}\"")))?;
+    }
+    let ours = compare("ec2 alone")?;
     fs::write(dir.join("index.ts"), "export {};\n")?;
-    report::beside("an empty program", Some(check(&dir)?), &[ours]);
+    report::beside("an empty program", Some(check(dir)?), &[ours]);
     Ok(())
 }
 
@@ -178,5 +186,12 @@ fn rust_and_csharp(bench: &Bench) -> Result<()> {
         });
         report::ours(language, cost.with_context(|| format!("in {language}"))?);
     }
+    // Pentaform runs the same build with settings of its own.
+    let moto = Moto::start(bench)?;
+    let preview = bench.median(|| {
+        let dir = bench.project(PROGRAM, "csharp", &package)?;
+        measure::once(&mut moto.routed(bench.pentaform(&dir, "preview")))
+    })?;
+    report::ours("csharp, all of the first preview", preview);
     Ok(())
 }
