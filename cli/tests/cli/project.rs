@@ -66,9 +66,11 @@ fn add_keeps_comments_and_extends_only() {
     sandbox
         .run("add schema:probe.json --provider echo --only net.Firewall")
         .success();
-    sandbox
-        .run("add schema:probe.json --only net,net.Firewall")
-        .success();
+    let said = sandbox.run("add schema:probe.json --only net,net.Firewall");
+    assert!(
+        said.success()
+            .ends_with("now has only net.Firewall, net.\n")
+    );
     assert_snapshot!(sandbox.read("pentaform.toml"), @r#"
     # Ours.
     format = 1

@@ -248,19 +248,29 @@ impl Run<'_> {
         {
             by_type.entry(step.token.clone()).or_default().1.push(step);
         }
-        for (mut creates, deletes) in by_type.into_values() {
-            if let ([new], [old]) = (creates.as_mut_slice(), deletes.as_slice()) {
-                let alias = if new.parent == old.parent {
+        let pairs = by_type.into_values().filter_map(|(creates, deletes)| {
+            let ([new], [old]) = (<[_; 1]>::try_from(creates).ok()?, &deletes[..]) else {
+                return None;
+            };
+            Some((new, *old))
+        });
+        let pairs = Vec::from_iter(pairs);
+        let renamed = pairs.iter().map(|(new, old)| (new.urn.clone(), &old.urn));
+        let renamed: HashMap<_, _> = renamed.collect();
+        for (new, old) in pairs {
+            let earlier_parent = new.parent.as_ref().and_then(|it| renamed.get(it).copied());
+            // A parent's alias covers its children.
+            let parent_covers = earlier_parent.is_some() && earlier_parent == old.parent.as_ref();
+            let alias = match (parent_covers, new.name == old.name) {
+                (true, true) => continue,
+                _ if parent_covers || new.parent == old.parent => {
                     format!("the name {:?}", old.name)
-                } else {
-                    format!("the URN {:?}", old.urn.as_str())
-                };
-                let note = format!(
-                    "if this is {} renamed, keep it by an alias with {alias}",
-                    old.label
-                );
-                new.notes.push(note);
-            }
+                }
+                _ => format!("the URN {:?}", old.urn.as_str()),
+            };
+            let label = &old.label;
+            let note = format!("if this is {label} renamed, keep it by an alias with {alias}");
+            new.notes.push(note);
         }
     }
 }

@@ -28,7 +28,8 @@ pub trait Store: Send {
 #[derive(Debug, thiserror::Error)]
 pub enum StateError {
     #[error(
-        "the state in {location} is damaged: {fault}. It was left as it is; restore it from a backup"
+        "the state in {location} is damaged: {fault}. It was left as it is; restore it from a \
+         backup, or move it away and run `pentaform stack import` on an export"
     )]
     Damaged { location: String, fault: String },
     #[error(

@@ -106,6 +106,11 @@ fn an_alias_moves_a_component_with_its_children() {
         }
     };
     let rig = Rig::with(program("old", json!([])));
+    let steps = rig.preview(program("new", json!([]))).unwrap().steps;
+    let advised = steps
+        .iter()
+        .filter(|step| step.notes.concat().contains("alias"));
+    assert_eq!(Vec::from_iter(advised.map(|step| &step.name)), ["new"]);
     assert_eq!(
         changes(rig.up(program("new", json!([{"name": "old"}])))),
         ["move child", "move new"]

@@ -122,6 +122,10 @@ fn add_package(
     let package = project.packages().find(|it| it.name == name);
     let version = &package.context("the package was not bound")?.version;
     let message = match manifest.packages.get(&name) {
+        Some(earlier) if earlier.source == *source && !options.only.is_empty() => {
+            let only = Manifest::parse(&text)?.packages[&name].only.join(", ");
+            format!("The SDK of {name} {version} now has only {only}.")
+        }
         Some(earlier) if earlier.source == *source => format!("Updated {name} {version}."),
         Some(earlier) => format!("Updated {name} {version}, which was `{}`.", earlier.source),
         None => format!("Added {name} {version}."),
