@@ -101,9 +101,15 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    fn contents(&self, kind: Special, mut fields: Properties) -> Value {
-        fields.retain(|key, field| key != SIGNATURE && field.as_str() != Some(""));
-        let mut fields = self.fields(fields);
+    fn contents(&self, kind: Special, fields: Properties) -> Value {
+        // An archive is matched as a whole, so its members stay as they came.
+        let mut fields = Decoder::default().fields(fields);
+        fields.retain(|key, field| match (key.as_str(), field.peeled()) {
+            ("hash" | "path" | "text" | "uri", Value::String(text)) => !text.is_empty(),
+            ("hash" | "path" | "text" | "uri" | "assets", Value::Unknown) => true,
+            ("assets", Value::Object(_)) => true,
+            _ => false,
+        });
         // Pulumi leaves out empty contents.
         if fields.keys().all(|key| key == "hash") {
             fields.extend([match kind {
@@ -111,7 +117,7 @@ impl<'a> Decoder<'a> {
                 _ => ("assets".to_owned(), Value::Object(Properties::new())),
             }]);
         }
-        self.as_sent(kind, fields, "hash")
+        self.as_sent(kind, fields)
     }
 
     fn reference(&self, mut fields: Properties) -> Value {
@@ -129,25 +135,38 @@ impl<'a> Decoder<'a> {
         let fields = fields
             .into_iter()
             .filter_map(|(key, field)| Some((key.to_owned(), field?)));
-        self.as_sent(Special::Reference, fields.collect(), "id")
+        self.as_sent(Special::Reference, fields.collect())
     }
 
-    /// What was sent, if that names the same and the plugin has not given it another `proof`.
-    fn as_sent(&self, kind: Special, fields: Properties, proof: &str) -> Value {
-        let given = fields.get(proof).cloned();
+    /// What was sent, if that names the same and the plugin has given it no other hash or id.
+    fn as_sent(&self, kind: Special, fields: Properties) -> Value {
         let value = Value::Special(kind, fields);
         let named = named_by(&value);
-        let agrees = |sent: &Value| match (sent, &given) {
-            (Value::Special(_, sent), Some(given)) => {
-                sent.get(proof).map(Value::peeled) == Some(given)
-            }
-            _ => true,
+        let namesakes = self.sent.iter().filter(|(other, _)| *other == named);
+        let mut namesakes = namesakes.map(|(_, sent)| *sent);
+        let same = namesakes.clone().find(|sent| sent.revealed() == value);
+        let found = same.or_else(|| namesakes.find(|sent| agrees(&value, sent)));
+        found.cloned().unwrap_or(value)
+    }
+}
+
+/// Whether each hash and id in `given`, at any depth, is that of `sent`, which names the same.
+fn agrees(given: &Value, sent: &Value) -> bool {
+    let alike = |given: &Properties, sent: &Properties, key: &str| {
+        let Some(given) = given.get(key) else {
+            return true;
         };
-        let found = self
-            .sent
-            .iter()
-            .find(|(other, sent)| *other == named && agrees(sent));
-        found.map_or(value, |(_, sent)| Value::clone(sent))
+        sent.get(key).is_some_and(|sent| agrees(given, sent))
+    };
+    match (given.peeled(), sent.peeled()) {
+        (Value::Special(Special::Reference, given), Value::Special(_, sent)) => {
+            alike(given, sent, "id")
+        }
+        (Value::Special(_, given), Value::Special(_, sent))
+        | (Value::Object(given), Value::Object(sent)) => {
+            given.keys().all(|key| alike(given, sent, key))
+        }
+        (given, sent) => given == sent,
     }
 }
 
@@ -169,5 +188,41 @@ fn named_by(value: &Value) -> Value {
                 .collect(),
         ),
         other => other.clone(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::wire::Dialect;
+
+    #[test]
+    fn an_asset_keeps_only_what_assets_have() {
+        let asset = json!({SIGNATURE: ASSET, "path": "a.txt", "uri": "", "hash": 1, "other": "b"});
+        let decoded = decode_exported([("file".to_owned(), asset)].into_iter().collect());
+        assert_eq!(
+            json!(decoded),
+            json!({"file": {"asset": {"path": "a.txt"}}})
+        );
+    }
+
+    #[test]
+    fn archives_that_differ_only_in_a_members_hash_stay_apart() {
+        let archive = |hash: &str| {
+            let member = json!({"asset": {"path": "a.txt", "hash": hash}});
+            json!({"archive": {"assets": {"object": {"a.txt": member}}}})
+        };
+        let bare =
+            json!({"archive": {"assets": {"object": {"a.txt": {"asset": {"path": "a.txt"}}}}}});
+        let alone = json!({"asset": {"path": "a.txt", "hash": "3"}});
+        let sent = json!({"alone": alone, "new": archive("1"), "old": archive("2"), "raw": bare});
+        let sent: Properties = serde_json::from_value(sent).unwrap();
+        let dialect = Dialect {
+            secrets: true,
+            references: true,
+        };
+        assert_eq!(decode(dialect.encode(&sent), &[&sent]), sent);
     }
 }

@@ -30,6 +30,9 @@ fn check_at(value: &Value, path: Path, is_secret: bool) -> Result<(), Failure> {
         Value::Object(fields) if fields.contains_key(SIGNATURE) => {
             "it has the key by which Pulumi marks secrets and assets"
         }
+        Value::Special(Special::Reference, fields) if !fields.get("id").is_none_or(is_id) => {
+            "the id in this reference is not text"
+        }
         Value::Object(fields) | Value::Special(_, fields) => {
             let mut fields = fields.iter();
             return fields.try_for_each(|(key, field)| inside(Step::Key(key.clone()), field));
@@ -41,6 +44,10 @@ fn check_at(value: &Value, path: Path, is_secret: bool) -> Result<(), Failure> {
         _ => return Ok(()),
     };
     Err(Failure::at(path, problem))
+}
+
+fn is_id(value: &Value) -> bool {
+    matches!(value.peeled(), Value::String(_) | Value::Unknown)
 }
 
 /// What a plugin has said that it understands.
@@ -104,5 +111,21 @@ impl Dialect {
             REFERENCE,
             id.into_iter().chain([("urn".to_owned(), urn)]).collect(),
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    #[test]
+    fn a_reference_is_sent_only_with_text_for_its_id() {
+        let is_sendable = |id| {
+            let reference = json!({"urn": "urn:pentaform:a:b:C::d", "type": "a:b:C", "id": id});
+            let fields = serde_json::from_value(json!({"of": {"reference": reference}})).unwrap();
+            super::check_sendable(&fields).is_ok()
+        };
+        assert!(is_sendable(json!("1")));
+        assert!(!is_sendable(json!(1)));
     }
 }
