@@ -23,12 +23,11 @@ pub struct SyntaxError {
 }
 
 impl SyntaxError {
-    /// It looks like a space, and YAML notices it only on the next line.
+    /// It looks like a space, and YAML notices it only on the next line that is not blank.
     fn naming_no_break_space(mut self, text: &str) -> SyntaxError {
-        let mut near = (1..)
-            .zip(text.lines())
-            .skip(self.line.saturating_sub(2))
-            .take(2);
+        let lines = (1..=self.line).zip(text.lines());
+        let filled = Vec::from_iter(lines.filter(|(_, line)| !line.trim().is_empty()));
+        let mut near = filled[filled.len().saturating_sub(2)..].iter().copied();
         let is_out_of_place = |line: &str| {
             line.contains(":\u{a0}") || line.trim_start_matches(' ').starts_with('\u{a0}')
         };

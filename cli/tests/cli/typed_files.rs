@@ -87,7 +87,7 @@ fn characters_that_only_look_right_are_named() {
         ("pentaform.dev.toml", "banner =\u{a0}'a'\n".as_bytes()),
         ("pentaform.dev.toml", "banner = “a”\n".as_bytes()),
         ("pentaform.dev.toml", b"banner = '\xe9t\xe9'\n"),
-        ("main.yaml", "outputs:\n  a:\u{a0}1\n  b: 2\n".as_bytes()),
+        ("main.yaml", "outputs:\n  a:\u{a0}1\n\n  b: 2\n".as_bytes()),
     ];
     let errors = files.map(|(file, bytes)| {
         let sandbox = shop();
