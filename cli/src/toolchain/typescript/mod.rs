@@ -16,7 +16,7 @@ use crate::project::files;
 
 /// From the project's folder. Whatever a dependency names in it is ours.
 const SDKS: &str = "sdks/typescript/";
-const NODE: &str = "Node.js 22.18 or later";
+const NODE: &str = "Node.js 22.19 or later";
 const BARE_MANIFEST: &str = "{\n  \"private\": true,\n  \"type\": \"module\"\n}\n";
 
 /// Each package manager's lock file.

@@ -11,7 +11,7 @@ import { Output } from "./output.js";
 async function run(entry) {
   if (!process.features.typescript) {
     throw new ProgramError(
-      `Node ${process.versions.node} (${process.execPath}) does not run TypeScript; install Node.js 22.18 or later`,
+      `Node ${process.versions.node} (${process.execPath}) does not run TypeScript; install Node.js 22.19 or later`,
     );
   }
   const engine = new Connection(process.env.PENTAFORM_ENGINE ?? "", finish);
