@@ -3,8 +3,8 @@
 use std::io::{self, Read, Seek};
 use std::mem::MaybeUninit;
 use std::process::{Command, Stdio};
+use std::thread;
 use std::time::Instant;
-use std::{fs, thread};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -13,7 +13,7 @@ use anyhow::{Context, Result, bail, ensure};
 pub struct Cost {
     /// User and system.
     pub cpu: f64,
-    /// Of the first process alone, in ticks of 10 ms.
+    /// Of the first process alone.
     pub own_cpu: f64,
     pub wall: f64,
     /// Resident megabytes of the largest process.
@@ -86,16 +86,17 @@ fn cpu(usage: &libc::rusage) -> f64 {
     seconds(usage.ru_utime) + seconds(usage.ru_stime)
 }
 
+/// By the process's own clock, as the times in `/proc` are too coarse for a short run.
 fn own_cpu(pid: u32) -> Result<f64> {
-    let stat = fs::read_to_string(format!("/proc/{pid}/stat"))?;
-    // The name in brackets may hold spaces. `utime` and `stime` are the 12th and 13th after it.
-    let after_name = stat.rsplit(')').next().unwrap_or_default();
-    let ticks = after_name.split_whitespace().skip(11).take(2);
-    let ticks = ticks
-        .map(str::parse::<f64>)
-        .collect::<Result<Vec<_>, _>>()?;
-    ensure!(ticks.len() == 2, "cannot read the times in {stat:?}");
-    Ok(ticks.iter().sum::<f64>() / 100.0)
+    let (mut clock, mut time) = (0, MaybeUninit::<libc::timespec>::zeroed());
+    // SAFETY: both pointers have room for their answers, and zeroes are a valid `timespec`.
+    let time = unsafe {
+        let is_read = libc::clock_getcpuclockid(pid.try_into()?, &mut clock) == 0
+            && libc::clock_gettime(clock, time.as_mut_ptr()) == 0;
+        ensure!(is_read, "cannot read the CPU time of process {pid}");
+        time.assume_init()
+    };
+    Ok(time.tv_sec as f64 + time.tv_nsec as f64 / 1e9)
 }
 
 impl Cost {

@@ -113,8 +113,7 @@ fn typescript(bench: &Bench) -> Result<()> {
     })?;
     let run = |dir: &Path, script: &str| {
         let mut command = bench.tool("node", dir, "--eval");
-        // Node would spend longer on reading certificates than on our SDK.
-        command.arg(script).env_remove("NODE_EXTRA_CA_CERTS");
+        command.arg(script);
         warm(bench, command)
     };
     let load = |dir, package| {
