@@ -11,7 +11,8 @@ use crate::text::{GENERATED, quoted};
 use crate::{File, Language, doc};
 
 /// Where a packed SDK says that its dependencies come from. `cargo package` drops their paths, and
-/// Cargo would then take whatever has their names on crates.io. Users map this address to a source.
+/// Cargo would then take whatever has their names in the public registry.
+/// Users map this address to a source.
 pub const CARGO_REGISTRY: &str = "file:///pentaform";
 
 pub fn files(sdk: &Sdk, package: &Package, features: &Features) -> [File; 2] {
