@@ -15,6 +15,8 @@ pub fn check(project: &Project, prepared: &Prepared) -> Result<()> {
     let mut mypy = project.command("mypy");
     // The project's own settings leave the SDKs out.
     mypy.args(["--strict", "--config-file=", "--no-error-summary"]);
+    // Its cache takes a file of the same size and second for unchanged, as the next attempt's may be.
+    mypy.arg("--cache-dir=/dev/null");
     mypy.args(&packages).env("MYPYPATH", &path);
     mypy.args(prepared.programs.iter().map(|file| &file.path));
     run("mypy --strict", &mut mypy)?;
